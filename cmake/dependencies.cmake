@@ -1,0 +1,30 @@
+# Optional outside libraries. Each is used if it is found, unless it is switched off.
+
+option(ENSEMBLE_REQUIRE_ALL "Fail where an optional library that is switched on is missing" OFF)
+
+# ensemble_optional(PCRE2 "what it gives" HEADER pcre2.h [LIBRARY pcre2-8]) adds the option
+# ENSEMBLE_WITH_PCRE2. Where that is on and the library is found, it makes the target
+# ensemble_with_PCRE2, which links the library and defines ENS_HAVE_PCRE2. With no LIBRARY, only
+# the header is needed.
+function(ensemble_optional name purpose)
+  cmake_parse_arguments(PARSE_ARGV 2 wanted "" "HEADER;LIBRARY" "")
+  option(ENSEMBLE_WITH_${name} "Use ${name} for ${purpose}" ON)
+  if(NOT ENSEMBLE_WITH_${name})
+    return()
+  endif()
+  find_path(ENSEMBLE_${name}_INCLUDE ${wanted_HEADER})
+  if(wanted_LIBRARY)
+    find_library(ENSEMBLE_${name}_LIBRARY ${wanted_LIBRARY})
+  endif()
+  if(NOT ENSEMBLE_${name}_INCLUDE OR (wanted_LIBRARY AND NOT ENSEMBLE_${name}_LIBRARY))
+    if(ENSEMBLE_REQUIRE_ALL)
+      message(FATAL_ERROR "${name} (${wanted_HEADER}) is missing; it is needed for ${purpose}")
+    endif()
+    message(STATUS "Ensemble: ${name} is missing, so this build has no ${purpose}")
+    return()
+  endif()
+  add_library(ensemble_with_${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(ensemble_with_${name} INTERFACE ${ENSEMBLE_${name}_INCLUDE})
+  target_link_libraries(ensemble_with_${name} INTERFACE ${ENSEMBLE_${name}_LIBRARY})
+  target_compile_definitions(ensemble_with_${name} INTERFACE ENS_HAVE_${name})
+endfunction()

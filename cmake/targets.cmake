@@ -1,0 +1,39 @@
+# How every target of the project is compiled.
+
+function(ensemble_configure target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT MSVC)
+    # A fused multiply-add would give other bits on other machines.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+  endif()
+  if(ENSEMBLE_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC ${sanitizers})
+  endif()
+endfunction()
+
+function(ensemble_check_types target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wvla -Wpedantic
+      $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes -Wno-overlength-strings>
+      $<$<BOOL:${ENSEMBLE_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# ensemble_library(kit a.c b.c) makes ensemble_kit, which others link as ensemble::kit.
+function(ensemble_library name)
+  add_library(ensemble_${name} STATIC ${ARGN})
+  add_library(ensemble::${name} ALIAS ensemble_${name})
+  target_include_directories(ensemble_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  ensemble_configure(ensemble_${name})
+  ensemble_check_types(ensemble_${name})
+endfunction()
+
+function(ensemble_program name)
+  add_executable(${name} ${ARGN})
+  ensemble_configure(${name})
+  ensemble_check_types(${name})
+endfunction()

@@ -1,0 +1,145 @@
+/* The default file hooks: the only code in the core that needs more than C11. */
+#define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64
+
+#include "base/files.h"
+#include "base/map.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+static ens_file_status status_of_errno(void) {
+    if (errno == ENOENT || errno == ENOTDIR) return ENS_FILE_MISSING;
+    if (errno == EACCES || errno == EPERM || errno == EROFS) return ENS_FILE_DENIED;
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) return ENS_FILE_DISK_FULL;
+    return ENS_FILE_FAILED;
+}
+
+static ens_file_status disk_info(void *user, const char *path, ens_file_info *info) {
+    (void)user;
+    struct stat file;
+    if (stat(path, &file) != 0) return status_of_errno();
+    info->kind = S_ISREG(file.st_mode) ? ENS_FILE_REGULAR : ENS_FILE_SPECIAL;
+    if (S_ISDIR(file.st_mode)) info->kind = ENS_FILE_FOLDER;
+    info->size = (uint64_t)file.st_size;
+    const int64_t marks[] = {file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec,
+                             file.st_ctim.tv_nsec, (int64_t)file.st_ino};
+    info->version = ens_hash(marks, sizeof marks, info->size);
+    return ENS_FILE_OK;
+}
+
+static ens_file_status disk_read(void *user, const char *path, void *bytes, size_t size) {
+    (void)user;
+    /* Without blocking, in case the file has become a pipe since it was looked at. */
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) return status_of_errno();
+    size_t done = 0;
+    while (done < size) {
+        ssize_t count = read(file, (char *)bytes + done, size - done);
+        if (count < 0 && errno == EINTR) continue;
+        if (count <= 0) break;
+        done += (size_t)count;
+    }
+    close(file);
+    return done == size ? ENS_FILE_OK : ENS_FILE_FAILED;
+}
+
+static ens_file_status disk_list(void *user, const char *folder,
+                                 void (*each)(void *listing, const char *name), void *listing) {
+    (void)user;
+    DIR *entries = opendir(folder);
+    if (!entries) return status_of_errno();
+    for (struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
+        each(listing, entry->d_name);
+    }
+    closedir(entries);
+    return ENS_FILE_OK;
+}
+
+static ens_file_status disk_resolve(void *user, const char *path, char *resolved, size_t capacity) {
+    (void)user;
+    char real[PATH_MAX];
+    if (!realpath(path, real)) return status_of_errno();
+    size_t size = strlen(real) + 1;
+    if (size > capacity) return ENS_FILE_FAILED;
+    memcpy(resolved, real, size);
+    return ENS_FILE_OK;
+}
+
+static int create_temporary(const char *beside, char *name, size_t capacity) {
+    int folder_length = (int)(ens_path_name(beside) - beside);
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        snprintf(name, capacity, "%.*s.ensemble-%ld-%d.tmp", folder_length, beside, (long)getpid(),
+                 attempt);
+        int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) return file;
+    }
+    return -1;
+}
+
+static bool write_all(int file, const char *bytes, size_t size) {
+    while (size > 0) {
+        ssize_t count = write(file, bytes, size);
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) return false;
+        bytes += count;
+        size -= (size_t)count;
+    }
+    return true;
+}
+
+/* Makes the rename itself durable. Not every file system can, and the data is safe either way. */
+static void sync_folder_of(char *path) {
+    path[ens_path_name(path) - path] = '\0';
+    int folder = open(path[0] ? path : ".", O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
+static ens_file_status disk_write(void *user, const char *path, const void *bytes, size_t size) {
+    (void)user;
+    if (strlen(path) >= PATH_MAX) return ENS_FILE_FAILED;
+    /* Saving through a symbolic link replaces its target, and keeps the link. */
+    char target[PATH_MAX], temporary[PATH_MAX + 64];
+    if (realpath(path, target)) path = target;
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && access(path, W_OK) != 0) return status_of_errno();
+
+    int file = create_temporary(path, temporary, sizeof temporary);
+    if (file < 0) return status_of_errno();
+    if (exists) fchmod(file, old.st_mode & 07777);
+    ens_file_status status = ENS_FILE_OK;
+    if (!write_all(file, bytes, size) || fsync(file) != 0) status = status_of_errno();
+    if (close(file) != 0 && status == ENS_FILE_OK) status = status_of_errno();
+    if (status == ENS_FILE_OK && rename(temporary, path) != 0) status = status_of_errno();
+    if (status == ENS_FILE_OK) {
+        sync_folder_of(temporary);
+    } else {
+        unlink(temporary);
+    }
+    return status;
+}
+
+ens_files ens_disk_files(void) {
+    return (ens_files){.info = disk_info,
+                       .read = disk_read,
+                       .list = disk_list,
+                       .write = disk_write,
+                       .resolve = disk_resolve};
+}

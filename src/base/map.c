@@ -1,0 +1,105 @@
+#include "base/map.h"
+
+#include <string.h>
+
+static uint64_t stir(uint64_t bits) {
+    bits *= 0x9e3779b97f4a7c15u;
+    return bits ^ (bits >> 32);
+}
+
+static uint64_t little_endian_32(const unsigned char *at) {
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
+}
+
+uint64_t ens_hash(const void *bytes, size_t size, uint64_t seed) {
+    const unsigned char *at = bytes;
+    uint64_t hash = stir(seed + size + 1);
+    for (; size >= 8; size -= 8, at += 8) {
+        hash = stir(hash ^ (little_endian_32(at) | little_endian_32(at + 4) << 32));
+    }
+    /* The last bytes are read in pieces that may overlap, which needs no loop. */
+    if (size >= 4) {
+        hash ^= little_endian_32(at) | little_endian_32(at + size - 4) << 32;
+    } else if (size > 0) {
+        hash ^= at[0] | (uint64_t)at[size / 2] << 8 | (uint64_t)at[size - 1] << 16;
+    }
+    return stir(stir(hash));
+}
+
+static uint32_t hash_key(const char *key) {
+    return (uint32_t)ens_hash(key, strlen(key), 0);
+}
+
+/* The key's entry, or the free one where it would go. */
+static ens_map_entry *probe(const ens_map *map, const char *key, uint32_t hash) {
+    size_t mask = map->capacity - 1;
+    for (size_t i = hash & mask;; i = (i + 1) & mask) {
+        ens_map_entry *entry = &map->entries[i];
+        if (!entry->key || (entry->hash == hash && strcmp(entry->key, key) == 0)) return entry;
+    }
+}
+
+bool ens_map_reserve(ens_map *map, size_t count) {
+    if (count <= map->capacity / 4 * 3) return true;
+    if (count > UINT32_MAX / 4) return false;
+    ens_map grown = {.alloc = map->alloc, .count = map->count, .capacity = 16};
+    while (count > grown.capacity / 4 * 3) grown.capacity *= 2;
+    grown.entries = ens_alloc_zeroed(&map->alloc, grown.capacity, sizeof(ens_map_entry));
+    if (!grown.entries) return false;
+    for (size_t i = 0; i < map->capacity; i++) {
+        ens_map_entry entry = map->entries[i];
+        if (entry.key) *probe(&grown, entry.key, entry.hash) = entry;
+    }
+    ens_free(&map->alloc, map->entries);
+    *map = grown;
+    return true;
+}
+
+uint32_t ens_map_get(const ens_map *map, const char *key) {
+    if (map->count == 0) return ENS_NONE;
+    const ens_map_entry *entry = probe(map, key, hash_key(key));
+    return entry->key ? entry->value : ENS_NONE;
+}
+
+ens_map_entry *ens_map_claim(ens_map *map, const char *key) {
+    uint32_t hash = hash_key(key);
+    ens_map_entry *entry = map->capacity > 0 ? probe(map, key, hash) : NULL;
+    if (entry && entry->key) return entry;
+    size_t capacity = map->capacity;
+    if (!ens_map_reserve(map, map->count + 1)) return NULL;
+    if (!entry || map->capacity != capacity) entry = probe(map, key, hash);
+    *entry = (ens_map_entry){key, hash, ENS_NONE};
+    map->count++;
+    return entry;
+}
+
+bool ens_map_put(ens_map *map, const char *key, uint32_t value) {
+    ens_map_entry *entry = ens_map_claim(map, key);
+    if (!entry) return false;
+    entry->key = key;
+    entry->value = value;
+    return true;
+}
+
+void ens_map_remove(ens_map *map, const char *key) {
+    if (map->count == 0) return;
+    ens_map_entry *entry = probe(map, key, hash_key(key));
+    if (!entry->key) return;
+    /* Later entries that probed past the hole move back into it, so no tombstone is needed. */
+    size_t mask = map->capacity - 1;
+    size_t hole = (size_t)(entry - map->entries);
+    for (size_t i = (hole + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
+        size_t probed = (i - map->entries[i].hash) & mask;
+        if (probed >= ((i - hole) & mask)) {
+            map->entries[hole] = map->entries[i];
+            hole = i;
+        }
+    }
+    map->entries[hole].key = NULL;
+    map->count--;
+}
+
+void ens_map_free(ens_map *map) {
+    ens_free(&map->alloc, map->entries);
+    *map = (ens_map){.alloc = map->alloc};
+}

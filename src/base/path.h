@@ -1,0 +1,24 @@
+/* Paths as text. Nothing here touches a file; results lie in the arena, or are NULL if it fails. */
+#ifndef ENS_BASE_PATH_H
+#define ENS_BASE_PATH_H
+
+#include "base/arena.h"
+
+/* It starts with a slash, or with a drive letter. */
+bool ens_path_is_absolute(const char *path);
+
+/* What follows the last slash, and what comes before it ("" for a bare name). */
+const char *ens_path_name(const char *path);
+char *ens_path_folder(ens_arena *arena, const char *path);
+
+/* `path` as seen from `folder`, without "." steps or doubled slashes. ".." steps stay, because
+ * only the file system knows where they lead after a symbolic link. Nothing at all gives ".". */
+char *ens_path_join(ens_arena *arena, const char *folder, const char *path);
+
+/* Turns %20 and its like into bytes. A percent sign that starts no escape, and %00, stay. */
+char *ens_path_unescape(ens_arena *arena, const char *path);
+
+/* The length of the "https" in "https://host", or 0 for a plain path. */
+size_t ens_url_scheme_length(const char *url);
+
+#endif

@@ -1,0 +1,26 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+set(ENSEMBLE_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data
+  CACHE PATH "Real kits and public test suites; tests that need them are skipped without")
+
+add_library(test_support STATIC support/support.c)
+ensemble_configure(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700
+  TEST_DATA="${ENSEMBLE_TEST_DATA}" TEST_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC ensemble::core ${CMOCKA_LIBRARY})
+
+# ensemble_test(reader ensemble::kit) in tests/json/ runs reader_test.c as the test json.reader.
+function(ensemble_test name)
+  get_filename_component(module ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(target test_${module}_${name})
+  add_executable(${target} ${name}_test.c)
+  ensemble_configure(${target})
+  target_link_libraries(${target} PRIVATE ${ARGN} test_support)
+  add_test(NAME ${module}.${name} COMMAND ${target})
+endfunction()
+
+foreach(module base json format build vocab kit world presets render platform starter cli linking e2e)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()
