@@ -2,6 +2,19 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 set(ENSEMBLE_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data
   CACHE PATH "Real kits and public test suites; tests that need them are skipped without")
 
+# A locale that writes 1,5 for 1.5, made here so that the system's own need not change.
+set(comma_locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${comma_locales}/de_DE.UTF-8/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${comma_locales})
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${comma_locales}/de_DE.UTF-8
+    RESULT_VARIABLE failure ERROR_QUIET)
+  if(failure)
+    message(STATUS "Ensemble: localedef could not make de_DE.UTF-8, so tests need the system's")
+  endif()
+endif()
+configure_file(environment.cmake.in environment.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
+
 add_library(test_support STATIC support/support.c)
 ensemble_configure(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
