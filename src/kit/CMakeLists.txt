@@ -1,0 +1,38 @@
+ensemble_library(kit
+  accessor.c buffers.c clips.c container.c draw.c fields.c format.c glb.c glb_model.c
+  image.c material.c measure.c mesh.c model.c posture.c scene.c)
+target_link_libraries(ensemble_kit PUBLIC ensemble::core)
+
+ensemble_optional(STB_IMAGE "PNG and JPEG textures" HEADER stb/stb_image.h)
+if(TARGET ensemble_with_STB_IMAGE)
+  target_sources(ensemble_kit PRIVATE image_stb.c)
+  target_link_libraries(ensemble_kit PRIVATE ensemble_with_STB_IMAGE)
+  if(NOT MSVC)
+    # stb_image declares static functions that it does not define, and lets a broken JPEG's
+    # arithmetic wrap round.
+    set_source_files_properties(image_stb.c PROPERTIES
+      COMPILE_OPTIONS "-Wno-unused-function;-fwrapv")
+  endif()
+endif()
+
+ensemble_optional(WEBP "WebP textures" HEADER webp/decode.h LIBRARY webp)
+if(TARGET ensemble_with_WEBP)
+  target_link_libraries(ensemble_kit PRIVATE ensemble_with_WEBP)
+endif()
+
+ensemble_optional(MESHOPT "meshopt compression" HEADER meshoptimizer.h LIBRARY meshoptimizer)
+if(TARGET ensemble_with_MESHOPT)
+  target_link_libraries(ensemble_kit PRIVATE ensemble_with_MESHOPT)
+endif()
+
+# Loading Draco's shared library would add two milliseconds to the start of every program.
+find_library(ENSEMBLE_DRACO_LIBRARY NAMES libdraco.a draco)
+ensemble_optional(DRACO "Draco compression" HEADER draco/compression/decode.h LIBRARY draco)
+if(TARGET ensemble_with_DRACO)
+  add_subdirectory(draco)
+  # Linked as a file, not as a target, so that a project with no C++ of its own can link us.
+  add_dependencies(ensemble_kit ensemble_draco)
+  target_link_libraries(ensemble_kit PRIVATE
+    $<TARGET_FILE:ensemble_draco> ${ENSEMBLE_DRACO_LIBRARY} ${cxx_runtime})
+  target_compile_definitions(ensemble_kit PRIVATE ENS_HAVE_DRACO)
+endif()

@@ -1,0 +1,1 @@
+ensemble_test(samples ensemble::kit)
