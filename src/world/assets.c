@@ -1,0 +1,138 @@
+#include "world/assets.h"
+
+#include "base/math.h"
+#include "base/number.h"
+#include "world/primitives.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Such as "9f3c...:12*0.5-xz": the content, the node, the library's scale and the reflection. */
+static void write_id(char *id, size_t capacity, const ens_mesh *mesh, unsigned flip) {
+    static const char *const flips[] = {"", "-x", "-y", "-xy", "-z", "-xz", "-yz", "-xyz"};
+    const ens_model *model = mesh->model;
+    if (!model) {
+        snprintf(id, capacity, "placeholder:%" PRIx64 "%s",
+                 ens_hash(&mesh->bounds, sizeof mesh->bounds, 0), flips[flip]);
+        return;
+    }
+    ens_number_text scale = mesh->scale == 1 ? (ens_number_text){"1"} : ens_number(mesh->scale);
+    snprintf(id, capacity, "%" PRIx64 ":%" PRId32 "*%s%s", model->hash, mesh->node, scale.text,
+             flips[flip]);
+}
+
+static ens_mat4 scale_and_move(ens_vec3 scale, ens_vec3 at) {
+    return ens_mat4_from_pose(&(ens_pose){at, ENS_QUAT_IDENTITY, scale});
+}
+
+static void describe_placeholder(ens_asset *asset, ens_bounds bounds, unsigned flip) {
+    if (ens_bounds_is_empty(bounds)) bounds = (ens_bounds){{-0.5, 0, -0.5}, {0.5, 1, 0.5}};
+    ens_vec3 centre = ens_vec3_scale(ens_vec3_add(bounds.min, bounds.max), 0.5);
+    asset->matrix = scale_and_move(ens_flip_vec3(flip, (ens_vec3){1, 1, 1}), (ens_vec3){0});
+    asset->parts[0] = (ens_asset_part){
+        .geometry = "placeholder",
+        .at_rest = {.primitive = ens_placeholder_box(),
+                    .matrix = scale_and_move(ens_vec3_sub(bounds.max, bounds.min), centre)},
+    };
+}
+
+static bool describe_model(ens_asset *asset, const ens_allocator *alloc, const ens_mesh *mesh,
+                           unsigned flip) {
+    const ens_model *model = mesh->model;
+    ens_model_draw *draws = ens_alloc(alloc, asset->part_count, sizeof *draws);
+    uint32_t *flags = draws ? ens_alloc(alloc, model->node_count, sizeof *flags) : NULL;
+    if (!flags) {
+        ens_free(alloc, draws);
+        return false;
+    }
+    int32_t first = mesh->node == ENS_WHOLE_SCENE ? 0 : mesh->node;
+    int32_t end =
+        mesh->node == ENS_WHOLE_SCENE ? (int32_t)model->node_count : model->nodes[first].end;
+    for (int32_t i = first; i < end; i++) {
+        const ens_model_node *node = &model->nodes[i];
+        flags[i] = ens_public_name(node->name, NULL);
+        if (node->parent >= first) flags[i] |= flags[node->parent];
+    }
+
+    ens_model_draws(model, mesh->node, NULL, draws, asset->part_count);
+    snprintf(asset->model_key, sizeof asset->model_key, "%" PRIx64, model->hash);
+    for (size_t i = 0; i < asset->part_count; i++) {
+        const ens_model_mesh *owner = model->nodes[draws[i].node].mesh;
+        ens_asset_part *part = &asset->parts[i];
+        *part = (ens_asset_part){.at_rest = draws[i], .flags = flags[draws[i].node]};
+        snprintf(part->geometry, sizeof part->geometry, "%" PRIx64 "/%td/%td", model->hash,
+                 owner - model->meshes, draws[i].primitive - owner->primitives);
+    }
+    ens_free(alloc, flags);
+    ens_free(alloc, draws);
+
+    ens_vec3 scale = {mesh->scale, mesh->scale, mesh->scale};
+    asset->matrix = scale_and_move(ens_flip_vec3(flip, scale), (ens_vec3){0});
+    asset->model = ens_model_retain(model);
+    return true;
+}
+
+static ens_asset *make_asset(const ens_allocator *alloc, const ens_mesh *mesh, unsigned flip) {
+    size_t count = mesh->model ? ens_model_draws(mesh->model, mesh->node, NULL, NULL, 0) : 1;
+    if (count > SIZE_MAX / 2 / sizeof(ens_asset_part)) return NULL;
+    ens_asset *asset = ens_alloc(alloc, 1, sizeof(ens_asset) + count * sizeof(ens_asset_part));
+    if (!asset) return NULL;
+    *asset = (ens_asset){.node = mesh->node, .holders = 1, .part_count = count};
+    if (!mesh->model) {
+        describe_placeholder(asset, mesh->bounds, flip);
+    } else if (!describe_model(asset, alloc, mesh, flip)) {
+        ens_free(alloc, asset);
+        return NULL;
+    }
+    return asset;
+}
+
+ens_asset *ens_asset_find(const ens_assets *assets, const char *id) {
+    uint32_t index = ens_map_get(&assets->by_id, id);
+    return index == ENS_NONE ? NULL : assets->all.items[index];
+}
+
+ens_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
+    char id[sizeof((ens_asset *)NULL)->id];
+    write_id(id, sizeof id, mesh, flip);
+    ens_asset *asset = ens_asset_find(assets, id);
+    if (asset) {
+        asset->holders++;
+        return asset;
+    }
+
+    const ens_allocator *alloc = &assets->by_id.alloc;
+    if (!ens_array_reserve(alloc, &assets->all, assets->all.count + 1) ||
+        !ens_map_reserve(&assets->by_id, assets->all.count + 1)) {
+        return NULL;
+    }
+    asset = make_asset(alloc, mesh, flip);
+    if (!asset) return NULL;
+    memcpy(asset->id, id, strlen(id) + 1);
+    ens_map_put(&assets->by_id, asset->id, (uint32_t)assets->all.count);
+    assets->all.items[assets->all.count++] = asset;
+    assets->revision++;
+    return asset;
+}
+
+static void free_asset(const ens_assets *assets, ens_asset *asset) {
+    ens_model_release(asset->model);
+    ens_free(&assets->by_id.alloc, asset);
+}
+
+void ens_asset_release(ens_assets *assets, ens_asset *asset) {
+    if (!asset || --asset->holders > 0) return;
+    uint32_t index = ens_map_get(&assets->by_id, asset->id);
+    assets->all.items[index] = assets->all.items[--assets->all.count];
+    ens_map_put(&assets->by_id, assets->all.items[index]->id, index);
+    ens_map_remove(&assets->by_id, asset->id);
+    free_asset(assets, asset);
+    assets->revision++;
+}
+
+void ens_assets_free(ens_assets *assets) {
+    for (size_t i = 0; i < assets->all.count; i++) free_asset(assets, assets->all.items[i]);
+    ens_array_free(&assets->by_id.alloc, &assets->all);
+    ens_map_free(&assets->by_id);
+}

@@ -1,0 +1,175 @@
+#include "world/host.h"
+
+#include "base/math.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static ens_node node_of(ens_entity entity) {
+    return (ens_node){.id = (uint64_t)entity.generation << 32 | entity.slot};
+}
+
+ens_entity ens_node_entity(ens_node node) {
+    return (ens_entity){(uint32_t)node.id, (uint32_t)(node.id >> 32)};
+}
+
+static const char *apply(ens_world *world, const ens_op *ops, size_t count) {
+    if (world->refusal.errors > 0) ens_report_free(&world->refusal);
+    if (ens_store_apply(&world->store, ops, count, &world->refusal)) return NULL;
+    return world->refusal.out_of_memory ? ENS_NO_MEMORY : world->refusal.problems[0].message;
+}
+
+static uint8_t signs_of(ens_vec3 scale) {
+    return (uint8_t)((scale.x < 0 ? ENS_FLIP_X : 0) | (scale.y < 0 ? ENS_FLIP_Y : 0) |
+                     (scale.z < 0 ? ENS_FLIP_Z : 0));
+}
+
+static double size_of(double scale) {
+    return scale == 0 ? 1 : fabs(scale);
+}
+
+/* A Transform cannot mirror, so a parent's reflection F is carried through its child's pose:
+ * F * T(at) * R * S = T(F at) * (F R F) * |S| * (F sign(S)), and F R F is a rotation. */
+static ens_pose transform_of(const ens_pose *pose, unsigned parent_flip) {
+    ens_quat q = pose->rotation;
+    ens_vec3 signs = ens_flip_vec3(parent_flip, (ens_vec3){1, 1, 1});
+    ens_vec3 axis = ens_vec3_scale(ens_flip_vec3(parent_flip, (ens_vec3){q.x, q.y, q.z}),
+                                   signs.x * signs.y * signs.z);
+    return (ens_pose){
+        .at = ens_flip_vec3(parent_flip, pose->at),
+        .rotation = {axis.x, axis.y, axis.z, q.w},
+        .scale = {size_of(pose->scale.x), size_of(pose->scale.y), size_of(pose->scale.z)},
+    };
+}
+
+static bool reserve_hosted(ens_world *world) {
+    /* The next entity takes a slot that exists, or the one after them. */
+    size_t wanted = world->store.slots.count + 1;
+    if (!ens_array_reserve(&world->alloc, &world->hosted, wanted)) return false;
+    while (world->hosted.count < wanted) {
+        world->hosted.items[world->hosted.count++] = (ens_hosted){0};
+    }
+    return true;
+}
+
+static const char *add_entity(ens_world *world, const char *id, ens_entity parent,
+                              const ens_pose *pose, const ens_mesh *mesh, ens_entity *entity) {
+    /* No UTF-8 text holds the byte FF, so no piece has such an id. */
+    char made_up_id[32];
+    if (!id || ens_store_find(&world->store, id).slot) {
+        snprintf(made_up_id, sizeof made_up_id, "\xff%" PRIu64, ++world->made_up_ids);
+        id = made_up_id;
+    }
+
+    ens_hosted above = ens_hosted_at(world, parent.slot);
+    ens_vec3 scale = pose->scale;
+    ens_hosted hosted = {
+        .flip = above.flip ^ signs_of(scale),
+        .own_flip = signs_of(scale),
+        .collapsed = above.collapsed || scale.x == 0 || scale.y == 0 || scale.z == 0,
+    };
+    if (!reserve_hosted(world)) return ENS_NO_MEMORY;
+    if (mesh) hosted.asset = ens_asset_hold(&world->assets, mesh, hosted.flip);
+    if (mesh && !hosted.asset) return ENS_NO_MEMORY;
+
+    ens_pose transform = transform_of(pose, above.flip);
+    ens_place_membership member = {ENS_SCENE_PLACE};
+    ens_parent link = {ens_entity_id(world, parent)};
+    ens_render_mesh render_mesh = {.visible = !hosted.collapsed};
+    ens_op ops[5] = {
+        {ENS_OP_CREATE, .id = id},
+        {ENS_OP_SET, .component = ENS_TRANSFORM, .value = &transform},
+        {ENS_OP_SET, .component = ENS_PLACE_MEMBERSHIP, .value = &member},
+    };
+    size_t count = 3;
+    if (parent.slot) ops[count++] = (ens_op){ENS_OP_SET, .component = ENS_PARENT, .value = &link};
+    if (mesh) {
+        render_mesh.asset_id = hosted.asset->id;
+        render_mesh.cast_shadow = !(mesh->flags & ENS_NAME_NO_CAST);
+        render_mesh.receive_shadow = !(mesh->flags & ENS_NAME_NO_SHADOW);
+        ops[count++] = (ens_op){ENS_OP_SET, .component = ENS_RENDER_MESH, .value = &render_mesh};
+    }
+    const char *refusal = apply(world, ops, count);
+    if (refusal) {
+        ens_asset_release(&world->assets, hosted.asset);
+        return refusal;
+    }
+    *entity = ens_store_find(&world->store, id);
+    world->hosted.items[entity->slot] = hosted;
+    return NULL;
+}
+
+const char *ens_host_add_helper(ens_world *world, ens_entity parent, const ens_pose *pose,
+                                ens_entity *helper) {
+    return add_entity(world, NULL, parent, pose, NULL, helper);
+}
+
+void ens_host_remove(ens_world *world, ens_entity entity) {
+    if (!ens_store_destroy(&world->store, entity, NULL)) return;
+    ens_asset_release(&world->assets, world->hosted.items[entity.slot].asset);
+    world->hosted.items[entity.slot] = (ens_hosted){0};
+}
+
+const char *ens_host_set(ens_world *world, ens_entity entity, uint32_t component,
+                         const void *value) {
+    ens_op op = {ENS_OP_SET, .entity = entity, .component = component, .value = value};
+    return apply(world, &op, 1);
+}
+
+const char *ens_host_move(ens_world *world, ens_entity entity, const ens_pose *pose) {
+    ens_hosted hosted = ens_hosted_at(world, entity.slot);
+    if (signs_of(pose->scale) != hosted.own_flip) return "a move cannot change the sign of a scale";
+    ens_pose transform = transform_of(pose, hosted.flip ^ hosted.own_flip);
+    return ens_host_set(world, entity, ENS_TRANSFORM, &transform);
+}
+
+void ens_host_add_turn(ens_world *world, ens_entity entity, ens_part_turn *turn) {
+    ens_hosted *hosted = &world->hosted.items[entity.slot];
+    turn->next = hosted->turns;
+    hosted->turns = turn;
+    ens_store_touch(&world->store, entity.slot);
+}
+
+void ens_host_remove_turn(ens_world *world, ens_entity entity, const ens_part_turn *turn) {
+    ens_part_turn **link = &world->hosted.items[entity.slot].turns;
+    while (*link != turn) link = &(*link)->next;
+    *link = turn->next;
+    ens_store_touch(&world->store, entity.slot);
+}
+
+static const char *make_root(void *user, const ens_pose *pose, ens_node *root) {
+    if (!user) return ENS_NO_MEMORY;
+    ens_entity entity = {0};
+    const char *refusal = add_entity(user, NULL, (ens_entity){0}, pose, NULL, &entity);
+    *root = node_of(entity);
+    return refusal;
+}
+
+static const char *make_node(void *user, ens_node parent, const ens_piece_info *piece,
+                             ens_node *node) {
+    ens_entity entity = {0};
+    const char *refusal =
+        add_entity(user, piece->id, ens_node_entity(parent), &piece->pose, piece->mesh, &entity);
+    *node = node_of(entity);
+    return refusal;
+}
+
+static const char *move_node(void *user, ens_node node, const ens_pose *pose) {
+    return ens_host_move(user, ens_node_entity(node), pose);
+}
+
+static void remove_node(void *user, ens_node node) {
+    ens_host_remove(user, ens_node_entity(node));
+}
+
+ens_host ens_world_host(ens_world *world) {
+    return (ens_host){.make_root = make_root,
+                      .make_node = make_node,
+                      .move = move_node,
+                      .remove = remove_node,
+                      .user = world};
+}
+
+ens_world *ens_world_of(const ens_host *host) {
+    return host && host->make_node == make_node ? host->user : NULL;
+}

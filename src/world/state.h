@@ -1,0 +1,53 @@
+/* The inside of an ens_world, for its own systems and for presets. */
+#ifndef ENS_WORLD_STATE_H
+#define ENS_WORLD_STATE_H
+
+#include "base/arena.h"
+#include "world/assets.h"
+#include "world/components.h"
+#include "world/hierarchy.h"
+
+#define ENS_SCENE_PLACE "scene"
+
+/* Turns one node of an entity's model about its own origin, on top of any clip. */
+typedef struct ens_part_turn {
+    struct ens_part_turn *next;
+    int32_t node;
+    ens_quat rotation;
+} ens_part_turn;
+
+/* What the host knows of an entity that it made, beside its components. */
+typedef struct ens_hosted {
+    ens_asset *asset;
+    ens_part_turn *turns;
+    struct ens_scenery *scenery;
+    uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */
+    uint8_t own_flip; /* the signs of its own scale; the rest comes from its parents */
+    bool collapsed;   /* its scale, or a parent's, has a zero */
+} ens_hosted;
+
+struct ens_world {
+    ens_allocator alloc;
+    ens_store store;
+    ens_hierarchy hierarchy;
+    ens_assets assets;
+    ENS_ARRAY(ens_hosted) hosted;     /* by slot; it may end early */
+    ENS_ARRAY(uint32_t) scenic_slots; /* those with scenery, once for each */
+
+    ens_map material_index;
+    ENS_ARRAY(ens_surface) materials;
+    ens_arena material_ids;
+
+    double time; /* of the waves, in seconds */
+    uint64_t made_up_ids;
+    ens_report refusal; /* holds the reason that the host last gave */
+};
+
+static inline ens_hosted ens_hosted_at(const ens_world *world, uint32_t slot) {
+    return slot < world->hosted.count ? world->hosted.items[slot] : (ens_hosted){0};
+}
+
+/* Gives a meaning to an id that MaterialRefs name. False if memory runs out. */
+bool ens_world_define_material(ens_world *world, const char *id, const ens_surface *surface);
+
+#endif
