@@ -1,0 +1,16 @@
+/* The starter kit and the harbour, which tools/starter-kit puts into the program. */
+#ifndef ENS_CLI_STARTER_FILES_H
+#define ENS_CLI_STARTER_FILES_H
+
+#include <stddef.h>
+
+typedef struct ens_starter_file {
+    const char *path; /* within a project, such as "kits/starter/crate.glb" */
+    size_t size;
+    const char *bytes;
+} ens_starter_file;
+
+/* The last has no path. */
+extern const ens_starter_file ens_starter_files[];
+
+#endif

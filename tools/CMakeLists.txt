@@ -1,0 +1,3 @@
+if(ENSEMBLE_BUILD_CLI OR ENSEMBLE_BUILD_EXAMPLES OR ENSEMBLE_BUILD_TESTS)
+  add_subdirectory(starter-kit)
+endif()

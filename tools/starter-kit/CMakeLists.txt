@@ -1,0 +1,21 @@
+# The target starter_kit leaves the kit and the harbour in BUILD/starter. The library
+# ensemble::starter holds the same files, for `ensemble new`.
+ensemble_program(starter-kit
+  main.c glb.c model.c shapes.c joinery.c
+  boats.c houses.c landmarks.c machines.c nature.c props.c tiles.c)
+target_link_libraries(starter-kit PRIVATE ensemble::kit)
+
+set(level ${PROJECT_SOURCE_DIR}/examples/harbour/level.json)
+set(folder ${PROJECT_BINARY_DIR}/starter)
+set(source ${CMAKE_CURRENT_BINARY_DIR}/starter_files.c)
+add_custom_command(OUTPUT ${source} ${folder}/level.json
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kits/starter
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/kits/starter
+  COMMAND starter-kit ${level} ${folder} ${source}
+  DEPENDS starter-kit ${level}
+  COMMENT "Modelling the starter kit"
+  VERBATIM)
+add_custom_target(starter_kit ALL DEPENDS ${source})
+
+ensemble_library(starter ${source})
+add_dependencies(ensemble_starter starter_kit)
