@@ -1,0 +1,160 @@
+/* A document's libraries: where each one's url comes from, and whether it can be listed. */
+#include "format/check.h"
+
+#include "base/path.h"
+#include "base/report.h"
+
+#include <string.h>
+
+/* A url, and the place for its problems. One from the caller has no document. */
+typedef struct library_url {
+    const char *text;
+    ens_json_doc *doc;
+    const ens_json *value;
+} library_url;
+
+static void report_library(ens_level_check *check, library_url url, ens_severity severity,
+                           const char *code, const char *message) {
+    if (!message) return;
+    if (url.doc) {
+        ens_json_report(url.doc, check->checker.report,
+                        (ens_json_fault){severity, code, .value = url.value}, "%s", message);
+    } else {
+        ens_report_add(check->checker.report,
+                       &(ens_problem){severity, code, message, .file = check->content->doc->file});
+    }
+}
+
+static const char *locate_library(ens_level_check *check, library_url url, bool *is_https) {
+    ens_shelf *shelf = &check->content->shelf;
+    ens_arena *scratch = &check->checker.scratch;
+    *is_https = ens_starts_with_nocase(url.text, "https://");
+    if (*is_https) {
+        const char *path = ens_library_cache_path(&shelf->env, &shelf->arena, url.text);
+        if (path) return path;
+        report_library(check, url, ENS_WARNING, "library-unavailable",
+                       "there is no cache for https libraries: set XDG_CACHE_HOME");
+    } else if (ens_starts_with_nocase(url.text, "http:")) {
+        report_library(check, url, ENS_ERROR, "insecure-library-url",
+                       "a library must not come over plain http: use https");
+    } else if (ens_url_scheme_length(url.text) > 0) {
+        report_library(check, url, ENS_ERROR, "unsupported-library-url",
+                       ens_arena_format(scratch,
+                                        "a library is a folder, a .glb or .gltf file, or an https "
+                                        "address; \"%.*s:\" is none of those",
+                                        (int)ens_url_scheme_length(url.text), url.text));
+    } else {
+        const char *folder = url.doc ? ens_path_folder(scratch, url.doc->file) : "";
+        if (folder) return ens_file_locate(&shelf->env, &shelf->arena, folder, url.text);
+    }
+    return NULL;
+}
+
+static void open_library(ens_level_check *check, ens_library *library, library_url url) {
+    ens_arena *scratch = &check->checker.scratch;
+    bool is_https;
+    library->url = url.text;
+    library->path = locate_library(check, url, &is_https);
+    if (!library->path) return;
+    const ens_model_file *model;
+    ens_io status = ens_library_list(&check->content->shelf, library, &model);
+    if (is_https && status == ENS_IO_MISSING) {
+        report_library(check, url, ENS_WARNING, "library-unavailable",
+                       ens_arena_format(scratch,
+                                        "the library \"%s\" is not downloaded yet: run \"ensemble "
+                                        "fetch\" on this file",
+                                        library->name));
+    } else if (status != ENS_IO_OK) {
+        report_library(check, url, ENS_ERROR, "library-unavailable",
+                       ens_arena_format(scratch, "cannot read the library \"%s\" at %s: %s",
+                                        library->name, library->path, ens_io_reason(status)));
+    }
+    for (size_t i = 0; model && i < model->problems.count; i++) {
+        const ens_problem *problem = &model->problems.problems[i];
+        report_library(check, url, problem->severity, problem->code,
+                       ens_arena_format(scratch, "%s: %s", model->path, problem->message));
+    }
+}
+
+static library_url url_in_project(ens_level_check *check, const ens_json *member) {
+    library_url url = {ens_as_string(member, NULL), check->content->project.doc, member};
+    if (member && (!url.text || !url.text[0])) {
+        report_library(check, url, ENS_ERROR, "no-library-url",
+                       "a project's library must be a url, such as \"kits/town\"");
+        url.text = NULL;
+    }
+    return url;
+}
+
+/* The caller's url for a name comes first, then the project's, then the document's. */
+static void add_library(ens_level_check *check, const ens_load_desc *desc, const char *name,
+                        double scale, library_url url) {
+    ens_content *content = check->content;
+    library_url replacement = {0};
+    for (size_t i = 0; i < desc->library_count; i++) {
+        if (ens_same(desc->libraries[i].name, name)) replacement.text = desc->libraries[i].url;
+    }
+    if (!replacement.text) {
+        replacement = url_in_project(check, ens_json_get(content->project.libraries, name));
+    }
+    if (replacement.text) url = replacement;
+
+    uint32_t index = (uint32_t)content->libraries.count;
+    ens_library library = {.name = name, .scale = scale};
+    bool is_added = ens_array_push(&check->arena->alloc, &content->libraries, library) &&
+                    ens_map_put(&check->library_by_name, name, index);
+    if (ens_allocated(&check->checker, is_added) && url.text) {
+        open_library(check, &content->libraries.items[index], url);
+    }
+}
+
+static void check_declared_library(ens_level_check *check, const ens_load_desc *desc,
+                                   const ens_json *source) {
+    enum { NAME, URL, SCALE, TILESETS, FIELD_COUNT };
+    static const char *const names[FIELD_COUNT] = {"name", "url", "scale", "tilesets"};
+    ens_checker *checker = &check->checker;
+    const ens_json *fields[FIELD_COUNT];
+    if (!ens_expect_object(checker, source, "a library")) return;
+    ens_read_fields(checker, source, names, fields, FIELD_COUNT);
+    ens_expect(checker, fields[TILESETS], ENS_JSON_OBJECT);
+    const char *name = ens_require_text(checker, source, "name", "no-library-name", "a library");
+    const char *url = ens_require_text(checker, source, "url", "no-library-url", "a library");
+    double scale = 1;
+    if (ens_read_finite(checker, fields[SCALE], "bad-scale", &scale) && scale <= 0) {
+        ens_fault(checker, (ens_json_fault){.code = "bad-scale", .value = fields[SCALE]},
+                  "a library's scale must be above 0");
+        scale = 1;
+    }
+    if (name && ens_map_get(&check->library_by_name, name) != ENS_NONE) {
+        ens_fault(checker, (ens_json_fault){.code = "duplicate-library", .value = fields[NAME]},
+                  "there is already a library named \"%s\"", name);
+    } else if (name) {
+        add_library(check, desc, name, scale, (library_url){url, checker->doc, fields[URL]});
+    }
+}
+
+void ens_check_libraries(ens_level_check *check, const ens_load_desc *desc,
+                         const ens_json *libraries) {
+    ens_content *content = check->content;
+    libraries = ens_expect(&check->checker, libraries, ENS_JSON_ARRAY);
+    ENS_JSON_EACH (source, libraries) check_declared_library(check, desc, source);
+    check->lacks_a_library = content->libraries.count < ens_json_count(libraries);
+
+    const ens_json *shared = ens_json_count(libraries) == 0 ? content->project.libraries : NULL;
+    ENS_JSON_EACH (member, shared) {
+        if (ens_map_get(&check->library_by_name, member->key) != ENS_NONE) continue;
+        add_library(check, desc, member->key, 1, (library_url){0});
+    }
+    for (size_t i = 0; i < desc->library_count; i++) {
+        const char *name = desc->libraries[i].name;
+        if (!name || ens_map_get(&check->library_by_name, name) != ENS_NONE) continue;
+        add_library(check, desc, name, 1, (library_url){0});
+    }
+
+    size_t count = content->libraries.count + 1;
+    ens_map *maps = ENS_NEW(&check->checker.scratch, ens_map, 2 * count);
+    if (!maps) return;
+    for (size_t i = 0; i < 2 * count; i++) maps[i].alloc = check->arena->alloc;
+    check->choice_by_name = maps;
+    check->entry_by_lower = maps + count;
+}

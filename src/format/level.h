@@ -1,0 +1,18 @@
+/* A level: how to read it, and its latest reading. The public functions are in build/level.c,
+ * because a domain's checks run on a scene. */
+#ifndef ENS_FORMAT_LEVEL_H
+#define ENS_FORMAT_LEVEL_H
+
+#include "format/content.h"
+
+struct ens_level {
+    ens_arena arena;
+    ens_load_desc desc;   /* with its own copy of every string and list */
+    ens_content *content; /* content->libraries lists its libraries */
+    ens_stamp file;       /* its own, as last read or saved */
+    /* The files that a failed reload saw, so that polling does not try the same ones again. */
+    ens_stamp_set refused;
+    ENS_ARRAY(const char *) file_list;
+};
+
+#endif

@@ -1,0 +1,184 @@
+#include "format/registry.h"
+
+#include "base/report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *const table_nouns[ENS_TABLE_COUNT] = {"point kind", "zone kind", "link kind",
+                                                         "feature",    "role",      "check"};
+
+ens_registry *ens_registry_make(const ens_env *env) {
+    ens_registry made = {0};
+    if (env) made.env = (ens_env){.alloc = env->alloc, .regex = env->regex};
+    made.names.alloc = made.env.alloc;
+    for (size_t i = 0; i < ENS_TABLE_COUNT; i++) made.tables[i].by_name.alloc = made.env.alloc;
+    ens_registry *registry = ens_alloc(&made.env.alloc, 1, sizeof made);
+    if (registry) *registry = made;
+    return registry;
+}
+
+static void release_definition(ens_entry *entry) {
+    if (entry->schema && !entry->borrows_schema) ens_schema_free(entry->schema);
+    ens_json_free(entry->own_text);
+}
+
+void ens_registry_free(ens_registry *registry) {
+    if (!registry) return;
+    ens_allocator alloc = registry->env.alloc;
+    for (size_t i = 0; i < ENS_TABLE_COUNT; i++) {
+        ens_table *table = &registry->tables[i];
+        for (size_t j = 0; j < table->entries.count; j++) {
+            release_definition(&table->entries.items[j]);
+        }
+        ens_array_free(&alloc, &table->entries);
+        ens_map_free(&table->by_name);
+    }
+    ens_arena_free(&registry->names);
+    ens_free(&alloc, registry);
+}
+
+const ens_entry *ens_registry_find(const ens_registry *registry, ens_table_id table,
+                                   const char *name) {
+    uint32_t index = ens_map_get(&registry->tables[table].by_name, name);
+    return index == ENS_NONE ? NULL : &registry->tables[table].entries.items[index];
+}
+
+bool ens_behaviour_is_set(const ens_behaviour *behaviour) {
+    return behaviour->bind || behaviour->link || behaviour->update;
+}
+
+static ens_entry *claim_entry(ens_registry *registry, ens_table *table, const char *name) {
+    uint32_t index = ens_map_get(&table->by_name, name);
+    if (index != ENS_NONE) return &table->entries.items[index];
+    size_t count = table->entries.count;
+    name = ens_arena_string(&registry->names, name);
+    if (!name || !ens_array_reserve(&registry->env.alloc, &table->entries, count + 1) ||
+        !ens_map_put(&table->by_name, name, (uint32_t)count)) {
+        return NULL;
+    }
+    table->entries.items[table->entries.count++] = (ens_entry){.name = name};
+    return &table->entries.items[count];
+}
+
+/* Takes `entry` over. A feature's definition and its behaviour may arrive apart, in any order. */
+static ens_entry *put_entry(ens_registry *registry, ens_table_id table, ens_entry entry) {
+    ens_entry *stored = claim_entry(registry, &registry->tables[table], entry.name);
+    if (!stored) {
+        release_definition(&entry);
+        return NULL;
+    }
+    if (!ens_behaviour_is_set(&entry.behaviour)) entry.behaviour = stored->behaviour;
+    if (table == ENS_FEATURES && !entry.json) {
+        stored->behaviour = entry.behaviour;
+        return stored;
+    }
+    release_definition(stored);
+    entry.name = stored->name;
+    *stored = entry;
+    return stored;
+}
+
+static bool expect_definition_type(ens_json_doc *doc, const ens_json *value, ens_json_type type,
+                                   const char *what, ens_report *report) {
+    if (!value || value->type == type) return true;
+    ens_json_report(doc, report, (ens_json_fault){.code = "bad-field", .value = value},
+                    "%s must be %s, not %s", what,
+                    ens_json_type_name(&(ens_json){.type = type & 7}), ens_json_type_name(value));
+    return false;
+}
+
+static bool check_role(ens_json_doc *doc, const ens_json *role, ens_report *report) {
+    const ens_json *features = ens_json_get(role, "features");
+    if (!expect_definition_type(doc, role, ENS_JSON_OBJECT, "a role", report) ||
+        !expect_definition_type(doc, features, ENS_JSON_OBJECT, "a role's \"features\"", report)) {
+        return false;
+    }
+    return expect_definition_type(doc, ens_json_get(role, "label"), ENS_JSON_STRING,
+                                  "a role's \"label\"", report);
+}
+
+static bool check_definition(ens_registry *registry, ens_table_id table, ens_json_doc *doc,
+                             ens_entry *entry, ens_report *report) {
+    if (table == ENS_ROLES) return check_role(doc, entry->json, report);
+    if (table != ENS_FEATURES) {
+        return expect_definition_type(doc, entry->json, ENS_JSON_OBJECT, "a kind", report);
+    }
+    entry->schema = ens_schema_compile(&registry->env, doc, entry->json, report);
+    return entry->schema != NULL;
+}
+
+bool ens_registry_add_member(ens_registry *registry, ens_table_id table, ens_json_doc *doc,
+                             const ens_json *member, ens_report *report) {
+    ens_entry entry = {.name = member->key, .json = member};
+    if (!check_definition(registry, table, doc, &entry, report)) return false;
+    ens_entry *stored = put_entry(registry, table, entry);
+    if (!stored) return ens_report_out_of_memory(report);
+    /* A project that gives a preset's word another meaning does not want its behaviour. */
+    stored->behaviour = (ens_behaviour){0};
+    return true;
+}
+
+bool ens_registry_borrow(ens_registry *registry, const ens_registry *from) {
+    for (ens_table_id table = 0; table < ENS_TABLE_COUNT; table++) {
+        for (size_t i = 0; i < from->tables[table].entries.count; i++) {
+            ens_entry entry = from->tables[table].entries.items[i];
+            entry.own_text = NULL;
+            entry.borrows_schema = true;
+            if (!put_entry(registry, table, entry)) return false;
+        }
+    }
+    return true;
+}
+
+static bool register_text(ens_registry *registry, ens_table_id table, ens_entry entry,
+                          const char *json, ens_report *report) {
+    if (!registry) return ens_report_out_of_memory(report);
+    if (!entry.name || !entry.name[0]) {
+        return ens_report_error(report, "bad-field", NULL, "a %s needs a name", table_nouns[table]);
+    }
+    if (json) {
+        char place[128];
+        snprintf(place, sizeof place, "%s \"%.100s\"", table_nouns[table], entry.name);
+        /* A report of its own shows a duplicate key even where the caller gave none. */
+        ens_report reading = {.alloc = registry->env.alloc};
+        entry.own_text = ens_json_parse(&registry->env.alloc, place, json, strlen(json), &reading);
+        bool is_read = entry.own_text && reading.errors == 0;
+        ens_report_append(report, &reading);
+        ens_report_free(&reading);
+        if (is_read) entry.json = &entry.own_text->root;
+        if (!is_read || !check_definition(registry, table, entry.own_text, &entry, report)) {
+            release_definition(&entry);
+            return false;
+        }
+    }
+    return put_entry(registry, table, entry) || ens_report_out_of_memory(report);
+}
+
+bool ens_register_feature(ens_registry *registry, const ens_feature_desc *desc,
+                          ens_report *report) {
+    ens_feature_desc feature = desc ? *desc : (ens_feature_desc){0};
+    ens_entry entry = {.name = feature.name, .behaviour = feature.behaviour};
+    return register_text(registry, ENS_FEATURES, entry, feature.schema, report);
+}
+
+bool ens_register_role(ens_registry *registry, const char *name, const char *json,
+                       ens_report *report) {
+    return register_text(registry, ENS_ROLES, (ens_entry){.name = name}, json ? json : "{}",
+                         report);
+}
+
+bool ens_register_kind(ens_registry *registry, ens_kind_of of, const char *name, const char *json,
+                       ens_report *report) {
+    if ((unsigned)of > ENS_LINK_KIND) {
+        return ens_report_error(report, "bad-field", NULL, "a kind is of points, zones or links");
+    }
+    return register_text(registry, (ens_table_id)of, (ens_entry){.name = name}, json ? json : "{}",
+                         report);
+}
+
+bool ens_register_check(ens_registry *registry, const char *name, ens_check *check, void *user,
+                        ens_report *report) {
+    ens_entry entry = {.name = name, .check = check, .check_user = user};
+    return register_text(registry, ENS_CHECKS, entry, NULL, report);
+}

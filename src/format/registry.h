@@ -1,0 +1,52 @@
+/* What a registry holds. */
+#ifndef ENS_FORMAT_REGISTRY_H
+#define ENS_FORMAT_REGISTRY_H
+
+#include "base/map.h"
+#include "json/schema.h"
+
+typedef enum ens_table_id {
+    ENS_POINT_KINDS = ENS_POINT_KIND,
+    ENS_ZONE_KINDS = ENS_ZONE_KIND,
+    ENS_LINK_KINDS = ENS_LINK_KIND,
+    ENS_FEATURES,
+    ENS_ROLES,
+    ENS_CHECKS,
+    ENS_TABLE_COUNT
+} ens_table_id;
+
+typedef struct ens_entry {
+    const char *name;
+    const ens_json *json; /* a feature's schema, a role or a kind; a feature may have none */
+    ens_schema *schema;   /* `json`, compiled */
+    ens_behaviour behaviour;
+    ens_check *check;
+    void *check_user;
+    ens_json_doc *own_text; /* where `json` lies, if the entry owns that */
+    bool borrows_schema;
+} ens_entry;
+
+typedef struct ens_table {
+    ENS_ARRAY(ens_entry) entries; /* in the order of registration */
+    ens_map by_name;
+} ens_table;
+
+struct ens_registry {
+    ens_env env;
+    ens_arena names;
+    ens_table tables[ENS_TABLE_COUNT];
+};
+
+const ens_entry *ens_registry_find(const ens_registry *registry, ens_table_id table,
+                                   const char *name);
+
+bool ens_behaviour_is_set(const ens_behaviour *behaviour);
+
+/* Registers a feature, role or kind from a member of a document that outlives the registry. */
+bool ens_registry_add_member(ens_registry *registry, ens_table_id table, ens_json_doc *doc,
+                             const ens_json *member, ens_report *report);
+
+/* Lays the entries of `from`, which must outlive `registry`, over its own. False: out of memory. */
+bool ens_registry_borrow(ens_registry *registry, const ens_registry *from);
+
+#endif
