@@ -7,3 +7,10 @@ ensemble_optional(CURL "downloads" HEADER curl/curl.h)
 if(TARGET ensemble_with_CURL)
   target_link_libraries(ensemble_platform PRIVATE ensemble_with_CURL)
 endif()
+
+# So is EGL.
+target_sources(ensemble_platform PRIVATE headless.c)
+ensemble_optional(EGL "pictures without a display" HEADER EGL/egl.h)
+if(TARGET ensemble_with_EGL)
+  target_link_libraries(ensemble_platform PRIVATE ensemble_with_EGL)
+endif()
