@@ -96,7 +96,7 @@ typedef struct ens_sun {
     ens_vec3 toward; /* points at the sun; any length */
     double intensity;
     double shadow_darkness; /* as the feature has it: 0 is the darkest shadow, and 1 is none */
-    double active_distance; /* from the eye; there are no shadows beyond it */
+    double active_distance; /* shadows reach so far beyond the nearest one; 0: no limit */
     int shadow_size;        /* texels a side; 0: the renderer's choice */
     int cascades;           /* 0: the renderer's choice */
 } ens_sun;

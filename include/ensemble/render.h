@@ -1,0 +1,106 @@
+/* ensemble::render draws envelopes with OpenGL ES 3.0, which is also WebGL 2.
+ *
+ *     ens_renderer *renderer = ens_renderer_make(&(ens_renderer_desc){.get_proc = find}, &report);
+ *     ens_renderer_install(renderer, &catalog, &baseline, &report);
+ *     while (running) {
+ *         ens_renderer_apply(renderer, &delta, &report);
+ *         ens_frame frame = {.width = 1280, .height = 720, .camera = camera};
+ *         ens_render(renderer, &frame, &report);
+ *         swap_buffers();
+ *     }
+ *     ens_renderer_free(renderer);
+ *
+ * The rules of <ensemble/core.h> hold here too. The context is yours: make it current around every
+ * call. The library links no GL. It sets the state that it needs, and does not put yours back.
+ * A call on a NULL renderer fails and adds no problem. When a context is lost, free the renderer;
+ * a new one that is given the catalog and a baseline draws the same picture.
+ */
+#ifndef ENSEMBLE_RENDER_H
+#define ENSEMBLE_RENDER_H
+
+#include "ensemble/envelope.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ens_renderer ens_renderer;
+
+typedef struct ens_renderer_desc {
+    /* Required: a GL function by its name, as SDL_GL_GetProcAddress finds it. */
+    void *(*get_proc)(void *user, const char *name);
+    void *user;
+    int samples; /* of antialiasing, as far as the driver has them; 0: 4; 1: none */
+    ens_allocator alloc;
+} ens_renderer_desc;
+
+/* NULL after "no-graphics" or "out-of-memory". */
+ens_renderer *ens_renderer_make(const ens_renderer_desc *desc, ens_report *report);
+
+/* Frees all of its memory and deletes every GL object that it made. */
+void ens_renderer_free(ens_renderer *renderer);
+
+/* ---- What there is to draw ------------------------------------------------------------------ */
+
+/* Replaces the catalog, and uploads only the keys and images that are new. With a NULL `envelope`
+ * the draws stay; with one, it is applied in the same step. It fails whole: "bad-geometry",
+ * "geometry-in-use" if a draw would lose its geometry, or as ens_renderer_apply does. An image that
+ * cannot be used is the warning "missing-texture". */
+bool ens_renderer_install(ens_renderer *renderer, const ens_geometry_catalog *catalog,
+                          const ens_envelope *envelope, ens_report *report);
+
+/* Applies all of an envelope or none: "missing-geometry", "bad-envelope", "out-of-memory". */
+bool ens_renderer_apply(ens_renderer *renderer, const ens_envelope *envelope, ens_report *report);
+
+/* ---- Cameras -------------------------------------------------------------------------------- */
+
+/* Its near and far planes follow what there is to see. */
+typedef struct ens_camera {
+    ens_vec3 eye, target;
+    ens_vec3 up;         /* zero: +Y; or -Z, which is north, when it looks straight down */
+    double fov;          /* from top to bottom, in degrees; 0: 50 */
+    double ortho_height; /* the metres that an orthographic camera sees; 0: perspective */
+} ens_camera;
+
+/* The camera, looking the same way, moved to where every draw just fits a picture whose width over
+ * height is `aspect`. With no draws it fits the ground and the water. An orthographic camera (give
+ * any positive height) stays one. */
+ens_camera ens_renderer_fit(const ens_renderer *renderer, ens_camera camera, double aspect);
+
+/* ---- Frames --------------------------------------------------------------------------------- */
+
+#define ENS_MAX_FRAME_SIDE 8192
+
+typedef struct ens_frame {
+    int width, height;
+    ens_camera camera;
+    /* Gets sRGB-encoded colour from its lower left corner on. It needs no depth, and must not
+     * encode again. 0: the window's. */
+    uint32_t framebuffer;
+    /* Draws four times the pixels and averages them, for stills. Ignored above half the largest
+     * size that can be drawn. */
+    bool supersample;
+    bool ambient_occlusion; /* shades creases and corners, at the price of three more passes */
+} ens_frame;
+
+/* False after "bad-frame", "graphics-failed" or "out-of-memory". */
+bool ens_render(ens_renderer *renderer, const ens_frame *frame, ens_report *report);
+
+/* The same into memory, in place of the frame's framebuffer. Free it with ens_pixels_free. */
+ens_pixels ens_render_pixels(ens_renderer *renderer, const ens_frame *frame, ens_report *report);
+
+/* Of the last frame as its camera saw it, leaving out shadows, reflections and the environment. */
+typedef struct ens_render_stats {
+    size_t draws;     /* that the renderer holds */
+    size_t visible;   /* those that culling left */
+    size_t batches;   /* the instanced calls that drew them */
+    size_t triangles; /* in those calls */
+} ens_render_stats;
+
+ens_render_stats ens_renderer_stats(const ens_renderer *renderer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+if(NOT ENSEMBLE_BUILD_RENDER)
+  return()
+endif()
+ensemble_optional(GLES "pictures" HEADER GLES3/gl3.h)
+if(NOT TARGET ensemble_with_GLES)
+  return()
+endif()
+
+set(shaders frame.glsl sky.glsl light.glsl pattern.glsl material.glsl
+  mesh.vert.glsl plane.vert.glsl screen.vert.glsl
+  surface.frag.glsl depth.frag.glsl ground.frag.glsl water.frag.glsl shore.frag.glsl sky.frag.glsl
+  occlusion.frag.glsl blur.frag.glsl present.frag.glsl)
+list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/shaders/)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shaders.inc)
+add_custom_command(OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${embedded}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${shaders} embed.cmake
+  COMMENT "Embedding the shaders"
+  VERBATIM)
+
+ensemble_library(render
+  batches.c camera.c catalog.c draws.c frame.c gl.c lighting.c occlusion.c planes.c programs.c
+  renderer.c shadows.c targets.c textures.c view.c ${embedded})
+target_include_directories(ensemble_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(ensemble_render PUBLIC ensemble::kit PRIVATE ensemble_with_GLES)

@@ -1,0 +1,231 @@
+#include "render/renderer.h"
+
+/* The `settings` of material.glsl: three items, then two a texture. */
+enum { MATERIAL_SETTINGS = 3 + 2 * ENS_TEXTURE_SLOTS };
+
+enum { INSTANCE_ATTRIBUTES = sizeof(ens_instance) / sizeof(ens_float4) };
+
+uint64_t ens_batch_key(const ens_gpu_draw *draw) {
+    return (uint64_t)draw->geometry->rank << 3 | (draw->posed ? 4U : 0U) |
+           (draw->patterned ? 2U : 0U) | (draw->mirrored ? 1U : 0U);
+}
+
+static int compare_sorted(const void *a, const void *b) {
+    const ens_sorted_draw *left = a, *right = b;
+    if (left->key != right->key) return left->key < right->key ? -1 : 1;
+    return (left->draw > right->draw) - (left->draw < right->draw);
+}
+
+bool ens_batches_prepare(ens_renderer *renderer, ens_report *report) {
+    size_t count = renderer->draws.count;
+    if (!ens_array_reserve(&renderer->alloc, &renderer->order, count) ||
+        !ens_array_reserve(&renderer->alloc, &renderer->chosen, count) ||
+        !ens_array_reserve(&renderer->alloc, &renderer->instances, count)) {
+        return ens_report_out_of_memory(report);
+    }
+    if (!renderer->order_is_stale) return true;
+    for (uint32_t i = 0; i < count; i++) {
+        double key = (double)ens_batch_key(&renderer->draws.items[i]);
+        renderer->order.items[i] = (ens_sorted_draw){key, i};
+    }
+    renderer->order.count = count;
+    ens_sort(renderer->order.items, count, sizeof(ens_sorted_draw), compare_sorted);
+    renderer->order_is_stale = false;
+    return true;
+}
+
+static bool is_depth_only(ens_pass pass) {
+    return pass == ENS_PASS_CASTERS || pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OCCLUDERS;
+}
+
+static bool is_blended(ens_pass pass) {
+    return pass == ENS_PASS_BLENDED || pass == ENS_PASS_BLENDED_BELOW;
+}
+
+static bool belongs(const ens_painter *painter, const ens_gpu_draw *draw, ens_pass pass) {
+    if (pass == ENS_PASS_SHALLOWS) return true;
+    if (pass == ENS_PASS_CASTERS) return draw->casts_shadow;
+    if (draw->geometry->material.alpha_mode != ENS_ALPHA_BLEND) return !is_blended(pass);
+    const ens_water *water = &painter->renderer->environment.water;
+    bool below = water->present && draw->bounds.max.y < water->at.y;
+    return pass == (below ? ENS_PASS_BLENDED_BELOW : ENS_PASS_BLENDED);
+}
+
+static void choose(ens_painter *painter, const ens_view *view, ens_pass pass) {
+    ens_renderer *renderer = painter->renderer;
+    size_t count = 0;
+    for (size_t i = 0; i < renderer->order.count; i++) {
+        uint32_t index = renderer->order.items[i].draw;
+        const ens_gpu_draw *draw = &renderer->draws.items[index];
+        if (!belongs(painter, draw, pass) || !ens_view_sees(view, draw->bounds)) continue;
+        double depth = ens_view_local(view, ens_bounds_middle(draw->bounds)).z;
+        renderer->chosen.items[count++] = (ens_sorted_draw){-depth, index};
+    }
+    renderer->chosen.count = count;
+    if (is_blended(pass)) {
+        ens_sort(renderer->chosen.items, count, sizeof(ens_sorted_draw), compare_sorted);
+    }
+}
+
+static const ens_gpu_draw *chosen_draw(const ens_renderer *renderer, size_t index) {
+    return &renderer->draws.items[renderer->chosen.items[index].draw];
+}
+
+static void upload_instances(const ens_painter *painter) {
+    const ens_renderer *renderer = painter->renderer;
+    for (size_t i = 0; i < renderer->chosen.count; i++) {
+        const ens_gpu_draw *draw = chosen_draw(renderer, i);
+        ens_vec3 at = ens_vec3_sub(draw->at, painter->camera.eye);
+        ens_instance *instance = &renderer->instances.items[i];
+        *instance = draw->instance;
+        instance->rows[0].w = (float)at.x;
+        instance->rows[1].w = (float)at.y;
+        instance->rows[2].w = (float)at.z;
+    }
+    renderer->gl.BindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);
+    renderer->gl.BufferData(GL_ARRAY_BUFFER,
+                            (GLsizeiptr)(renderer->chosen.count * sizeof(ens_instance)),
+                            renderer->instances.items, GL_STREAM_DRAW);
+}
+
+static void point_at(const ens_gl *gl, GLuint attribute, GLint width, GLsizei stride,
+                     size_t offset) {
+    gl->EnableVertexAttribArray(attribute);
+    gl->VertexAttribPointer(attribute, width, GL_FLOAT, GL_FALSE, stride, (const void *)offset);
+}
+
+static void bind_vertices(const ens_renderer *renderer, const ens_gpu_draw *draw, size_t first) {
+    const ens_gl *gl = &renderer->gl;
+    const ens_gpu_geometry *geometry = draw->geometry;
+    for (GLuint i = 0; i < ENS_ATTRIBUTES; i++) {
+        if (geometry->widths[i] == 0) {
+            float absent = i == ENS_COLOR ? 1 : 0;
+            gl->DisableVertexAttribArray(i);
+            gl->VertexAttrib4f(i, absent, absent, absent, 1);
+            continue;
+        }
+        /* A pose holds positions and normals at the offsets that the geometry has them at. */
+        bool posed = draw->posed && i <= ENS_NORMAL;
+        gl->BindBuffer(GL_ARRAY_BUFFER, posed ? draw->posed : geometry->vertices);
+        point_at(gl, i, geometry->widths[i], 0, geometry->offsets[i]);
+    }
+    gl->BindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);
+    for (GLuint i = 0; i < INSTANCE_ATTRIBUTES; i++) {
+        point_at(gl, ENS_ATTRIBUTES + i, 4, sizeof(ens_instance),
+                 first * sizeof(ens_instance) + i * sizeof(ens_float4));
+        gl->VertexAttribDivisor(ENS_ATTRIBUTES + i, 1);
+    }
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->indices);
+}
+
+static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw,
+                            const ens_view *view, ens_pass pass) {
+    const ens_gpu_geometry *geometry = draw->geometry;
+    ens_alpha_mode alpha = geometry->material.alpha_mode;
+    unsigned maps = 0;
+    for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
+        if (geometry->textures[slot] && geometry->textures[slot]->name) maps |= 1U << slot;
+    }
+    if (is_depth_only(pass)) {
+        return alpha == ENS_ALPHA_OPAQUE ? 0
+                                         : ENS_WITH_MASK | (maps & 1U << ENS_TEXTURE_BASE_COLOR);
+    }
+    unsigned features = maps;
+    if (alpha == ENS_ALPHA_MASK) features |= ENS_WITH_MASK;
+    if (alpha == ENS_ALPHA_BLEND) features |= ENS_WITH_BLEND;
+    if (geometry->material.unlit) features |= ENS_WITH_UNLIT;
+    if (draw->patterned) features |= ENS_WITH_PATTERN;
+    if (view->mirrored) features |= ENS_WITH_CLIP;
+    if (painter->has_openness && pass == ENS_PASS_OPAQUE) features |= ENS_WITH_OPENNESS;
+    return features;
+}
+
+static bool use_material(const ens_painter *painter, const ens_gpu_geometry *geometry,
+                         ens_shader shader, unsigned features) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_model_material *material = &geometry->material;
+    const float *base = material->base_color, *emissive = material->emissive;
+    float strength = material->emissive_strength;
+    /* What is blended casts a shadow where it is more there than not. */
+    float cutoff = material->alpha_mode == ENS_ALPHA_MASK ? material->alpha_cutoff : 0.5F;
+    ens_float4 settings[MATERIAL_SETTINGS] = {
+        {base[0], base[1], base[2], base[3]},
+        {emissive[0] * strength, emissive[1] * strength, emissive[2] * strength, cutoff},
+        ens_floats(material->normal_scale, material->occlusion_strength,
+                   renderer->environment.water.at.y - painter->camera.eye.y, 0),
+    };
+    for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
+        if (!(features >> slot & 1)) continue;
+        const ens_model_texture *texture = &material->textures[slot];
+        static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+        const float *m = texture->transform[8] == 0 ? identity : texture->transform;
+        settings[3 + 2 * slot] = (ens_float4){m[0], m[3], m[6], (float)texture->uv_set};
+        settings[4 + 2 * slot] = (ens_float4){m[1], m[4], m[7], 0};
+        ens_texture_bind(&renderer->gl, slot, geometry->textures[slot], texture);
+    }
+    return ens_program_use(renderer, shader, features, settings, MATERIAL_SETTINGS,
+                           painter->report);
+}
+
+static bool paint_batch(ens_painter *painter, const ens_view *view, ens_pass pass, size_t first,
+                        size_t count) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_gl *gl = &renderer->gl;
+    const ens_gpu_draw *draw = chosen_draw(renderer, first);
+    const ens_gpu_geometry *geometry = draw->geometry;
+    ens_shader shader = is_depth_only(pass) ? ENS_SHADER_DEPTH : ENS_SHADER_SURFACE;
+    if (!use_material(painter, geometry, shader, features_of(painter, draw, view, pass)))
+        return false;
+    bind_vertices(renderer, draw, first);
+
+    GLsizei indices = (GLsizei)(3 * geometry->triangle_count);
+    bool two_sides =
+        geometry->material.double_sided || pass == ENS_PASS_CASTERS || pass == ENS_PASS_SHALLOWS;
+    bool backs_first = two_sides && is_blended(pass);
+    gl->FrontFace(draw->mirrored != view->mirrored ? GL_CW : GL_CCW);
+    ens_gl_switch(gl, GL_CULL_FACE, !two_sides || backs_first);
+    if (backs_first) {
+        gl->CullFace(GL_FRONT);
+        gl->DrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+        gl->CullFace(GL_BACK);
+    }
+    gl->DrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+    if (view == &painter->camera && !is_depth_only(pass)) {
+        renderer->stats.visible += count;
+        renderer->stats.batches++;
+        renderer->stats.triangles += count * geometry->triangle_count;
+    }
+    return true;
+}
+
+/* How many of the chosen draws, from `first` on, one call can draw. */
+static size_t batch_length(const ens_renderer *renderer, ens_pass pass, size_t first) {
+    const ens_gpu_draw *draw = chosen_draw(renderer, first);
+    if (draw->posed || (is_blended(pass) && draw->geometry->material.double_sided)) return 1;
+    size_t end = first + 1;
+    while (end < renderer->chosen.count &&
+           ens_batch_key(chosen_draw(renderer, end)) == ens_batch_key(draw)) {
+        end++;
+    }
+    return end - first;
+}
+
+bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass) {
+    const ens_renderer *renderer = painter->renderer;
+    const ens_gl *gl = &renderer->gl;
+    choose(painter, view, pass);
+    if (renderer->chosen.count == 0) return true;
+    upload_instances(painter);
+    gl->BindVertexArray(renderer->mesh_layout);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthMask(!is_blended(pass));
+    ens_gl_switch(gl, GL_BLEND, is_blended(pass));
+    ens_gl_switch(gl, GL_POLYGON_OFFSET_FILL, pass == ENS_PASS_CASTERS);
+    gl->PolygonOffset(1.5F, 4);
+    for (size_t first = 0; first < renderer->chosen.count;) {
+        size_t count = batch_length(renderer, pass, first);
+        if (!paint_batch(painter, view, pass, first, count)) return false;
+        first += count;
+    }
+    return true;
+}

@@ -1,0 +1,132 @@
+/* From a camera to a view, and cameras that frame everything. */
+#include "render/renderer.h"
+
+#define FIT_MARGIN 1.08
+
+static bool is_finite(ens_vec3 v) {
+    return isfinite(ens_vec3_dot(v, v));
+}
+
+bool ens_camera_is_valid(const ens_camera *camera) {
+    return is_finite(camera->eye) && is_finite(camera->target) && is_finite(camera->up) &&
+           camera->fov >= 0 && camera->fov < 180 && camera->ortho_height >= 0 &&
+           isfinite(camera->ortho_height);
+}
+
+static ens_view lens_of(const ens_camera *camera, double aspect) {
+    ens_vec3 forward = ens_vec3_sub(camera->target, camera->eye);
+    if (ens_vec3_length(forward) == 0) forward = (ens_vec3){0, 0, -1};
+    ens_view view = ens_view_along(forward, camera->up);
+    ens_sin_cos half_angle = ens_sin_cos_degrees((camera->fov > 0 ? camera->fov : 50) / 2);
+    view.eye = camera->eye;
+    view.orthographic = camera->ortho_height > 0;
+    view.half_height =
+        view.orthographic ? camera->ortho_height / 2 : half_angle.sin / half_angle.cos;
+    view.half_width = view.half_height * aspect;
+    return view;
+}
+
+/* The boxes of the draws, and then those of the ground and the water. */
+static ens_bounds box_at(const ens_renderer *renderer, size_t index) {
+    if (index < renderer->draws.count) return renderer->draws.items[index].bounds;
+    if (index == renderer->draws.count) return ens_ground_bounds(&renderer->environment.ground);
+    return ens_water_bounds(&renderer->environment.water);
+}
+
+ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect) {
+    ens_view view = lens_of(camera, aspect);
+    view.nearest = view.orthographic ? -INFINITY : 0;
+    view.farthest = INFINITY;
+    double nearest = INFINITY, farthest = -INFINITY;
+    /* The depth of a point in the picture's corner, over its distance. */
+    double slant = 1 / ens_vec3_length((ens_vec3){view.half_width, view.half_height, 1});
+    for (size_t i = 0; i < renderer->draws.count + 2; i++) {
+        ens_bounds box = box_at(renderer, i);
+        if (!ens_view_sees(&view, box)) continue;
+        ens_bounds local = ens_view_local_bounds(&view, box);
+        double depth = local.min.z;
+        if (!view.orthographic) depth = fmax(depth, ens_bounds_distance(box, view.eye) * slant);
+        nearest = fmin(nearest, depth);
+        farthest = fmax(farthest, local.max.z);
+    }
+    if (nearest > farthest) nearest = farthest = 1;
+    if (view.orthographic) {
+        double slack = 0.01 * (farthest - nearest + view.half_height);
+        view.nearest = nearest - slack;
+        view.farthest = farthest + slack;
+    } else {
+        view.farthest = fmax(farthest, 1e-6) * 1.01;
+        view.nearest = fmax(nearest * 0.9, fmin(0.05, view.farthest / 1000));
+    }
+    return view;
+}
+
+/* All that must fit, measured along the view's axes and against its four sides. */
+typedef struct fitting {
+    ens_view view;
+    ens_bounds local;
+    double right, left, top, bottom;
+} fitting;
+
+static void fit_point(fitting *fit, ens_vec3 point) {
+    ens_vec3 local = ens_view_local(&fit->view, point);
+    ens_bounds_add(&fit->local, local);
+    fit->right = fmax(fit->right, local.x - local.z * fit->view.half_width);
+    fit->left = fmin(fit->left, local.x + local.z * fit->view.half_width);
+    fit->top = fmax(fit->top, local.y - local.z * fit->view.half_height);
+    fit->bottom = fmin(fit->bottom, local.y + local.z * fit->view.half_height);
+}
+
+static void fit_box(fitting *fit, ens_bounds box) {
+    if (ens_bounds_is_empty(box)) return;
+    for (int corner = 0; corner < 8; corner++) fit_point(fit, ens_bounds_corner(box, corner));
+}
+
+static double row_times(ens_float4 row, ens_vec3 v) {
+    return row.x * v.x + row.y * v.y + row.z * v.z;
+}
+
+/* The geometry's own box, turned, is tighter than the draw's box along the axes. */
+static void fit_draw(fitting *fit, const ens_gpu_draw *draw) {
+    if (draw->posed || ens_bounds_is_empty(draw->bounds)) {
+        fit_box(fit, draw->bounds);
+        return;
+    }
+    const ens_float4 *rows = draw->instance.rows;
+    for (int corner = 0; corner < 8; corner++) {
+        ens_vec3 v = ens_bounds_corner(draw->geometry->bounds, corner);
+        ens_vec3 turned = {row_times(rows[0], v), row_times(rows[1], v), row_times(rows[2], v)};
+        fit_point(fit, ens_vec3_add(draw->at, turned));
+    }
+}
+
+ens_camera ens_renderer_fit(const ens_renderer *renderer, ens_camera camera, double aspect) {
+    if (!renderer || !ens_camera_is_valid(&camera) || !(aspect > 0)) return camera;
+    fitting fit = {
+        lens_of(&camera, aspect), ENS_BOUNDS_EMPTY, -INFINITY, INFINITY, -INFINITY, INFINITY};
+    fit.view.half_width /= FIT_MARGIN;
+    fit.view.half_height /= FIT_MARGIN;
+    for (size_t i = 0; i < renderer->draws.count; i++) fit_draw(&fit, &renderer->draws.items[i]);
+    if (ens_bounds_is_empty(fit.local)) {
+        fit_box(&fit, ens_ground_bounds(&renderer->environment.ground));
+        fit_box(&fit, ens_water_bounds(&renderer->environment.water));
+    }
+    if (ens_bounds_is_empty(fit.local)) fit_box(&fit, (ens_bounds){{-1, -1, -1}, {1, 1, 1}});
+
+    ens_vec3 size = ens_vec3_sub(fit.local.max, fit.local.min);
+    ens_vec3 eye = ens_bounds_middle(fit.local);
+    double middle_depth = eye.z, clearance = fmax(ens_vec3_length(size) / 10, 1e-6);
+    eye.z = fit.local.min.z - clearance;
+    if (fit.view.orthographic) {
+        camera.ortho_height = fmax(fmax(size.y, size.x / aspect) * FIT_MARGIN, clearance);
+    } else {
+        eye.x = (fit.left + fit.right) / 2;
+        eye.y = (fit.bottom + fit.top) / 2;
+        eye.z = fmin(eye.z, (fit.left - fit.right) / (2 * fit.view.half_width));
+        eye.z = fmin(eye.z, (fit.bottom - fit.top) / (2 * fit.view.half_height));
+    }
+    camera.eye = ens_view_place(&fit.view, eye);
+    camera.target = ens_view_place(&fit.view, (ens_vec3){eye.x, eye.y, middle_depth});
+    camera.up = fit.view.up;
+    return camera;
+}

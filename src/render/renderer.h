@@ -1,0 +1,256 @@
+/* The renderer's state, and what its files ask of each other. */
+#ifndef ENS_RENDER_RENDERER_H
+#define ENS_RENDER_RENDERER_H
+
+#include "base/map.h"
+#include "base/report.h"
+#include "render/gl.h"
+#include "render/uniforms.h"
+#include "render/view.h"
+
+/* ---- textures.c: images on the GPU, shared by their hashes ---- */
+
+typedef struct ens_gpu_texture {
+    char key[20];
+    size_t references;
+    GLuint name; /* 0: the image could not be used */
+} ens_gpu_texture;
+
+/* A NULL image gives a NULL texture. False only for an error: a bad image is a warning. */
+bool ens_texture_acquire(ens_renderer *renderer, const ens_model_image *image, bool srgb,
+                         ens_gpu_texture **texture, ens_report *report);
+void ens_texture_release(ens_renderer *renderer, ens_gpu_texture *texture);
+
+/* With the sampler's filters and wraps, of which each may be 0. */
+void ens_texture_bind(const ens_gl *gl, int unit, const ens_gpu_texture *texture,
+                      const ens_model_texture *sampler);
+
+/* ---- catalog.c: geometry on the GPU, shared by its keys ---- */
+
+typedef enum ens_attribute {
+    ENS_POSITION,
+    ENS_NORMAL,
+    ENS_UV0,
+    ENS_UV1,
+    ENS_COLOR,
+    ENS_ATTRIBUTES
+} ens_attribute;
+
+typedef struct ens_gpu_geometry {
+    char *key;
+    size_t references; /* catalogs: the installed one and a candidate */
+    uint32_t rank;     /* in the order of keys, so that no picture depends on a catalog's order */
+    GLuint vertices, indices;
+    size_t vertex_count, triangle_count;
+    size_t offsets[ENS_ATTRIBUTES];
+    GLint widths[ENS_ATTRIBUTES]; /* floats a vertex; 0: absent */
+    ens_bounds bounds;
+    ens_model_material material; /* with no pointers left in it */
+    ens_gpu_texture *textures[ENS_TEXTURE_SLOTS];
+} ens_gpu_geometry;
+
+typedef struct ens_gpu_catalog {
+    ENS_ARRAY(ens_gpu_geometry *) list;
+    ens_map by_key;
+} ens_gpu_catalog;
+
+/* Shares what the installed catalog has already. Free the candidate also after a failure. */
+bool ens_gpu_catalog_prepare(ens_renderer *renderer, const ens_geometry_catalog *source,
+                             ens_gpu_catalog *candidate, ens_report *report);
+void ens_gpu_catalog_rank(ens_gpu_catalog *catalog);
+void ens_gpu_catalog_free(ens_renderer *renderer, ens_gpu_catalog *catalog);
+ens_gpu_geometry *ens_gpu_catalog_find(const ens_gpu_catalog *catalog, const char *key);
+ens_bounds ens_vertex_bounds(const float *positions, size_t count);
+
+/* ---- draws.c: what envelopes have said ---- */
+
+typedef struct ens_gpu_draw {
+    uint64_t id;
+    const ens_gpu_geometry *geometry;
+    ens_vec3 at;
+    ens_bounds bounds;     /* in the place */
+    ens_instance instance; /* less its position, which each frame gives from its own origin */
+    GLuint posed;          /* its own positions and normals, or 0 */
+    bool mirrored, patterned, casts_shadow;
+} ens_gpu_draw;
+
+/* Applies all of it or none. `catalog` is the one that the draws will live under. */
+bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
+                     const ens_envelope *envelope, ens_report *report);
+void ens_draws_free(ens_renderer *renderer);
+
+/* ---- programs.c: shaders, compiled when first used ---- */
+
+typedef enum ens_shader {
+    ENS_SHADER_SURFACE,
+    ENS_SHADER_DEPTH,
+    ENS_SHADER_GROUND,
+    ENS_SHADER_GROUND_DEPTH,
+    ENS_SHADER_WATER,
+    ENS_SHADER_SHORE,
+    ENS_SHADER_SKY,
+    ENS_SHADER_OCCLUSION,
+    ENS_SHADER_BLUR,
+    ENS_SHADER_PRESENT
+} ens_shader;
+
+/* Each is a #define. The bits below these say which of the ens_texture_slot textures there are. */
+enum {
+    ENS_WITH_MASK = 1 << ENS_TEXTURE_SLOTS,
+    ENS_WITH_BLEND = ENS_WITH_MASK << 1,
+    ENS_WITH_UNLIT = ENS_WITH_MASK << 2,
+    ENS_WITH_PATTERN = ENS_WITH_MASK << 3,
+    ENS_WITH_CLIP = ENS_WITH_MASK << 4,
+    ENS_WITH_OPENNESS = ENS_WITH_MASK << 5
+};
+
+/* Texture units, after those of the ens_texture_slot textures. */
+enum {
+    ENS_UNIT_SHADOWS = ENS_TEXTURE_SLOTS,
+    ENS_UNIT_COLOR,
+    ENS_UNIT_DEPTH,
+    ENS_UNIT_SHORE,
+    ENS_UNIT_OPENNESS
+};
+
+typedef struct ens_program {
+    ens_shader shader;
+    unsigned features;
+    GLuint name;
+    GLint settings;
+} ens_program;
+
+/* `settings` fills the shader's array of that name, four floats an item. */
+bool ens_program_use(ens_renderer *renderer, ens_shader shader, unsigned features,
+                     const ens_float4 *settings, size_t count, ens_report *report);
+void ens_programs_free(ens_renderer *renderer);
+
+/* ---- targets.c: framebuffers, kept between frames ---- */
+
+typedef struct ens_target_desc {
+    int width, height;
+    GLenum color; /* its format, or 0 for none */
+    bool depth;
+    int samples; /* above 1, it has renderbuffers and cannot be sampled */
+    int layers;  /* of a shadow map */
+} ens_target_desc;
+
+typedef struct ens_target {
+    ens_target_desc desc;
+    GLuint framebuffer, color, depth;
+} ens_target;
+
+typedef enum ens_target_name {
+    ENS_TARGET_SCENE,
+    ENS_TARGET_RESOLVED,
+    ENS_TARGET_SHADOWS,
+    ENS_TARGET_MIRROR,
+    ENS_TARGET_SHALLOWS,
+    ENS_TARGET_SHORE,
+    ENS_TARGET_DEPTH,
+    ENS_TARGET_GRAINY,
+    ENS_TARGET_OPENNESS,
+    ENS_TARGET_PIXELS,
+    ENS_TARGETS
+} ens_target_name;
+
+/* Remakes the target if it differs, binds it and sets the viewport to all of it. */
+bool ens_target_use(ens_renderer *renderer, ens_target_name name, ens_target_desc desc,
+                    ens_report *report);
+void ens_target_bind(const ens_renderer *renderer, ens_target_name name);
+void ens_target_clear(const ens_gl *gl);
+
+/* Copies the scene's colour or depth to where shaders can read it. */
+void ens_target_resolve(const ens_renderer *renderer, GLbitfield buffers);
+void ens_targets_free(ens_renderer *renderer);
+
+/* ---- The renderer ---- */
+
+typedef struct ens_sorted_draw {
+    double key;
+    uint32_t draw;
+} ens_sorted_draw;
+
+struct ens_renderer {
+    ens_allocator alloc;
+    ens_gl gl;
+    int samples, largest_texture, largest_frame;
+    GLuint mesh_layout, empty_layout, instance_buffer, uniform_buffer;
+    ens_target targets[ENS_TARGETS];
+    ENS_ARRAY(ens_program) programs;
+
+    ENS_ARRAY(ens_gpu_texture *) textures;
+    ens_map texture_by_key;
+    ens_gpu_catalog catalog;
+
+    ENS_ARRAY(ens_gpu_draw) draws; /* in the order of their ids */
+    ens_environment environment;   /* owns its lights, and has no ground image */
+    ens_gpu_texture *ground_texture;
+    double time;
+
+    ENS_ARRAY(ens_sorted_draw) order; /* draws that can share a call lie together */
+    bool order_is_stale;
+    ENS_ARRAY(ens_sorted_draw) chosen; /* one pass's */
+    ENS_ARRAY(ens_instance) instances;
+    ens_render_stats stats;
+};
+
+/* One frame in the making. Shaders get every position relative to the camera's eye, so that a place
+ * far from its origin keeps its precision. */
+typedef struct ens_painter {
+    ens_renderer *renderer;
+    ens_report *report;
+    int width, height;
+    ens_view camera;
+    ens_vec3 focus;    /* what the camera looks at */
+    ens_vec3 sunward;  /* of unit length */
+    ens_bounds extent; /* of every draw */
+    ens_view shore;    /* looks down on the water */
+    bool has_openness; /* ambient occlusion has been drawn */
+    ens_uniforms uniforms;
+} ens_painter;
+
+/* ---- batches.c: culling, sorting and instancing ---- */
+
+typedef enum ens_pass {
+    ENS_PASS_CASTERS,   /* depth only */
+    ENS_PASS_SHALLOWS,  /* depth only, also of what casts no shadow */
+    ENS_PASS_OCCLUDERS, /* depth only, of what is not blended */
+    ENS_PASS_OPAQUE,
+    ENS_PASS_BLENDED,
+    ENS_PASS_BLENDED_BELOW, /* what lies beyond the water, which is drawn over it */
+} ens_pass;
+
+/* Draws with one key can share a call, unless they are posed. */
+uint64_t ens_batch_key(const ens_gpu_draw *draw);
+bool ens_batches_prepare(ens_renderer *renderer, ens_report *report);
+bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass);
+
+/* ---- frame.c ---- */
+
+/* Sends the uniforms, as seen from this view. */
+void ens_paint_from(ens_painter *painter, const ens_view *view);
+
+/* Runs a shader once for each pixel. */
+bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 *settings,
+                      size_t count);
+
+/* ---- camera.c, lighting.c, shadows.c, occlusion.c and planes.c ---- */
+
+ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect);
+bool ens_camera_is_valid(const ens_camera *camera);
+void ens_light_frame(ens_painter *painter);
+bool ens_paint_shadows(ens_painter *painter);
+bool ens_paint_occlusion(ens_painter *painter, int width, int height);
+
+/* Empty where there is none. */
+ens_bounds ens_ground_bounds(const ens_ground *ground);
+ens_bounds ens_water_bounds(const ens_water *water);
+bool ens_paint_ground(ens_painter *painter, bool depth_only);
+
+/* The first draws the mirror and the shore, in targets of their own; the second needs those, and
+ * the opaque scene. */
+bool ens_prepare_water(ens_painter *painter);
+bool ens_paint_water(ens_painter *painter);
+
+#endif

@@ -1,0 +1,58 @@
+// The start of every shader. Positions are in metres from the camera's eye; colours are linear.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArrayShadow;
+
+const float PI = 3.14159265;
+
+struct Light {
+    vec4 at;        // w: 1 / its range
+    vec4 direction; // w: the steepness of its cone's edge
+    vec4 color;     // w: the offset of that edge
+};
+
+// The same as ens_uniforms.
+layout(std140) uniform Frame {
+    mat4 clip_from_place;
+    vec4 eye; // w: 1 if the view is orthographic
+    vec4 forward;
+    vec4 right;   // w: half the view's width
+    vec4 up;      // w: half its height
+    vec4 screen;  // a pixel's width and height in UV, and the near and far planes
+    vec4 sunward; // w: how much sunlight is left in a shadow
+    vec4 sun_color;
+    vec4 fill_above;
+    vec4 fill_below;
+    vec4 zenith; // w: 1 if there is a sky, and not a plain background
+    vec4 horizon;
+    vec4 glow;      // around the sun
+    vec4 fog_color; // w: 1 if the sky's colour takes its place
+    vec4 fog;       // exponential density, squared density, linear start, 1 / linear length
+    vec4 shadow;    // cascades, a texel in UV, 1 / the depth at which shadows end
+    mat4 shadow_from_place[4];
+    vec4 light_count;
+    Light lights[16];
+} frame;
+
+float saturate(float value) {
+    return clamp(value, 0.0, 1.0);
+}
+
+bool is_orthographic() {
+    return frame.eye.w > 0.5;
+}
+
+vec3 toward_eye(vec3 at) {
+    return is_orthographic() ? -frame.forward.xyz : normalize(frame.eye.xyz - at);
+}
+
+// Metres along the view, from a value in a depth buffer.
+float depth_from(float stored) {
+    float near = frame.screen.z, far = frame.screen.w;
+    return is_orthographic() ? mix(near, far, stored) : near * far / mix(far, near, stored);
+}
+
+float depth_of(vec3 at) {
+    return dot(at - frame.eye.xyz, frame.forward.xyz);
+}

@@ -1,0 +1,142 @@
+// glTF's metallic-roughness shading, the sun's shadows and tone mapping.
+uniform sampler2DArrayShadow shadow_maps;
+uniform sampler2D openness_map;
+
+struct Surface {
+    vec3 at;
+    vec3 normal;
+    vec3 color;
+    float roughness;
+    float metalness;
+    float occlusion;
+    float sunlit;
+};
+
+// `facing` is the triangle's own normal. Each tap compares with the depth that the triangle's plane
+// has at that tap, so a wide filter needs no wide bias.
+float filter_shadow(int cascade, vec3 at, vec3 facing) {
+    mat4 matrix = frame.shadow_from_place[cascade];
+    float per_metre = length(vec3(matrix[0].x, matrix[1].x, matrix[2].x));
+    float depth_per_metre = length(vec3(matrix[0].z, matrix[1].z, matrix[2].z));
+    float texel = frame.shadow.y;
+    vec3 lifted = at + facing * (1.5 * texel / per_metre);
+    vec3 centre = (matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
+    vec3 tilt = mat3(matrix) * facing / vec3(per_metre, per_metre, depth_per_metre);
+    vec2 slope = clamp(tilt.xy / max(-tilt.z, 0.05), -8.0, 8.0) * depth_per_metre / per_metre;
+
+    const int TAPS = 12;
+    const float RADIUS = 2.6;
+    float lit = 0.0;
+    for (int i = 0; i < TAPS; i++) {
+        float angle = float(i) * 2.399963;
+        vec2 offset = vec2(cos(angle), sin(angle)) * sqrt((float(i) + 0.5) / float(TAPS));
+        offset *= RADIUS * texel;
+        float depth = min(centre.z + dot(offset, slope), 1.0);
+        lit += textureGrad(shadow_maps, vec4(centre.xy + offset, cascade, depth), vec2(0), vec2(0));
+    }
+    return lit / float(TAPS);
+}
+
+float sunlight_at(vec3 at, vec3 facing) {
+    int chosen = -1;
+    for (int cascade = int(frame.shadow.x) - 1; cascade >= 0; cascade--) {
+        vec2 place = abs((frame.shadow_from_place[cascade] * vec4(at, 1.0)).xy);
+        if (max(place.x, place.y) < 1.0 - 9.0 * frame.shadow.y) chosen = cascade;
+    }
+    if (chosen < 0) return 1.0;
+    float faded = smoothstep(0.85, 1.0, depth_of(at) * frame.shadow.z);
+    return mix(filter_shadow(chosen, at, facing), 1.0, max(faded, frame.sunward.w));
+}
+
+// GGX with Smith's height-correlated visibility, times pi.
+float highlight(vec3 normal, vec3 view, vec3 light, float roughness) {
+    float alpha = max(roughness * roughness, 0.004);
+    float alpha2 = alpha * alpha;
+    float to_light = saturate(dot(normal, light));
+    float to_view = max(dot(normal, view), 1e-3);
+    float to_half = saturate(dot(normal, normalize(view + light)));
+    float spread = to_half * to_half * (alpha2 - 1.0) + 1.0;
+    float hidden = to_light * sqrt(to_view * to_view * (1.0 - alpha2) + alpha2) +
+                   to_view * sqrt(to_light * to_light * (1.0 - alpha2) + alpha2);
+    return alpha2 / max(spread * spread, 1e-10) * 0.5 / max(hidden, 1e-4);
+}
+
+float schlick(float cosine) {
+    float x = 1.0 - saturate(cosine);
+    return x * x * x * x * x;
+}
+
+vec3 reflected(Surface surface, vec3 view, vec3 light) {
+    vec3 head_on = mix(vec3(0.04), surface.color, surface.metalness);
+    vec3 fresnel = mix(head_on, vec3(1.0), schlick(dot(view, normalize(view + light))));
+    vec3 diffuse = surface.color * (1.0 - surface.metalness) * (1.0 - fresnel);
+    vec3 specular = fresnel * highlight(surface.normal, view, light, surface.roughness);
+    return (diffuse + specular) * saturate(dot(surface.normal, light));
+}
+
+// The fill leans toward the viewer's left, as a photographer's would. That keeps shapes legible in
+// shadow, and a picture against the sun bright.
+vec3 fill_from(vec3 direction, float blur) {
+    float above = saturate(direction.y / max(blur, 0.05) * 0.5 + 0.5);
+    vec2 behind = vec2(-frame.right.z, frame.right.x);
+    float side = 1.0 + dot(direction.xz, 0.25 * behind - 0.2 * frame.right.xz);
+    return mix(frame.fill_below.rgb, frame.fill_above.rgb, above) * side;
+}
+
+vec3 sky_light(Surface surface, vec3 view) {
+    // Karis's fit to the integral of the specular lobe.
+    vec4 r = surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    float edge = min(r.x * r.x, exp2(-9.28 * saturate(dot(surface.normal, view)))) * r.x + r.y;
+    vec2 lobe = vec2(-1.04, 1.04) * edge + r.zw;
+    vec3 head_on = mix(vec3(0.04), surface.color, surface.metalness);
+    // Light that bounces more than once in a rough metal is not lost.
+    vec3 specular = (head_on * lobe.x + lobe.y) * (1.0 + head_on * (1.0 / (lobe.x + lobe.y) - 1.0));
+    vec3 diffuse = surface.color * (1.0 - surface.metalness);
+    return diffuse * fill_from(surface.normal, 1.0) +
+           specular * fill_from(reflect(-view, surface.normal), surface.roughness);
+}
+
+vec3 lamp_light(Surface surface, vec3 view) {
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < int(frame.light_count.x); i++) {
+        Light lamp = frame.lights[i];
+        vec3 offset = lamp.at.xyz - surface.at;
+        float distance = max(length(offset), 1e-4);
+        vec3 light = offset / distance;
+        float reach = saturate(1.0 - distance * lamp.at.w);
+        float cone = saturate(dot(-light, lamp.direction.xyz) * lamp.direction.w + lamp.color.w);
+        sum += lamp.color.rgb * reflected(surface, view, light) * (reach * reach * cone * cone);
+    }
+    return sum;
+}
+
+vec3 shade(Surface surface) {
+    vec3 view = toward_eye(surface.at);
+#ifdef OPENNESS
+    // Light that bounces about in a crease takes on its colour, so a crease is not just greyer.
+    float open = texture(openness_map, gl_FragCoord.xy * frame.screen.xy).r;
+    vec3 occlusion = surface.occlusion * mix(vec3(open), vec3(sqrt(open)), surface.color);
+    surface.sunlit *= mix(open, 1.0, 0.75);
+#else
+    vec3 occlusion = vec3(surface.occlusion);
+#endif
+    return frame.sun_color.rgb * surface.sunlit * reflected(surface, view, frame.sunward.xyz) +
+           sky_light(surface, view) * occlusion + lamp_light(surface, view);
+}
+
+// Khronos PBR Neutral: colours pass as they are up to a knee, and only brighter ones are squeezed.
+// Its toe takes out the 4% that a dielectric reflects under a light of 1; matt surfaces here
+// reflect about half of that, and so the toe is half as deep.
+vec3 tone_map(vec3 color) {
+    const float TOE = 0.02;
+    const float KNEE = 0.76;
+    const float DESATURATION = 0.15;
+    float lowest = min(color.r, min(color.g, color.b));
+    color -= lowest < 2.0 * TOE ? lowest - lowest * lowest / (4.0 * TOE) : TOE;
+    float peak = max(color.r, max(color.g, color.b));
+    if (peak < KNEE) return color;
+    float room = 1.0 - KNEE;
+    float squeezed = 1.0 - room * room / (peak + room - KNEE);
+    float whiteness = 1.0 - 1.0 / (DESATURATION * (peak - squeezed) + 1.0);
+    return mix(color * squeezed / peak, vec3(squeezed), whiteness);
+}

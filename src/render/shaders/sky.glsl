@@ -1,0 +1,50 @@
+// The sky and the fog. Their colours are as the screen shows them: they are not tone mapped.
+
+// Without the sun's disc. Below the horizon it keeps the horizon's colour.
+vec3 sky_color(vec3 ray) {
+    float height = max(ray.y, 0.0);
+    float low = exp(-5.5 * height);
+    vec3 color = mix(frame.zenith.rgb, frame.horizon.rgb, low);
+    vec3 above = normalize(vec3(ray.x, height + 1e-4, ray.z));
+    float nearness = saturate(dot(above, frame.sunward.xyz) * 0.5 + 0.5);
+    float halo = pow(nearness, 6.0) * (0.15 + 0.6 * low) + pow(nearness, 160.0) * 0.6;
+    return color + frame.glow.rgb * halo;
+}
+
+vec3 fog_color(vec3 ray) {
+    return mix(frame.fog_color.rgb, sky_color(ray), frame.fog_color.w);
+}
+
+float fog_amount(float distance) {
+    float squared = distance * frame.fog.y;
+    float linear = saturate((distance - frame.fog.z) * frame.fog.w);
+    return max(linear, 1.0 - exp(-distance * frame.fog.x - squared * squared));
+}
+
+// What is seen where there is nothing: a fog of its own colour hides the foot of the sky.
+vec3 backdrop(vec3 ray) {
+    bool foggy = frame.fog.x + frame.fog.y + frame.fog.w > 0.0;
+    float hidden = foggy ? exp(-12.0 * max(ray.y, 0.0)) : 0.0;
+    return mix(sky_color(ray), fog_color(ray), hidden);
+}
+
+float fog_at(vec3 at) {
+    return fog_amount(is_orthographic() ? max(depth_of(at), 0.0) : distance(at, frame.eye.xyz));
+}
+
+vec3 through_fog(vec3 color, vec3 at) {
+    return mix(color, fog_color(-toward_eye(at)), fog_at(at));
+}
+
+// How much of the backdrop to show on a plane that stands for an endless one: all of it at the far
+// edge, and none near the eye. `corner` runs from -1 to 1 across the plane.
+float melting(vec3 at, vec2 corner, vec2 half_size) {
+    vec2 way = corner * half_size - at.xz + frame.eye.xz;
+    vec2 ray = at.xz - frame.eye.xz;
+    vec2 to_edge = half_size - way * sign(ray);
+    vec2 covered = abs(ray) / max(to_edge, 1e-3);
+    float low = 1.0 - smoothstep(0.08, 0.35, abs(toward_eye(at).y));
+    // Blending the two sides keeps the plane's corners from showing as creases.
+    covered *= covered;
+    return smoothstep(0.1, 1.0, sqrt(length(covered))) * low;
+}

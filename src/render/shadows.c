@@ -1,0 +1,137 @@
+/* The sun's shadow maps. The camera's depth is cut into cascades, and each map covers only the part
+ * of its cascade in which something casts a shadow. */
+#include "render/renderer.h"
+
+enum { DEFAULT_SIZE = 2048, SMALLEST_SIZE = 256, LARGEST_SIZE = 4096 };
+
+/* Texels around a map's box, which the filter in light.glsl may reach. */
+enum { BORDER = 8 };
+
+/* Each cascade ends about this many times as far away as it starts. */
+#define CASCADE_RATIO 3.0
+
+typedef struct plan {
+    ens_view sun;
+    ens_bounds casters;       /* along the sun's axes */
+    double nearest, farthest; /* the camera's depths between which shadows fall */
+    int size, cascades;
+} plan;
+
+static double lowest_level(const ens_painter *painter) {
+    const ens_environment *environment = &painter->renderer->environment;
+    double level = painter->extent.min.y;
+    if (environment->ground.present) level = fmin(level, environment->ground.at.y);
+    if (environment->water.present) level = fmin(level, environment->water.at.y);
+    return level;
+}
+
+static void measure(const ens_painter *painter, plan *shadows) {
+    const ens_renderer *renderer = painter->renderer;
+    double floor_level = lowest_level(painter), rise = fmax(painter->sunward.y, 0.02);
+    ens_bounds seen = ENS_BOUNDS_EMPTY;
+    for (size_t i = 0; i < renderer->draws.count; i++) {
+        ens_bounds box = renderer->draws.items[i].bounds;
+        if (!renderer->draws.items[i].casts_shadow) continue;
+        ens_vec3 fall = ens_vec3_scale(painter->sunward, (floor_level - box.max.y) / rise);
+        ens_bounds shaded = box;
+        ens_bounds_add(&shaded, ens_vec3_add(box.max, fall));
+        ens_bounds_add(&shaded, ens_vec3_add((ens_vec3){box.min.x, box.max.y, box.min.z}, fall));
+        if (!ens_view_sees(&painter->camera, shaded)) continue;
+        seen = ens_bounds_union(seen, ens_view_local_bounds(&painter->camera, shaded));
+        shadows->casters =
+            ens_bounds_union(shadows->casters, ens_view_local_bounds(&shadows->sun, box));
+    }
+    shadows->nearest = fmax(seen.min.z, painter->camera.nearest);
+    shadows->farthest = fmin(seen.max.z, painter->camera.farthest);
+}
+
+/* Cascades are spaced as if nothing were nearer than this, or the first would be tiny. */
+static double first_depth(const plan *shadows) {
+    return fmax(shadows->nearest, shadows->farthest / 100);
+}
+
+static plan plan_shadows(ens_painter *painter) {
+    const ens_sun *sun = &painter->renderer->environment.sun;
+    plan shadows = {
+        .sun = ens_view_along(ens_vec3_scale(painter->sunward, -1), painter->camera.forward),
+        .casters = ENS_BOUNDS_EMPTY,
+        .size = 1,
+    };
+    const ens_float4 light = painter->uniforms.sun_color;
+    if (light.x + light.y + light.z == 0 || painter->uniforms.sunward.w >= 1) return shadows;
+    shadows.sun.eye = painter->camera.eye;
+    measure(painter, &shadows);
+    if (ens_bounds_is_empty(shadows.casters) || shadows.nearest > shadows.farthest) return shadows;
+
+    if (sun->present && sun->active_distance > 0 && !painter->camera.orthographic &&
+        shadows.nearest + sun->active_distance < shadows.farthest) {
+        shadows.farthest = shadows.nearest + sun->active_distance;
+        painter->uniforms.shadow.z = (float)(1 / shadows.farthest);
+    }
+    int size = sun->present && sun->shadow_size > 0 ? sun->shadow_size : DEFAULT_SIZE;
+    shadows.size =
+        (int)fmin(ens_clamp(size, SMALLEST_SIZE, LARGEST_SIZE), painter->renderer->largest_texture);
+    double cascades = 1;
+    if (!painter->camera.orthographic) {
+        cascades = ceil(log(shadows.farthest / first_depth(&shadows)) / log(CASCADE_RATIO));
+        if (sun->present && sun->cascades > 0) cascades = sun->cascades;
+    }
+    shadows.cascades = (int)ens_clamp(cascades, 1, ENS_MAX_CASCADES);
+    return shadows;
+}
+
+static double split_depth(const plan *shadows, int split) {
+    if (split == 0) return shadows->nearest;
+    if (split == shadows->cascades) return shadows->farthest;
+    double first = first_depth(shadows);
+    return first * pow(shadows->farthest / first, (double)split / shadows->cascades);
+}
+
+static ens_view cascade_view(const ens_view *camera, const plan *shadows, int cascade) {
+    ens_bounds slice = ENS_BOUNDS_EMPTY, casters = shadows->casters;
+    for (int corner = 0; corner < 8; corner++) {
+        double depth = split_depth(shadows, cascade + corner / 4);
+        double spread = camera->orthographic ? 1 : depth;
+        ens_vec3 local = {(corner & 1 ? spread : -spread) * camera->half_width,
+                          (corner & 2 ? spread : -spread) * camera->half_height, depth};
+        ens_bounds_add(&slice, ens_view_local(&shadows->sun, ens_view_place(camera, local)));
+    }
+    ens_bounds box = casters;
+    box.min.x = ens_clamp(slice.min.x, casters.min.x, casters.max.x);
+    box.max.x = ens_clamp(slice.max.x, casters.min.x, casters.max.x);
+    box.min.y = ens_clamp(slice.min.y, casters.min.y, casters.max.y);
+    box.max.y = ens_clamp(slice.max.y, casters.min.y, casters.max.y);
+
+    /* Square, so that shadows are equally soft in every direction. */
+    ens_vec3 middle = ens_bounds_middle(box), size = ens_vec3_sub(box.max, box.min);
+    double side = fmax(fmax(size.x, size.y), 1e-6) * shadows->size / (shadows->size - 2 * BORDER);
+    ens_vec3 half = {side / 2, side / 2, size.z * 0.51 + side / 100};
+    ens_view view = shadows->sun;
+    ens_view_enclose(&view, (ens_bounds){ens_vec3_sub(middle, half), ens_vec3_add(middle, half)});
+    return view;
+}
+
+bool ens_paint_shadows(ens_painter *painter) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_gl *gl = &renderer->gl;
+    const ens_target *target = &renderer->targets[ENS_TARGET_SHADOWS];
+    plan shadows = plan_shadows(painter);
+    /* Shaders need a map even when they read none. One with layers to spare is kept. */
+    ens_target_desc desc = {shadows.size, shadows.size, .depth = true,
+                            .layers = (int)fmax(fmax(shadows.cascades, target->desc.layers), 1)};
+    if (shadows.cascades == 0 && target->framebuffer) desc = target->desc;
+    if (!ens_target_use(renderer, ENS_TARGET_SHADOWS, desc, painter->report)) return false;
+
+    for (int cascade = 0; cascade < shadows.cascades; cascade++) {
+        ens_view view = cascade_view(&painter->camera, &shadows, cascade);
+        ens_view_matrix(&view, painter->camera.eye, painter->uniforms.shadow_from_place[cascade]);
+        gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0, cascade);
+        ens_target_clear(gl);
+        ens_paint_from(painter, &view);
+        if (!ens_paint_draws(painter, &view, ENS_PASS_CASTERS)) return false;
+    }
+    painter->uniforms.shadow.x = (float)shadows.cascades;
+    painter->uniforms.shadow.y = 1 / (float)shadows.size;
+    ens_gl_bind_texture(gl, ENS_UNIT_SHADOWS, GL_TEXTURE_2D_ARRAY, target->depth);
+    return true;
+}
