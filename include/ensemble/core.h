@@ -363,7 +363,8 @@ bool ens_on_dispose(ens_context *context, void (*undo)(void *data), void *data);
 /* Fails this bind or link with a problem. The phase is undone, and the rest still builds. */
 void ens_fail(ens_context *context, const char *reason);
 
-/* Reports a warning on one of the feature's settings, or on the feature if `key` is NULL. */
+/* During bind or link, warns of one of the feature's settings, or of the feature if `key` is NULL.
+ */
 void ens_warn(ens_context *context, const char *key, const char *code, const char *message);
 
 /* Reads a file that a setting names, relative to the piece's document, and adds it to the level's
@@ -452,11 +453,12 @@ typedef struct ens_string_list {
     size_t count;
 } ens_string_list;
 
-/* Every file and folder that the level read, or looked for and missed. This and the document are
- * valid until the level is next reloaded, edited or built. */
+/* Every file and folder that the level read. This and the document are valid until the level is
+ * next reloaded, edited or built. */
 ens_string_list ens_level_files(const ens_level *level);
 
-/* Whether one of those has changed since it was last read. It is cheap enough to poll. */
+/* Whether one of those has changed, or one that was missing has come, since the last load, save or
+ * try at a reload. It is cheap enough to poll. */
 bool ens_level_is_stale(const ens_level *level);
 
 /* Reads the level again, reusing the models that have not changed. It fails, and keeps what it
@@ -516,8 +518,9 @@ typedef struct ens_changes {
 } ens_changes;
 
 /* Brings the scene up to its level after an edit or a reload. It touches only the pieces that
- * differ, and binds their features anew. If it fails, the scene is as it was. `changes` may be
- * NULL. ens_reload is ens_level_reload and then ens_rebuild. */
+ * differ, and their children: a moved piece keeps its node, a changed one gets a new node, and both
+ * have their features bound anew. If it fails, the scene is as it was. `changes` may be NULL.
+ * ens_reload is ens_level_reload and then ens_rebuild. */
 bool ens_rebuild(ens_scene *scene, ens_changes *changes, ens_report *report);
 bool ens_reload(ens_scene *scene, ens_changes *changes, ens_report *report);
 
@@ -600,7 +603,8 @@ ens_piece_info ens_describe(ens_scene *scene, ens_piece piece);
 void *ens_find_handle(ens_scene *scene, ens_piece piece, const char *part, const char *feature);
 
 /* Each returns how many there are, and writes the first `capacity` of them in the order of their
- * ids. ens_pieces_near leaves out `centre` itself. */
+ * ids. ens_pieces_near leaves out `centre` itself. The first search by role or nearness makes an
+ * index; if memory runs out for it, nothing is found, and a link that asked fails. */
 size_t ens_pieces_with_role(ens_scene *scene, const char *role, ens_piece *found, size_t capacity);
 size_t ens_pieces_near(ens_scene *scene, ens_piece centre, double radius, ens_piece *found,
                        size_t capacity);

@@ -16,7 +16,8 @@ static int compare_places(const void *a, const void *b) {
 }
 
 ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
-                              const ens_content *previous, ens_report *report) {
+                              const ens_content *previous, ens_stamp_set *seen,
+                              ens_report *report) {
     ens_content *content = ENS_NEW(&doc->arena, ens_content, 1);
     if (!content) {
         ens_json_free(doc);
@@ -32,6 +33,10 @@ ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
     bool is_read = ens_project_open(&content->project, desc, &content->shelf, report) &&
                    ens_check_document(content, desc, report);
     content->shelf.previous = NULL;
+    for (size_t i = 0; seen && i < content->shelf.files.stamps.count; i++) {
+        if (!ens_stamp_set_add(seen, content->shelf.files.stamps.items[i]))
+            doc->arena.failed = true;
+    }
     if (content->shelf.arena.failed || doc->arena.failed) ens_report_out_of_memory(report);
     if (!is_read || report->out_of_memory) {
         ens_content_release(content);

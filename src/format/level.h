@@ -12,7 +12,6 @@ struct ens_level {
     ens_stamp file;       /* its own, as last read or saved */
     /* The files that a failed reload saw, so that polling does not try the same ones again. */
     ens_stamp_set refused;
-    ENS_ARRAY(const char *) file_list;
 };
 
 #endif

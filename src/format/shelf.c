@@ -24,7 +24,14 @@ bool ens_stamp_set_add(ens_stamp_set *set, ens_stamp stamp) {
     stamp.path = ens_arena_string(&set->arena, stamp.path);
     return stamp.path && ens_array_push(alloc, &set->stamps, stamp) &&
            (stamp.status != ENS_IO_OK || ens_array_push(alloc, &set->present, stamp.path)) &&
-           ens_map_put(&set->by_path, stamp.path, 0);
+           ens_map_put(&set->by_path, stamp.path, (uint32_t)set->stamps.count - 1);
+}
+
+void ens_stamp_set_renew(ens_stamp_set *set, ens_stamp stamp) {
+    uint32_t index = ens_map_get(&set->by_path, stamp.path);
+    if (index == ENS_NONE) return;
+    set->stamps.items[index].status = stamp.status;
+    set->stamps.items[index].info = stamp.info;
 }
 
 bool ens_stamp_set_is_stale(const ens_stamp_set *set, const ens_env *env) {

@@ -23,7 +23,8 @@ typedef struct ens_stamp_set {
 } ens_stamp_set;
 
 ens_stamp_set ens_stamp_set_make(ens_allocator alloc);
-bool ens_stamp_set_add(ens_stamp_set *set, ens_stamp stamp); /* the first of a path stays */
+bool ens_stamp_set_add(ens_stamp_set *set, ens_stamp stamp);   /* the first of a path stays */
+void ens_stamp_set_renew(ens_stamp_set *set, ens_stamp stamp); /* of a path that it holds */
 bool ens_stamp_set_is_stale(const ens_stamp_set *set, const ens_env *env);
 void ens_stamp_set_free(ens_stamp_set *set);
 

@@ -1,0 +1,2 @@
+target_sources(ensemble_core PRIVATE
+  batches.c binding.c index.c level.c lookup.c markers.c plan.c rebuild.c scene.c)

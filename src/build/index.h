@@ -1,0 +1,35 @@
+/* Finding a content's pieces by role and by nearness, without looking at them all. */
+#ifndef ENS_BUILD_INDEX_H
+#define ENS_BUILD_INDEX_H
+
+#include "format/content.h"
+
+typedef struct ens_indexed_piece {
+    const char *id, *role;
+    double at[3]; /* under the root */
+    uint32_t index;
+    uint32_t axis; /* that it splits in the tree */
+} ens_indexed_piece;
+
+/* Start with {0}. Each half is made when it is first needed. */
+typedef struct ens_piece_index {
+    ens_indexed_piece *by_role;
+    size_t role_count;
+    ens_indexed_piece *by_place; /* a k-d tree, with each median in the middle of its range */
+    ens_indexed_piece *answer;
+} ens_piece_index;
+
+/* In id order, valid until the next question. `items` is NULL if memory ran out. */
+typedef struct ens_found_pieces {
+    const ens_indexed_piece *items;
+    size_t count;
+} ens_found_pieces;
+
+ens_found_pieces ens_index_by_role(ens_piece_index *index, const ens_content *content,
+                                   ens_arena *arena, const char *role);
+
+/* The others within `radius`, measured under the root, of the piece `centre`. */
+ens_found_pieces ens_index_near(ens_piece_index *index, const ens_content *content,
+                                ens_arena *arena, uint32_t centre, double radius);
+
+#endif

@@ -1,0 +1,118 @@
+/* Points, zones, paths and links, in world space. */
+#include "build/scene.h"
+
+#include "base/math.h"
+
+static const ens_vec3 no_vector = {0, 0, 0};
+
+bool ens_reserve_markers(ens_layout *layout) {
+    const ens_markers *markers = layout->content->markers;
+    size_t path_point_count = 0;
+    for (size_t i = 0; i < markers[ENS_PATHS].count; i++) {
+        path_point_count +=
+            ens_json_count(ens_json_get(markers[ENS_PATHS].items[i].source, "points"));
+    }
+    ens_arena *arena = &layout->arena;
+    layout->points = ens_arena_alloc(arena, markers[ENS_POINTS].count, sizeof(ens_point));
+    layout->zones = ens_arena_alloc(arena, markers[ENS_ZONES].count, sizeof(ens_zone));
+    layout->paths = ens_arena_alloc(arena, markers[ENS_PATHS].count, sizeof(ens_path));
+    layout->links = ens_arena_alloc(arena, markers[ENS_LINKS].count, sizeof(ens_link));
+    layout->path_points = ens_arena_alloc(arena, path_point_count, sizeof(ens_vec3));
+    return !arena->failed;
+}
+
+static const ens_json *meta_of(const ens_marker *marker) {
+    const ens_json *meta = ens_json_get(marker->source, "meta");
+    return ens_json_is(meta, ENS_JSON_OBJECT) ? meta : NULL;
+}
+
+static ens_mat4 place_marker(const ens_mat4 *owner, const ens_marker *marker, const char *turn,
+                             ens_vec3 size) {
+    ens_mat4 local = ens_mat4_from_degrees(ens_get_vec3(marker->source, "at", no_vector),
+                                           ens_get_vec3(marker->source, turn, no_vector), size);
+    return ens_mat4_mul_affine(owner, &local);
+}
+
+static ens_vec3 axis_lengths(const ens_mat4 *matrix) {
+    return (ens_vec3){ens_vec3_length(ens_mat4_column(matrix, 0)),
+                      ens_vec3_length(ens_mat4_column(matrix, 1)),
+                      ens_vec3_length(ens_mat4_column(matrix, 2))};
+}
+
+static ens_point world_point(const ens_scene *scene, const ens_marker *marker) {
+    ens_mat4 owner = ens_scene_matrix(scene, marker->piece);
+    ens_mat4 matrix = place_marker(&owner, marker, "facing", (ens_vec3){1, 1, 1});
+    ens_vec3 forward = ens_vec3_normalize(ens_vec3_sub(no_vector, ens_mat4_column(&matrix, 2)));
+    return (ens_point){.id = marker->id,
+                       .kind = marker->kind,
+                       .piece = ens_scene_handle(scene, marker->piece),
+                       .at = ens_mat4_column(&matrix, 3),
+                       .forward =
+                           ens_vec3_equal(forward, no_vector) ? (ens_vec3){0, 0, -1} : forward,
+                       .meta = meta_of(marker)};
+}
+
+static ens_zone world_zone(const ens_scene *scene, const ens_marker *marker) {
+    ens_mat4 owner = ens_scene_matrix(scene, marker->piece);
+    ens_zone zone = {.id = marker->id,
+                     .kind = marker->kind,
+                     .piece = ens_scene_handle(scene, marker->piece),
+                     .matrix = place_marker(&owner, marker, "rot",
+                                            ens_get_vec3(marker->source, "size", no_vector)),
+                     .values = marker->values,
+                     .meta = meta_of(marker)};
+    zone.at = ens_mat4_column(&zone.matrix, 3);
+    zone.size = axis_lengths(&zone.matrix);
+    double radius = ens_get_number(marker->source, "radius", 0);
+    if (radius > 0) {
+        ens_vec3 scale = axis_lengths(&owner);
+        zone.radius = radius * fmax(scale.x, fmax(scale.y, scale.z));
+        double across = 2 * zone.radius;
+        zone.matrix = ens_mat4_from_degrees(zone.at, no_vector, (ens_vec3){across, across, across});
+    }
+    return zone;
+}
+
+static ens_path world_path(const ens_scene *scene, const ens_marker *marker, ens_vec3 *points) {
+    ens_path path = {.id = marker->id,
+                     .kind = marker->kind,
+                     .points = points,
+                     .closed = ens_get_bool(marker->source, "closed", false),
+                     .values = marker->values};
+    const ens_json *written = ens_json_get(marker->source, "points");
+    ENS_JSON_EACH (point, written) {
+        points[path.point_count++] =
+            ens_mat4_point(&scene->root_matrix, ens_as_vec3(point, no_vector));
+    }
+    return path;
+}
+
+void ens_refresh_markers(ens_scene *scene) {
+    ens_layout *layout = &scene->layout;
+    if (layout->markers_are_fresh) return;
+    layout->markers_are_fresh = true;
+    const ens_markers *markers = layout->content->markers;
+    for (size_t i = 0; i < markers[ENS_POINTS].count; i++) {
+        layout->points[i] = world_point(scene, &markers[ENS_POINTS].items[i]);
+    }
+    for (size_t i = 0; i < markers[ENS_ZONES].count; i++) {
+        layout->zones[i] = world_zone(scene, &markers[ENS_ZONES].items[i]);
+    }
+    ens_vec3 *points = layout->path_points;
+    for (size_t i = 0; i < markers[ENS_PATHS].count; i++) {
+        layout->paths[i] = world_path(scene, &markers[ENS_PATHS].items[i], points);
+        points += layout->paths[i].point_count;
+    }
+    for (size_t i = 0; i < markers[ENS_LINKS].count; i++) {
+        const ens_marker *link = &markers[ENS_LINKS].items[i];
+        layout->links[i] = (ens_link){link->id, link->to, link->kind, link->values};
+    }
+}
+
+bool ens_zone_holds(const ens_zone *zone, ens_vec3 position) {
+    if (zone->radius > 0) return ens_vec3_length(ens_vec3_sub(position, zone->at)) <= zone->radius;
+    ens_mat4 inverse;
+    if (!ens_mat4_invert_affine(&zone->matrix, &inverse)) return false;
+    ens_vec3 inside = ens_mat4_point(&inverse, position);
+    return fabs(inside.x) <= 0.5 && fabs(inside.y) <= 0.5 && fabs(inside.z) <= 0.5;
+}

@@ -1,0 +1,195 @@
+/* Carries out a plan: unlink, unbind, move, remove, create, bind, link. A first build is the same,
+ * from nothing. */
+#include "base/report.h"
+#include "build/plan.h"
+
+static bool is_leaving(const ens_scene *scene, const ens_plan *plan, const ens_binding *binding) {
+    return ens_plan_touches(plan, ens_scene_index(scene, binding->context.piece));
+}
+
+/* Links go first, while every handle that they hold is still good. */
+static void undo_features(ens_scene *scene, const ens_plan *plan) {
+    ens_bindings *bindings = &scene->bindings;
+    for (size_t i = bindings->count; i-- > 0;) {
+        ens_binding *binding = bindings->items[i];
+        binding->wants_link = plan->is_stale[i] || is_leaving(scene, plan, binding);
+        if (binding->wants_link) ens_binding_undo(binding, ENS_LINK);
+    }
+    for (size_t i = bindings->count; i-- > 0;) {
+        ens_binding *binding = bindings->items[i];
+        if (is_leaving(scene, plan, binding)) ens_binding_undo(binding, ENS_BIND);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < bindings->count; i++) {
+        ens_binding *binding = bindings->items[i];
+        if (is_leaving(scene, plan, binding)) {
+            ens_binding_free(binding);
+        } else {
+            bindings->items[kept++] = binding;
+        }
+    }
+    bindings->count = kept;
+}
+
+/* A move that the host refuses becomes a new node, which it can then refuse with its reason. */
+static void move_nodes(ens_scene *scene, ens_plan *plan) {
+    const ens_host *host = &scene->desc.host;
+    const ens_content *content = plan->next.content;
+    for (size_t i = 0; i < content->built_count; i++) {
+        uint32_t index = content->parents_first[i];
+        const ens_content_piece *piece = &content->pieces[index];
+        uint8_t *fate = &plan->fate[index];
+        if (piece->parent != ENS_NONE) *fate |= plan->fate[piece->parent] & ENS_PIECE_REMADE;
+        if (!(*fate & ENS_PIECE_MOVED) || (*fate & ENS_PIECE_REMADE)) continue;
+        ens_pose pose = ens_piece_pose(piece);
+        ens_node node = ens_scene_slot(scene, plan->old_index[index])->node;
+        if (!host->move || host->move(host->user, node, &pose)) *fate |= ENS_PIECE_REMADE;
+    }
+}
+
+static void remove_nodes(ens_scene *scene, const ens_plan *plan) {
+    const ens_host *host = &scene->desc.host;
+    const ens_content *old = scene->layout.content;
+    for (size_t i = old->built_count; i-- > 0;) {
+        uint32_t was = old->parents_first[i], index = plan->new_index[was];
+        if (index != ENS_NONE && !(plan->fate[index] & ENS_PIECE_REMADE)) continue;
+        ens_slot *slot = ens_scene_slot(scene, was);
+        if (slot->has_node && host->make_node && host->remove) host->remove(host->user, slot->node);
+        slot->has_node = false;
+        slot->node = (ens_node){0};
+        if (index != ENS_NONE) continue;
+        *slot = (ens_slot){.generation = slot->generation + 1, .index = scene->first_free_slot};
+        scene->first_free_slot = scene->layout.slot_of[was];
+    }
+}
+
+static uint32_t take_slot(ens_scene *scene) {
+    uint32_t slot = scene->first_free_slot;
+    if (slot != ENS_NONE) {
+        scene->first_free_slot = scene->slots.items[slot].index;
+        return slot;
+    }
+    scene->slots.items[scene->slots.count] = (ens_slot){.generation = 1};
+    return (uint32_t)scene->slots.count++;
+}
+
+/* Leaves the old layout in the plan, which frees it once no node needs its models. */
+static void swap_layouts(ens_scene *scene, ens_plan *plan) {
+    ens_layout next = plan->next;
+    for (size_t i = 0; i < next.content->built_count; i++) {
+        uint32_t index = next.content->built[i], was = plan->old_index[index];
+        uint32_t slot = was == ENS_NONE ? take_slot(scene) : scene->layout.slot_of[was];
+        next.slot_of[index] = slot;
+        scene->slots.items[slot].index = index;
+        scene->slots.items[slot].is_used = true;
+    }
+    plan->next = scene->layout;
+    scene->layout = next;
+    ens_scene_place_root(scene);
+}
+
+static void make_nodes(ens_scene *scene, const ens_plan *plan) {
+    const ens_host *host = &scene->desc.host;
+    const ens_content *content = scene->layout.content;
+    for (size_t i = 0; i < content->built_count; i++) {
+        uint32_t index = content->parents_first[i];
+        if (!(plan->fate[index] & ENS_PIECE_REMADE)) continue;
+        ens_slot *slot = ens_scene_slot(scene, index);
+        if (!host->make_node) {
+            slot->has_node = true;
+            continue;
+        }
+        const ens_content_piece *piece = &content->pieces[index];
+        const ens_slot *parent =
+            piece->parent == ENS_NONE ? NULL : ens_scene_slot(scene, piece->parent);
+        if (parent && !parent->has_node) continue;
+        ens_piece_info info = ens_scene_describe(scene, index);
+        ens_node node = {0};
+        const char *refusal =
+            host->make_node(host->user, parent ? parent->node : scene->root, &info, &node);
+        slot->has_node = !refusal;
+        if (refusal) {
+            ens_json_fault fault = {.code = "host-refused", .value = piece->source};
+            ens_json_report(content->doc, scene->report, fault, "\"%s\" cannot be built: %s",
+                            piece->id, refusal);
+        } else {
+            slot->node = node;
+        }
+    }
+}
+
+static void bind_and_link(ens_scene *scene, ens_plan *plan) {
+    ens_bindings *bindings = &scene->bindings;
+    for (size_t i = 0; i < plan->fresh.count; i++) {
+        ens_binding *binding = plan->fresh.items[i];
+        uint32_t index = ens_content_find(scene->layout.content, binding->context.id);
+        const ens_slot *slot = ens_scene_slot(scene, index);
+        if (slot->has_node) {
+            binding->context.piece = ens_scene_handle(scene, index);
+            binding->context.node = slot->node;
+            bindings->items[bindings->count++] = binding;
+        } else {
+            ens_binding_free(binding);
+        }
+    }
+    if (plan->fresh.count > 0) ens_bindings_sort(bindings);
+    plan->fresh.count = 0;
+
+    for (size_t i = 0; i < bindings->count; i++) {
+        if (bindings->items[i]->is_new) ens_binding_run(bindings->items[i], ENS_BIND);
+    }
+    for (size_t i = 0; i < bindings->count; i++) {
+        ens_binding *binding = bindings->items[i];
+        if (binding->is_bound && (binding->is_new || binding->wants_link)) {
+            ens_binding_run(binding, ENS_LINK);
+        }
+        binding->is_new = binding->wants_link = false;
+    }
+}
+
+bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_changes *changes,
+                    ens_report *report) {
+    const ens_content *old = scene->layout.content;
+    ens_plan plan;
+    bool can_begin =
+        ens_plan_make(&plan, scene, content, changes != NULL) || ens_report_out_of_memory(report);
+    if (can_begin && old && old->scale != content->scale) {
+        can_begin = ens_host_move_root(scene, &scene->desc.insertion, content, report);
+    }
+    if (can_begin) {
+        scene->is_busy = true;
+        scene->report = report;
+        if (old) {
+            undo_features(scene, &plan);
+            move_nodes(scene, &plan);
+            remove_nodes(scene, &plan);
+        }
+        swap_layouts(scene, &plan);
+        make_nodes(scene, &plan);
+        bind_and_link(scene, &plan);
+        scene->report = NULL;
+        scene->is_busy = false;
+        if (changes) *changes = plan.changes;
+    }
+    ens_plan_free(&plan);
+    return can_begin;
+}
+
+static bool can_rebuild(const ens_scene *scene, ens_changes *changes, ens_report *report) {
+    if (changes) *changes = (ens_changes){0};
+    if (!scene) return false;
+    return (scene->level && !scene->is_busy) ||
+           ens_report_error(report, "scene-busy", scene->layout.content->doc->file,
+                            "a scene cannot be rebuilt from inside one of its own callbacks");
+}
+
+bool ens_rebuild(ens_scene *scene, ens_changes *changes, ens_report *report) {
+    if (!can_rebuild(scene, changes, report)) return false;
+    ens_content *content = scene->level->content;
+    return content == scene->layout.content || ens_scene_sync(scene, content, changes, report);
+}
+
+bool ens_reload(ens_scene *scene, ens_changes *changes, ens_report *report) {
+    return can_rebuild(scene, changes, report) && ens_level_reload(scene->level, report) &&
+           ens_rebuild(scene, changes, report);
+}

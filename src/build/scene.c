@@ -1,0 +1,212 @@
+/* A scene's life, its root and its clock. */
+#include "build/scene.h"
+
+#include "base/math.h"
+#include "base/report.h"
+
+enum { TICKS_A_SECOND = 60 };
+
+ens_piece ens_scene_handle(const ens_scene *scene, uint32_t index) {
+    if (index == ENS_NONE) return (ens_piece){0};
+    uint32_t slot = scene->layout.slot_of[index];
+    return (ens_piece){slot + 1, scene->slots.items[slot].generation};
+}
+
+uint32_t ens_scene_index(const ens_scene *scene, ens_piece piece) {
+    if (!scene || piece.slot == 0 || piece.slot > scene->slots.count) return ENS_NONE;
+    const ens_slot *slot = &scene->slots.items[piece.slot - 1];
+    return slot->is_used && slot->generation == piece.generation ? slot->index : ENS_NONE;
+}
+
+ens_slot *ens_scene_slot(const ens_scene *scene, uint32_t index) {
+    return &scene->slots.items[scene->layout.slot_of[index]];
+}
+
+ens_pose ens_piece_pose(const ens_content_piece *piece) {
+    return (ens_pose){piece->at, ens_quat_from_degrees(piece->rot), piece->scale};
+}
+
+ens_mat4 ens_scene_matrix(const ens_scene *scene, uint32_t index) {
+    if (index == ENS_NONE) return scene->root_matrix;
+    const ens_content *content = scene->layout.content;
+    ens_mat4 under_root = ens_content_matrix(content, &content->pieces[index]);
+    return ens_mat4_mul_affine(&scene->root_matrix, &under_root);
+}
+
+ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index) {
+    const ens_content_piece *piece = &scene->layout.content->pieces[index];
+    return (ens_piece_info){.piece = ens_scene_handle(scene, index),
+                            .parent = ens_scene_handle(scene, piece->parent),
+                            .id = piece->id,
+                            .role = piece->role,
+                            .mesh = piece->mesh,
+                            .pose = ens_piece_pose(piece),
+                            .matrix = ens_scene_matrix(scene, index),
+                            .node = ens_scene_slot(scene, index)->node,
+                            .features = piece->features,
+                            .values = piece->values,
+                            .subsystems = piece->subsystems,
+                            .subsystem_count = piece->subsystem_count};
+}
+
+void ens_report_piece(const ens_scene *scene, ens_piece piece, const char *field,
+                      ens_severity severity, const char *code, const char *message,
+                      ens_report *report) {
+    if (!scene) return;
+    ens_content *content = scene->layout.content;
+    uint32_t index = ens_scene_index(scene, piece);
+    ens_json_fault fault = {.severity = severity, .code = code, .below = field};
+    if (index != ENS_NONE) fault.value = content->pieces[index].source;
+    ens_json_report(content->doc, report, fault, "%s", message ? message : "");
+}
+
+/* ---- The root ---- */
+
+ens_pose ens_root_pose(const ens_insertion *insertion, const ens_content *content) {
+    double scale = insertion->scale * content->scale;
+    return (ens_pose){insertion->at, ens_quat_from_degrees(insertion->rot), {scale, scale, scale}};
+}
+
+void ens_scene_place_root(ens_scene *scene) {
+    const ens_insertion *insertion = &scene->desc.insertion;
+    ens_vec3 scale = ens_root_pose(insertion, scene->layout.content).scale;
+    scene->root_matrix = ens_mat4_from_degrees(insertion->at, insertion->rot, scale);
+    scene->layout.batches_are_fresh = false;
+    scene->layout.markers_are_fresh = false;
+}
+
+static bool is_finite_vector(ens_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static bool complete_insertion(ens_insertion *insertion, const char *file, ens_report *report) {
+    if (insertion->scale == 0) insertion->scale = 1;
+    if (!is_finite_vector(insertion->at)) {
+        return ens_report_error(report, "bad-position", file, "the insertion is not finite");
+    }
+    if (!is_finite_vector(insertion->rot)) {
+        return ens_report_error(report, "bad-rotation", file, "the insertion is not finite");
+    }
+    if (isfinite(insertion->scale) && insertion->scale > 0) return true;
+    return ens_report_error(report, "bad-scale", file, "the insertion's scale must be above 0");
+}
+
+ens_node ens_root(const ens_scene *scene) {
+    return scene ? scene->root : (ens_node){0};
+}
+
+bool ens_move_root(ens_scene *scene, const ens_insertion *insertion, ens_report *report) {
+    if (!scene) return false;
+    const ens_content *content = scene->layout.content;
+    ens_insertion moved = insertion ? *insertion : (ens_insertion){0};
+    if (!complete_insertion(&moved, content->doc->file, report)) return false;
+    if (!ens_host_move_root(scene, &moved, content, report)) return false;
+    scene->desc.insertion = moved;
+    ens_scene_place_root(scene);
+    return true;
+}
+
+static bool accept_root(const char *refusal, const ens_content *content, ens_report *report) {
+    return !refusal || ens_report_error(report, "host-refused", content->doc->file,
+                                        "the level cannot stand there: %s", refusal);
+}
+
+bool ens_host_move_root(ens_scene *scene, const ens_insertion *insertion,
+                        const ens_content *content, ens_report *report) {
+    const ens_host *host = &scene->desc.host;
+    ens_pose pose = ens_root_pose(insertion, content);
+    return !host->move || accept_root(host->move(host->user, scene->root, &pose), content, report);
+}
+
+/* ---- Life ---- */
+
+static ens_scene *make_scene(ens_level *level, ens_content *content, ens_build_desc desc,
+                             ens_report *report) {
+    if (!complete_insertion(&desc.insertion, content->doc->file, report)) return NULL;
+    ens_allocator alloc = content->shelf.env.alloc;
+    ens_scene *scene = ens_alloc(&alloc, 1, sizeof *scene);
+    if (!scene) {
+        ens_report_out_of_memory(report);
+        return NULL;
+    }
+    *scene = (ens_scene){.alloc = alloc,
+                         .level = level,
+                         .desc = desc,
+                         .first_free_slot = ENS_NONE,
+                         .clock.step = 1.0 / TICKS_A_SECOND};
+    ens_pose pose = ens_root_pose(&desc.insertion, content);
+    scene->has_root =
+        !desc.host.make_root ||
+        accept_root(desc.host.make_root(desc.host.user, &pose, &scene->root), content, report);
+    if (scene->has_root && ens_scene_sync(scene, content, NULL, report)) return scene;
+    ens_dispose(scene);
+    return NULL;
+}
+
+ens_scene *ens_build(ens_level *level, const ens_build_desc *desc, ens_report *report) {
+    if (!level) return NULL;
+    return make_scene(level, level->content, desc ? *desc : (ens_build_desc){0}, report);
+}
+
+ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report) {
+    return make_scene(NULL, content, (ens_build_desc){0}, report);
+}
+
+void ens_layout_free(ens_layout *layout) {
+    ens_arena_free(&layout->arena);
+    ens_content_release(layout->content);
+    *layout = (ens_layout){0};
+}
+
+void ens_dispose(ens_scene *scene) {
+    if (!scene) return;
+    scene->is_busy = true;
+    ens_binding **bindings = scene->bindings.items;
+    for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_LINK);
+    for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_BIND);
+    for (size_t i = 0; i < scene->bindings.count; i++) ens_binding_free(bindings[i]);
+
+    const ens_host *host = &scene->desc.host;
+    const ens_content *content = scene->layout.content;
+    for (size_t i = content && host->remove ? content->built_count : 0; i-- > 0;) {
+        const ens_slot *slot = ens_scene_slot(scene, content->parents_first[i]);
+        if (slot->has_node && host->make_node) host->remove(host->user, slot->node);
+    }
+    if (scene->has_root && host->make_root && host->remove) host->remove(host->user, scene->root);
+
+    ens_allocator alloc = scene->alloc;
+    ens_layout_free(&scene->layout);
+    ens_array_free(&alloc, &scene->bindings);
+    ens_array_free(&alloc, &scene->slots);
+    ens_free(&alloc, scene);
+}
+
+/* ---- Time ---- */
+
+static size_t update_features(ens_scene *scene) {
+    size_t updated = 0;
+    for (size_t i = 0; i < scene->bindings.count; i++) {
+        ens_binding *binding = scene->bindings.items[i];
+        if (!binding->is_bound || !binding->behaviour.update) continue;
+        binding->behaviour.update(&binding->context, binding->handle);
+        updated++;
+    }
+    return updated;
+}
+
+void ens_advance(ens_scene *scene, double seconds) {
+    if (!scene || scene->is_busy || !(seconds > 0 && seconds < 1e15)) return;
+    scene->owed_ticks += seconds * TICKS_A_SECOND;
+    /* Sixty steps of 1.0 / 60 must make sixty ticks, however each was rounded. */
+    double whole = floor(scene->owed_ticks + 1e-6);
+    scene->owed_ticks -= whole;
+    ens_clock *clock = &scene->clock;
+    scene->is_busy = true;
+    bool has_updates = true;
+    for (uint64_t last = clock->tick + (uint64_t)whole; clock->tick < last;) {
+        clock->tick = has_updates ? clock->tick + 1 : last;
+        clock->time = (double)clock->tick / TICKS_A_SECOND;
+        has_updates = update_features(scene) > 0;
+    }
+    scene->is_busy = false;
+}

@@ -1,0 +1,86 @@
+/* A scene: one build of a level, and what its files share. */
+#ifndef ENS_BUILD_SCENE_H
+#define ENS_BUILD_SCENE_H
+
+#include "build/binding.h"
+#include "build/index.h"
+#include "format/level.h"
+
+/* What a piece keeps from one rebuild to the next. */
+typedef struct ens_slot {
+    uint32_t generation;
+    uint32_t index; /* of its piece in the content; in a free slot, the next free one */
+    ens_node node;
+    bool is_used;
+    bool has_node; /* false where the host refused it, or its parent */
+} ens_slot;
+
+/* All that a scene holds for one content. A rebuild makes a new one before it drops the old. */
+typedef struct ens_layout {
+    ens_content *content;
+    ens_arena arena;
+    uint32_t *slot_of; /* by piece, for those that are built */
+    ens_piece_index index;
+
+    /* Filled when they are asked for, and again after the root has moved. */
+    bool batches_are_fresh, markers_are_fresh;
+    ens_batch *batches;
+    size_t batch_count;
+    struct ens_batch_arrays *arrays_of_mesh;
+    ens_point *points;
+    ens_zone *zones;
+    ens_path *paths;
+    ens_link *links;
+    ens_vec3 *path_points;
+} ens_layout;
+
+struct ens_scene {
+    ens_allocator alloc;
+    ens_level *level; /* NULL in a scene for checks */
+    ens_build_desc desc;
+    ens_layout layout;
+    ens_node root;
+    bool has_root;
+    ens_mat4 root_matrix;
+
+    ENS_ARRAY(ens_slot) slots;
+    uint32_t first_free_slot;
+    ens_bindings bindings; /* in the order in which they run */
+    ens_clock clock;
+    double owed_ticks;
+
+    bool is_busy;         /* a callback is running, so the scene must not change */
+    ens_binding *running; /* the feature whose bind or link it is */
+    ens_report *report;   /* of the build that is under way */
+};
+
+/* A scene of a content that no level has taken yet, with no host and no bound features. */
+ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report);
+
+/* Brings the scene to a content. If that fails, the scene is as it was. */
+bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_changes *changes,
+                    ens_report *report);
+void ens_layout_free(ens_layout *layout);
+
+/* The root holds the insertion and the document's scale. */
+ens_pose ens_root_pose(const ens_insertion *insertion, const ens_content *content);
+void ens_scene_place_root(ens_scene *scene);
+bool ens_host_move_root(ens_scene *scene, const ens_insertion *insertion,
+                        const ens_content *content, ens_report *report);
+
+/* Between a handle and the index of a piece in the content; ENS_NONE is no piece. */
+ens_piece ens_scene_handle(const ens_scene *scene, uint32_t index);
+uint32_t ens_scene_index(const ens_scene *scene, ens_piece piece);
+ens_slot *ens_scene_slot(const ens_scene *scene, uint32_t index);
+
+ens_pose ens_piece_pose(const ens_content_piece *piece);
+ens_mat4 ens_scene_matrix(const ens_scene *scene, uint32_t index); /* ENS_NONE: the root's */
+ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index);
+
+/* Each makes room in a new layout, so that reading a scene never fails. */
+bool ens_reserve_batches(ens_layout *layout);
+bool ens_reserve_markers(ens_layout *layout);
+void ens_refresh_markers(ens_scene *scene);
+bool ens_zone_holds(const ens_zone *zone, ens_vec3 position);
+
+#endif
