@@ -1,3 +1,5 @@
 target_sources(ensemble_core PRIVATE document.c place.c pointer.c reader.c syntax.c)
 
 target_sources(ensemble_core PRIVATE value.c writer.c)
+
+target_sources(ensemble_core PRIVATE schema_compile.c schema_explain.c schema_validate.c)

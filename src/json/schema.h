@@ -49,10 +49,11 @@ typedef struct ens_schema_visitor {
 
 typedef enum ens_validity { ENS_VALID, ENS_INVALID, ENS_VALIDITY_OUT_OF_MEMORY } ens_validity;
 
-/* Tells the visitor of every finding; with no `found`, it only decides. Branches of anyOf and
- * oneOf that do not match yield no findings of their own. A key is unknown only in an object whose
- * schemas list `properties` and say nothing of additionalProperties. A compiled schema is never
- * changed here, so threads can share it. */
+/* Tells the visitor of every finding; with no `found`, it only decides. A message follows the name
+ * of its value, and a value gets one at most. Branches of anyOf and oneOf that do not match yield
+ * no findings, unless none matches and just one takes that type of value. A key is unknown only in
+ * an object whose schemas list `properties` and say nothing of additionalProperties. A limit ends
+ * the validation, as invalid. A compiled schema is never changed here, so threads can share it. */
 ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value,
                                  const ens_schema_visitor *visitor);
 
