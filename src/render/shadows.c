@@ -2,7 +2,7 @@
  * of its cascade in which something casts a shadow. */
 #include "render/renderer.h"
 
-enum { DEFAULT_SIZE = 2048, SMALLEST_SIZE = 256, LARGEST_SIZE = 4096 };
+enum { USUAL_SIZE = 2048, SMALLEST_SIZE = 256, LARGEST_SIZE = 4096 };
 
 /* Texels around a map's box, which the filter in light.glsl may reach. */
 enum { BORDER = 8 };
@@ -68,7 +68,8 @@ static plan plan_shadows(ens_painter *painter) {
         shadows.farthest = shadows.nearest + sun->active_distance;
         painter->uniforms.shadow.z = (float)(1 / shadows.farthest);
     }
-    int size = sun->present && sun->shadow_size > 0 ? sun->shadow_size : DEFAULT_SIZE;
+    int size = painter->height > USUAL_SIZE / 4 ? USUAL_SIZE : USUAL_SIZE / 2;
+    if (sun->present && sun->shadow_size > 0) size = sun->shadow_size;
     shadows.size =
         (int)fmin(ens_clamp(size, SMALLEST_SIZE, LARGEST_SIZE), painter->renderer->largest_texture);
     double cascades = 1;
