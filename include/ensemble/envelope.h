@@ -82,13 +82,13 @@ typedef enum ens_light_kind {
 
 typedef struct ens_light {
     ens_light_kind kind;
+    bool cast_shadow; /* <ensemble/render.h> draws only the sun's shadows */
     ens_vec3 at;
     ens_vec3 direction; /* in which it shines */
     ens_vec3 color;
     double intensity;              /* close up, 1 is as bright as a sun of 1 */
     double range;                  /* it fades to nothing here; 0: it does not fade */
     double inner_cone, outer_cone; /* from a spot's axis to where it starts to fade, and ends */
-    bool cast_shadow;
 } ens_light;
 
 typedef struct ens_sun {

@@ -14,8 +14,8 @@ list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/shaders/)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shaders.inc)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${embedded}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${shaders} embed.cmake
+    -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   COMMENT "Embedding the shaders"
   VERBATIM)
 

@@ -101,10 +101,10 @@ static void lamps_light_their_range_and_their_cone(void **state) {
         lights[i] = (ens_light){.at = {100, 0, 0}, .color = ONE, .intensity = 1, .range = 3};
     }
     lights[38] = (ens_light){.at = {-2, 0.5, 0}, .color = {1, 0, 0}, .intensity = 1, .range = 2};
-    lights[39] = (ens_light){ENS_LIGHT_SPOT,
-                             {2, 1, 0},
-                             {0, -1, 0},
-                             {0, 1, 0},
+    lights[39] = (ens_light){.kind = ENS_LIGHT_SPOT,
+                             .at = {2, 1, 0},
+                             .direction = {0, -1, 0},
+                             .color = {0, 1, 0},
                              .intensity = 1,
                              .inner_cone = ENS_PI / 6,
                              .outer_cone = ENS_PI / 4};

@@ -175,7 +175,7 @@ static void edges_are_antialiased(void **state) {
  * and to (-0.5, 1.5) at three. */
 static void a_pose_moves_the_vertices_of_one_draw(void **state) {
     (void)state;
-    test_path path = test_data("gltf/SimpleMorph/SimpleMorph.gltf");
+    test_path path = test_data("gltf/SimpleMorph/glTF-Embedded/SimpleMorph.gltf");
     ens_model *model = ens_model_load(&(ens_model_desc){.path = path.text}, NULL);
     ens_posture *posture = ens_posture_make(model);
     assert_non_null(posture);
