@@ -1,1 +1,3 @@
-ensemble_test(samples ensemble::kit)
+foreach(name faults image posture reader samples)
+  ensemble_test(${name} ensemble::kit)
+endforeach()
