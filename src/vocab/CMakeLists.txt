@@ -1,0 +1,5 @@
+# A library each, so that a game links only the words that it uses.
+foreach(preset scene interactive combat)
+  ensemble_library(vocab_${preset} ${preset}/${preset}_vocab.c)
+  target_link_libraries(ensemble_vocab_${preset} PUBLIC ensemble::core)
+endforeach()
