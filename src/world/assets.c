@@ -26,7 +26,7 @@ static ens_mat4 scale_and_move(ens_vec3 scale, ens_vec3 at) {
     return ens_mat4_from_pose(&(ens_pose){at, ENS_QUAT_IDENTITY, scale});
 }
 
-static void describe_placeholder(ens_asset *asset, ens_bounds bounds, unsigned flip) {
+static void describe_placeholder(ens_mesh_asset *asset, ens_bounds bounds, unsigned flip) {
     if (ens_bounds_is_empty(bounds)) bounds = (ens_bounds){{-0.5, 0, -0.5}, {0.5, 1, 0.5}};
     ens_vec3 centre = ens_vec3_scale(ens_vec3_add(bounds.min, bounds.max), 0.5);
     asset->matrix = scale_and_move(ens_flip_vec3(flip, (ens_vec3){1, 1, 1}), (ens_vec3){0});
@@ -37,7 +37,7 @@ static void describe_placeholder(ens_asset *asset, ens_bounds bounds, unsigned f
     };
 }
 
-static bool describe_model(ens_asset *asset, const ens_allocator *alloc, const ens_mesh *mesh,
+static bool describe_model(ens_mesh_asset *asset, const ens_allocator *alloc, const ens_mesh *mesh,
                            unsigned flip) {
     const ens_model *model = mesh->model;
     ens_model_draw *draws = ens_alloc(alloc, asset->part_count, sizeof *draws);
@@ -73,12 +73,13 @@ static bool describe_model(ens_asset *asset, const ens_allocator *alloc, const e
     return true;
 }
 
-static ens_asset *make_asset(const ens_allocator *alloc, const ens_mesh *mesh, unsigned flip) {
+static ens_mesh_asset *make_asset(const ens_allocator *alloc, const ens_mesh *mesh, unsigned flip) {
     size_t count = mesh->model ? ens_model_draws(mesh->model, mesh->node, NULL, NULL, 0) : 1;
     if (count > SIZE_MAX / 2 / sizeof(ens_asset_part)) return NULL;
-    ens_asset *asset = ens_alloc(alloc, 1, sizeof(ens_asset) + count * sizeof(ens_asset_part));
+    ens_mesh_asset *asset =
+        ens_alloc(alloc, 1, sizeof(ens_mesh_asset) + count * sizeof(ens_asset_part));
     if (!asset) return NULL;
-    *asset = (ens_asset){.node = mesh->node, .holders = 1, .part_count = count};
+    *asset = (ens_mesh_asset){.node = mesh->node, .holders = 1, .part_count = count};
     if (!mesh->model) {
         describe_placeholder(asset, mesh->bounds, flip);
     } else if (!describe_model(asset, alloc, mesh, flip)) {
@@ -88,15 +89,15 @@ static ens_asset *make_asset(const ens_allocator *alloc, const ens_mesh *mesh, u
     return asset;
 }
 
-ens_asset *ens_asset_find(const ens_assets *assets, const char *id) {
+ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id) {
     uint32_t index = ens_map_get(&assets->by_id, id);
     return index == ENS_NONE ? NULL : assets->all.items[index];
 }
 
-ens_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
-    char id[sizeof((ens_asset *)NULL)->id];
+ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
+    char id[sizeof((ens_mesh_asset *)NULL)->id];
     write_id(id, sizeof id, mesh, flip);
-    ens_asset *asset = ens_asset_find(assets, id);
+    ens_mesh_asset *asset = ens_asset_find(assets, id);
     if (asset) {
         asset->holders++;
         return asset;
@@ -116,12 +117,12 @@ ens_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned fli
     return asset;
 }
 
-static void free_asset(const ens_assets *assets, ens_asset *asset) {
+static void free_asset(const ens_assets *assets, ens_mesh_asset *asset) {
     ens_model_release(asset->model);
     ens_free(&assets->by_id.alloc, asset);
 }
 
-void ens_asset_release(ens_assets *assets, ens_asset *asset) {
+void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset) {
     if (!asset || --asset->holders > 0) return;
     uint32_t index = ens_map_get(&assets->by_id, asset->id);
     assets->all.items[index] = assets->all.items[--assets->all.count];

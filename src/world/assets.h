@@ -19,7 +19,7 @@ typedef struct ens_asset_part {
     uint32_t flags; /* ens_name_flag, of its node and those above it */
 } ens_asset_part;
 
-typedef struct ens_asset {
+typedef struct ens_mesh_asset {
     char id[96];
     char model_key[24];
     const ens_model *model; /* retained; NULL for a placeholder */
@@ -28,21 +28,21 @@ typedef struct ens_asset {
     size_t holders;
     size_t part_count;
     ens_asset_part parts[];
-} ens_asset;
+} ens_mesh_asset;
 
 /* Start with {.by_id.alloc = allocator}. */
 typedef struct ens_assets {
     ens_map by_id;
-    ENS_ARRAY(ens_asset *) all;
+    ENS_ARRAY(ens_mesh_asset *) all;
     uint64_t revision; /* rises whenever one comes or goes */
 } ens_assets;
 
 /* The asset for a mesh, with one more holder. Its id depends on the content alone. NULL if memory
  * runs out. */
-ens_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip);
-void ens_asset_release(ens_assets *assets, ens_asset *asset); /* takes NULL */
+ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip);
+void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset); /* takes NULL */
 
-ens_asset *ens_asset_find(const ens_assets *assets, const char *id);
+ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id);
 void ens_assets_free(ens_assets *assets);
 
 #endif

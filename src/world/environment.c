@@ -113,7 +113,7 @@ typedef struct named_slot {
 
 bool ens_gather_environment(const ens_world *world, const char *place, ens_arena *arena,
                             ens_environment *environment) {
-    const ens_table *table = &world->store.tables.items[ENS_LIGHT];
+    const ens_dense_table *table = &world->store.tables.items[ENS_LIGHT];
     named_slot *lit = ENS_NEW(arena, named_slot, table->slots.count);
     ens_light *lights = ENS_NEW(arena, ens_light, table->slots.count);
     if (!lit || !lights) return false;

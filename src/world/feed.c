@@ -6,8 +6,8 @@
 
 /* What the renderer was last told about a slot. */
 typedef struct shown {
-    ens_asset *asset;     /* held; NULL if nothing is drawn */
-    ens_posture *posture; /* NULL at rest */
+    ens_mesh_asset *asset; /* held; NULL if nothing is drawn */
+    ens_posture *posture;  /* NULL at rest */
     bool in_environment;
 } shown;
 
@@ -18,7 +18,7 @@ struct ens_feed {
     uint64_t cursor, asset_revision;
     ENS_ARRAY(shown) shown;
     /* Assets that the last envelope stopped drawing. They stay in the catalog until the next. */
-    ENS_ARRAY(ens_asset *) retiring;
+    ENS_ARRAY(ens_mesh_asset *) retiring;
 
     ENS_ARRAY(ens_geometry) catalog;
     ENS_ARRAY(ens_draw) draws;
@@ -70,7 +70,7 @@ static uint64_t draw_id(uint32_t slot, size_t part) {
     return (uint64_t)slot << 32 | part;
 }
 
-static bool change_asset(ens_feed *feed, uint32_t slot, ens_asset *asset) {
+static bool change_asset(ens_feed *feed, uint32_t slot, ens_mesh_asset *asset) {
     const ens_allocator *alloc = &feed->world->alloc;
     shown *state = &feed->shown.items[slot];
     if (state->asset == asset) return true;
@@ -91,7 +91,7 @@ static bool change_asset(ens_feed *feed, uint32_t slot, ens_asset *asset) {
 /* Leaves the parts in `posed_parts`, unless the entity is at rest. */
 static bool pose_parts(ens_feed *feed, ens_entity entity, shown *state) {
     const ens_world *world = feed->world;
-    const ens_asset *asset = state->asset;
+    const ens_mesh_asset *asset = state->asset;
     const ens_model *model = asset->model;
     const ens_part_turn *turns = ens_hosted_at(world, entity.slot).turns;
     ens_animation_state animation = {0};
@@ -136,7 +136,7 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
                       const ens_render_mesh *mesh) {
     const ens_world *world = feed->world;
     shown *state = &feed->shown.items[entity.slot];
-    const ens_asset *asset = state->asset;
+    const ens_mesh_asset *asset = state->asset;
     if (!pose_parts(feed, entity, state) ||
         !ens_array_reserve(&world->alloc, &feed->draws, feed->draws.count + asset->part_count)) {
         return false;
@@ -181,7 +181,7 @@ static bool show_slot(ens_feed *feed, uint32_t slot) {
     state->in_environment = in_environment;
 
     ens_render_mesh mesh;
-    ens_asset *asset = NULL;
+    ens_mesh_asset *asset = NULL;
     if (node && ens_store_get(&world->store, entity, ENS_RENDER_MESH, &mesh) && mesh.visible) {
         asset = ens_asset_find(&world->assets, mesh.asset_id);
     }
@@ -211,7 +211,7 @@ static bool list_geometry(ens_feed *feed) {
     const ens_world *world = feed->world;
     feed->catalog.count = 0;
     for (size_t i = 0; i < world->assets.all.count; i++) {
-        const ens_asset *asset = world->assets.all.items[i];
+        const ens_mesh_asset *asset = world->assets.all.items[i];
         for (size_t part = 0; part < asset->part_count; part++) {
             ens_geometry item = {asset->parts[part].geometry, asset->parts[part].at_rest.primitive};
             if (!ens_array_push(&world->alloc, &feed->catalog, item)) return false;

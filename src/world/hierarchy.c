@@ -105,7 +105,7 @@ static bool refuse_depth(const update *u, uint32_t slot) {
 
 static bool resolve_node(const update *u, uint32_t slot) {
     ens_hierarchy_node *node = &u->nodes[slot];
-    const ens_table *transforms = &u->store->tables.items[ENS_TRANSFORM];
+    const ens_dense_table *transforms = &u->store->tables.items[ENS_TRANSFORM];
     ens_pose pose;
     ens_table_read(transforms, ens_table_row(transforms, slot), &pose);
     pose.rotation = ens_quat_normalize(pose.rotation);

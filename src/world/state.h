@@ -18,7 +18,7 @@ typedef struct ens_part_turn {
 
 /* What the host knows of an entity that it made, beside its components. */
 typedef struct ens_hosted {
-    ens_asset *asset;
+    ens_mesh_asset *asset;
     ens_part_turn *turns;
     struct ens_scenery *scenery;
     uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */

@@ -14,12 +14,12 @@ bool ens_store_init(ens_store *store, ens_allocator alloc, const ens_descriptor 
     /* The journal starts with room to destroy an entity that has every component. */
     return store->spare_value && ens_array_reserve(&alloc, &store->steps, count + 1) &&
            ens_array_reserve(&alloc, &store->old_values, words) &&
-           ens_array_push(&alloc, &store->slots, (ens_slot){0});
+           ens_array_push(&alloc, &store->slots, (ens_entity_slot){0});
 }
 
 void ens_store_free(ens_store *store) {
     for (size_t i = 0; i < store->tables.count; i++) {
-        ens_table *table = &store->tables.items[i];
+        ens_dense_table *table = &store->tables.items[i];
         for (uint32_t row = 0; row < table->slots.count; row++) {
             ens_table_read(table, row, store->spare_value);
             ens_value_release(&store->names, &table->descriptor->value, store->spare_value);
@@ -58,7 +58,7 @@ bool ens_store_holds(const ens_store *store, ens_entity entity) {
 
 bool ens_store_get(const ens_store *store, ens_entity entity, uint32_t component, void *value) {
     if (component >= store->tables.count || !ens_store_holds(store, entity)) return false;
-    const ens_table *table = &store->tables.items[component];
+    const ens_dense_table *table = &store->tables.items[component];
     uint32_t row = ens_table_row(table, entity.slot);
     if (row == ENS_NONE) return false;
     if (value) ens_table_read(table, row, value);
@@ -71,7 +71,7 @@ uint32_t ens_store_next_change(const ens_store *store, uint64_t cursor, uint32_t
 }
 
 void ens_store_touch(ens_store *store, uint32_t slot) {
-    ens_slot *slots = store->slots.items, *touched = &slots[slot];
+    ens_entity_slot *slots = store->slots.items, *touched = &slots[slot];
     if (touched->revision != 0) {
         slots[touched->older].newer = touched->newer;
         slots[touched->newer].older = touched->older;

@@ -54,20 +54,20 @@ typedef struct ens_invariant {
     void *user;
 } ens_invariant;
 
-typedef struct ens_slot {
+typedef struct ens_entity_slot {
     const char *id;
     bool alive;
     uint32_t generation;
     uint32_t next_free;
     uint32_t older, newer; /* a ring through slot 0, in the order of `revision` */
     uint64_t revision;     /* of its last change; 0 if it had none */
-} ens_slot;
+} ens_entity_slot;
 
 struct ens_store {
     ens_allocator alloc;
     ens_names names; /* an id maps to its entity's slot */
-    ENS_ARRAY(ens_table) tables;
-    ENS_ARRAY(ens_slot) slots;
+    ENS_ARRAY(ens_dense_table) tables;
+    ENS_ARRAY(ens_entity_slot) slots;
     ENS_ARRAY(ens_invariant) invariants;
     uint32_t first_free;
     size_t entity_count;

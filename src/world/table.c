@@ -11,9 +11,9 @@ static const struct {
     [ENS_FIELD_LIST] = {1, sizeof(ens_list)},
 };
 
-bool ens_table_init(ens_table *table, const ens_allocator *alloc,
+bool ens_table_init(ens_dense_table *table, const ens_allocator *alloc,
                     const ens_descriptor *descriptor) {
-    *table = (ens_table){.descriptor = descriptor};
+    *table = (ens_dense_table){.descriptor = descriptor};
     for (size_t i = 0; i < descriptor->value.field_count; i++) {
         const ens_field *field = &descriptor->value.fields[i];
         size_t size = layouts[field->type].cell_size;
@@ -25,7 +25,7 @@ bool ens_table_init(ens_table *table, const ens_allocator *alloc,
     return true;
 }
 
-void ens_table_free(ens_table *table, const ens_allocator *alloc) {
+void ens_table_free(ens_dense_table *table, const ens_allocator *alloc) {
     for (size_t i = 0; i < table->columns.count; i++) {
         ens_free(alloc, table->columns.items[i].cells);
     }
@@ -43,14 +43,14 @@ static void copy_cell(char *to, const char *from, size_t size) {
     }
 }
 
-void ens_table_read(const ens_table *table, uint32_t row, void *value) {
+void ens_table_read(const ens_dense_table *table, uint32_t row, void *value) {
     for (size_t i = 0; i < table->columns.count; i++) {
         const ens_column *column = &table->columns.items[i];
         copy_cell((char *)value + column->offset, column->cells + row * column->size, column->size);
     }
 }
 
-void ens_table_write(ens_table *table, uint32_t row, const void *value) {
+void ens_table_write(ens_dense_table *table, uint32_t row, const void *value) {
     for (size_t i = 0; i < table->columns.count; i++) {
         const ens_column *column = &table->columns.items[i];
         copy_cell(column->cells + row * column->size, (const char *)value + column->offset,
@@ -58,7 +58,7 @@ void ens_table_write(ens_table *table, uint32_t row, const void *value) {
     }
 }
 
-bool ens_table_reserve(ens_table *table, const ens_allocator *alloc, uint32_t slot) {
+bool ens_table_reserve(ens_dense_table *table, const ens_allocator *alloc, uint32_t slot) {
     if (!ens_array_reserve(alloc, &table->rows, (size_t)slot + 1)) return false;
     while (table->rows.count <= slot) table->rows.items[table->rows.count++] = ENS_NONE;
 
@@ -74,7 +74,7 @@ bool ens_table_reserve(ens_table *table, const ens_allocator *alloc, uint32_t sl
     return true;
 }
 
-static void move_row(ens_table *table, uint32_t to, uint32_t from) {
+static void move_row(ens_dense_table *table, uint32_t to, uint32_t from) {
     if (to == from) return;
     for (size_t i = 0; i < table->columns.count; i++) {
         const ens_column *column = &table->columns.items[i];
@@ -85,14 +85,14 @@ static void move_row(ens_table *table, uint32_t to, uint32_t from) {
     table->rows.items[table->slots.items[to]] = to;
 }
 
-void ens_table_insert(ens_table *table, uint32_t row, uint32_t slot, const void *value) {
+void ens_table_insert(ens_dense_table *table, uint32_t row, uint32_t slot, const void *value) {
     move_row(table, (uint32_t)table->slots.count++, row);
     table->slots.items[row] = slot;
     table->rows.items[slot] = row;
     ens_table_write(table, row, value);
 }
 
-void ens_table_remove(ens_table *table, uint32_t row) {
+void ens_table_remove(ens_dense_table *table, uint32_t row) {
     table->rows.items[table->slots.items[row]] = ENS_NONE;
     move_row(table, row, (uint32_t)--table->slots.count);
 }

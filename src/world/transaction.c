@@ -12,7 +12,7 @@ static bool reserve_step(ens_store *store, size_t words) {
 
 static void record(ens_store *store, ens_step step) {
     if (step.kind == ENS_STEP_REPLACED || step.kind == ENS_STEP_REMOVED) {
-        const ens_table *table = &store->tables.items[step.component];
+        const ens_dense_table *table = &store->tables.items[step.component];
         step.old_value = store->old_values.count;
         ens_table_read(table, step.row, &store->old_values.items[step.old_value]);
         store->old_values.count += ens_table_words(table);
@@ -27,7 +27,7 @@ static void set_alive(ens_store *store, uint32_t slot, bool alive) {
 }
 
 static void free_slot(ens_store *store, uint32_t slot) {
-    ens_slot *freed = &store->slots.items[slot];
+    ens_entity_slot *freed = &store->slots.items[slot];
     ens_name_release(&store->names, freed->id);
     freed->id = NULL;
     /* A slot that has run out of generations retires, so that no old handle comes back to life. */
@@ -43,7 +43,7 @@ static bool create(ens_store *store, const char *id, ens_entity *made, ens_repor
                                 id);
     }
     if (!store->first_free) {
-        if (!ens_array_push(&store->alloc, &store->slots, (ens_slot){.generation = 1})) {
+        if (!ens_array_push(&store->alloc, &store->slots, (ens_entity_slot){.generation = 1})) {
             return ens_report_out_of_memory(report);
         }
         store->first_free = (uint32_t)store->slots.count - 1;
@@ -61,7 +61,7 @@ static bool create(ens_store *store, const char *id, ens_entity *made, ens_repor
 }
 
 static bool set(ens_store *store, uint32_t slot, const ens_op *op, ens_report *report) {
-    ens_table *table = &store->tables.items[op->component];
+    ens_dense_table *table = &store->tables.items[op->component];
     const ens_record *fields = &table->descriptor->value;
     if (!ens_check_value(table->descriptor, op->value, report)) return false;
 
@@ -85,7 +85,7 @@ static bool set(ens_store *store, uint32_t slot, const ens_op *op, ens_report *r
 
 static bool remove_component(ens_store *store, uint32_t slot, uint32_t component,
                              ens_report *report) {
-    ens_table *table = &store->tables.items[component];
+    ens_dense_table *table = &store->tables.items[component];
     uint32_t row = ens_table_row(table, slot);
     if (row == ENS_NONE) return true;
     if (!reserve_step(store, ens_table_words(table))) return ens_report_out_of_memory(report);
@@ -131,7 +131,7 @@ static void revert(ens_store *store, const ens_step *step) {
         if (step->kind == ENS_STEP_CREATED) free_slot(store, step->slot);
         return;
     }
-    ens_table *table = &store->tables.items[step->component];
+    ens_dense_table *table = &store->tables.items[step->component];
     const void *old_value = &store->old_values.items[step->old_value];
     if (step->kind == ENS_STEP_REMOVED) {
         ens_table_insert(table, step->row, step->slot, old_value);

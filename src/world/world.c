@@ -64,7 +64,7 @@ bool ens_world_define_material(ens_world *world, const char *id, const ens_surfa
         world->materials.count++;
     }
     world->materials.items[index] = *surface;
-    const ens_table *users = &world->store.tables.items[ENS_MATERIAL_REF];
+    const ens_dense_table *users = &world->store.tables.items[ENS_MATERIAL_REF];
     for (size_t row = 0; row < users->slots.count; row++) {
         ens_store_touch(&world->store, users->slots.items[row]);
     }
