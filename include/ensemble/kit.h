@@ -282,6 +282,14 @@ size_t ens_model_draws(const ens_model *model, int32_t node, const ens_posture *
 bool ens_model_deform(const ens_model *model, const ens_posture *posture,
                       const ens_model_draw *draw, float *positions, float *normals);
 
+/* ---- Export --------------------------------------------------------------------------------- */
+
+/* Writes a scene as one GLB, whole or not at all: a node a piece, named by its id, with meshes,
+ * materials and images shared, and all that glTF has no word for in `extras`. A mesh that did not
+ * come from ens_kit_loader() is a box of its bounds. `env` may be NULL. False after "cannot-write",
+ * "limit-exceeded" or "out-of-memory". */
+bool ens_export_glb(ens_scene *scene, const ens_env *env, const char *path, ens_report *report);
+
 #ifdef __cplusplus
 }
 #endif

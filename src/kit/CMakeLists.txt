@@ -1,6 +1,6 @@
 ensemble_library(kit
-  accessor.c buffers.c clips.c container.c draw.c fields.c format.c glb.c glb_model.c
-  image.c material.c measure.c mesh.c model.c posture.c scene.c)
+  accessor.c buffers.c clips.c container.c draw.c export.c extras.c fields.c format.c glb.c
+  glb_model.c image.c material.c measure.c mesh.c model.c posture.c prefab.c scene.c)
 target_link_libraries(ensemble_kit PUBLIC ensemble::core)
 
 ensemble_optional(STB_IMAGE "PNG and JPEG textures" HEADER stb/stb_image.h)

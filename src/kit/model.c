@@ -114,6 +114,24 @@ ens_model_span ens_model_span_of(const ens_model *model, int32_t node) {
     return (ens_model_span){node, model->nodes[node].end, ens_vec3_sub((ens_vec3){0, 0, 0}, at)};
 }
 
+bool ens_span_has_outside_joints(const ens_model *model, ens_model_span span) {
+    for (int32_t i = span.first; i < span.end; i++) {
+        const ens_model_skin *skin = model->nodes[i].skin;
+        for (size_t j = 0; skin && j < skin->joint_count; j++) {
+            if (skin->joints[j] < span.first || skin->joints[j] >= span.end) return true;
+        }
+    }
+    return false;
+}
+
+bool ens_clip_moves(const ens_model *model, const ens_model_clip *clip, ens_model_span span) {
+    for (size_t i = 0; i < clip->channel_count; i++) {
+        int32_t node = clip->channels[i].node;
+        if (node < span.end && model->nodes[node].end > span.first) return true;
+    }
+    return ens_span_has_outside_joints(model, span);
+}
+
 static bool open_model(void *user, const ens_env *env, const char *path, ens_outline *outline,
                        ens_report *report) {
     (void)user;

@@ -25,6 +25,11 @@ typedef struct ens_model_span {
 /* Empty for a NULL model, and for a node that it lacks. */
 ens_model_span ens_model_span_of(const ens_model *model, int32_t node);
 
+bool ens_span_has_outside_joints(const ens_model *model, ens_model_span span);
+
+/* Whether a clip can move those nodes: itself, through an ancestor, or through their joints. */
+bool ens_clip_moves(const ens_model *model, const ens_model_clip *clip, ens_model_span span);
+
 /* A node's own draws, in the model's space: each primitive, at each instance. */
 size_t ens_node_draw_count(const ens_model_node *node);
 ens_model_draw ens_node_draw(const ens_model *model, const ens_posture *posture, int32_t node,

@@ -1,3 +1,3 @@
-foreach(name faults image posture reader samples)
+foreach(name export faults image posture reader samples)
   ensemble_test(${name} ensemble::kit)
 endforeach()

@@ -1,0 +1,29 @@
+/* The glTF nodes that stand under each piece of one mesh. glTF shares meshes but not nodes, so they
+ * are planned once and written for every piece. */
+#ifndef ENS_KIT_PREFAB_H
+#define ENS_KIT_PREFAB_H
+
+#include "kit/glb.h"
+
+typedef struct ens_prefab_node {
+    int32_t source; /* the model's node; -1 for one that only holds the others in place */
+    bool draws;
+    uint32_t first_child, next_sibling; /* ENS_NONE ends each */
+} ens_prefab_node;
+
+typedef struct ens_prefab {
+    const ens_model *model;
+    uint32_t own_mesh;      /* where one plain mesh is all there is, the piece's node takes it */
+    ens_prefab_node *nodes; /* in the model's order */
+    uint32_t node_count, first_root;
+    ens_pose holder;
+    bool is_animated;
+} ens_prefab;
+
+/* With a NULL model, it is a box of the mesh's bounds. It lies in the GLB's arena. */
+ens_prefab ens_prefab_plan(ens_glb *glb, const ens_mesh *mesh, const ens_model *model);
+
+/* Adds one copy of the nodes after those that the GLB has, with their skins and clips. */
+void ens_prefab_write(ens_glb *glb, const ens_prefab *prefab, const char *piece_id);
+
+#endif
