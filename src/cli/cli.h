@@ -1,0 +1,119 @@
+/* The frame that every command runs in.
+ *
+ * A command is one file with a cli_command, listed in main.c. It adds problems to call->report, and
+ * text for standard output to call->out. The frame prints both, and works out the exit status from
+ * the problems alone: 2 for a wrong call or a file that cannot be read or written, 1 for any other
+ * error, and 0 otherwise. With --json and nothing in call->out, it prints {"problems": [...]}. */
+#ifndef ENS_CLI_CLI_H
+#define ENS_CLI_CLI_H
+
+#include "base/arena.h"
+#include "base/report.h"
+#include "json/writer.h"
+
+typedef struct cli_option {
+    const char *name;  /* "--size" or "-o"; NULL ends a list */
+    const char *value; /* "WxH"; NULL for a switch */
+    const char *help;
+    bool is_required;
+} cli_option;
+
+/* Options that several commands share. */
+enum {
+    CLI_REGISTRY = 1 << 0,             /* --preset, --project */
+    CLI_READS = CLI_REGISTRY | 1 << 1, /* and --library, --root */
+    CLI_BUILDS = CLI_READS | 1 << 2    /* and --at, --rot, --scale */
+};
+
+typedef struct cli_call cli_call;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operands; /* "FILE" for exactly one, "FILE..." for one or more, "" for none */
+    const char *summary;  /* one line */
+    const char *details;  /* for --help; may be NULL */
+    const char *example;  /* the words after "ensemble" */
+    const cli_option *options;
+    unsigned shared_options;
+    void (*run)(cli_call *call);
+} cli_command;
+
+typedef struct cli_given {
+    const char *name, *value;
+} cli_given;
+
+struct cli_call {
+    const cli_command *command;
+    const char **operands;
+    size_t operand_count;
+    cli_given *given;
+    size_t given_count;
+    bool wants_json;
+
+    ens_report report;
+    ens_buffer out;
+    ens_arena arena; /* freed by the frame */
+    struct cli_progress *progress;
+};
+
+/* ---- Options (options.c) ---- */
+
+/* False after a problem, or after answering --help. */
+bool cli_parse(cli_call *call, int count, char **words);
+
+bool cli_has(const cli_call *call, const char *option);
+const char *cli_value(const cli_call *call, const char *option); /* the last one, or NULL */
+
+/* Each leaves its result alone if the option is absent, and is false after a wrong call. */
+bool cli_number(cli_call *call, const char *option, double *number);
+bool cli_vec3(cli_call *call, const char *option, ens_vec3 *vector);
+bool cli_choice(cli_call *call, const char *option, const char *const *choices, size_t count,
+                size_t *chosen);
+
+/* cli_choice for one value of an option that may be repeated. */
+bool cli_choose(cli_call *call, const char *option, const char *text, const char *const *choices,
+                size_t count, size_t *chosen);
+
+/* Adds the problem "wrong-call". Returns false. */
+bool cli_wrong_call(cli_call *call, const char *format, ...) ENS_PRINTF(2, 3);
+
+/* ---- Levels (level.c). The caller unloads and disposes. ---- */
+
+/* How to load `path` by the shared options, with our model loader and presets. */
+bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc);
+
+/* A level with errors is still returned, and builds with placeholders. */
+ens_level *cli_load(cli_call *call, const char *path);
+
+/* Builds at the insertion of the shared options. NULL for a NULL level. */
+ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host);
+
+/* ---- Output (output.c) ---- */
+
+/* Adds a line to call->out. Whatever could drive a terminal is replaced, so it may quote users. */
+void cli_say(cli_call *call, const char *format, ...) ENS_PRINTF(2, 3);
+
+/* A writer on call->out. */
+ens_json_writer cli_json(cli_call *call);
+void cli_write_problems(ens_json_writer *writer, const ens_report *report);
+void cli_write_bounds(ens_json_writer *writer, ens_bounds bounds); /* null if they are empty */
+
+/* "" for 1 and "s" otherwise. */
+const char *cli_plural(size_t count);
+
+/* Prints the problems and call->out, frees the call, and returns the exit status. */
+int cli_finish(cli_call *call);
+
+/* ---- Progress (progress.c) ---- */
+
+/* Says what is being done. It shows on a terminal, once the command has run for a second. */
+void cli_progress(cli_call *call, const char *format, ...) ENS_PRINTF(2, 3);
+void cli_progress_end(cli_call *call);
+
+/* ---- The commands ---- */
+
+extern const cli_command cli_check;
+
+extern const cli_command cli_inspect;
+
+#endif

@@ -1,0 +1,238 @@
+#include "cli/cli.h"
+
+#include "base/math.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* ---- As JSON ---- */
+
+static void write_map(ens_json_writer *writer, const char *key, const ens_json *map) {
+    if (ens_json_is(map, ENS_JSON_OBJECT)) {
+        ens_write_value(writer, key, map);
+    } else {
+        ens_write_raw(writer, key, "{}");
+    }
+}
+
+static void write_subsystem(ens_json_writer *writer, const ens_subsystem *subsystem) {
+    ens_write_object(writer, NULL);
+    ens_write_string(writer, "label", subsystem->label);
+    ens_write_array(writer, "nodes");
+    for (size_t i = 0; i < subsystem->part_count; i++) {
+        ens_write_string(writer, NULL, subsystem->parts[i].name);
+    }
+    ens_write_array_end(writer);
+    if (subsystem->features) write_map(writer, "features", subsystem->features);
+    if (subsystem->values) write_map(writer, "values", subsystem->values);
+    ens_write_object_end(writer);
+}
+
+static void write_piece(ens_json_writer *writer, ens_scene *scene, size_t index) {
+    ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, index));
+    const char *parent = ens_describe(scene, piece.parent).id;
+    ens_write_string(writer, "id", piece.id);
+    if (piece.mesh) ens_write_string(writer, "mesh", piece.mesh->name);
+    if (piece.mesh && piece.mesh->library) ens_write_string(writer, "library", piece.mesh->library);
+    if (piece.role) ens_write_string(writer, "role", piece.role);
+    if (parent) ens_write_string(writer, "parent", parent);
+    ens_write_numbers(writer, "matrix", piece.matrix.m, 16);
+    if (piece.mesh)
+        cli_write_bounds(writer, ens_bounds_transform(&piece.matrix, piece.mesh->bounds));
+    write_map(writer, "features", piece.features);
+    if (piece.values) write_map(writer, "values", piece.values);
+    ens_write_array(writer, "subsystems");
+    for (size_t i = 0; i < piece.subsystem_count; i++)
+        write_subsystem(writer, &piece.subsystems[i]);
+    ens_write_array_end(writer);
+}
+
+static void write_point(ens_json_writer *writer, ens_scene *scene, size_t index) {
+    const ens_point *point = ens_point_at(scene, index);
+    ens_write_string(writer, "id", point->id);
+    ens_write_string(writer, "kind", point->kind);
+    ens_write_vec3(writer, "at", point->at);
+    ens_write_vec3(writer, "forward", point->forward);
+    if (point->meta) write_map(writer, "meta", point->meta);
+}
+
+static void write_zone(ens_json_writer *writer, ens_scene *scene, size_t index) {
+    const ens_zone *zone = ens_zone_at(scene, index);
+    ens_write_string(writer, "id", zone->id);
+    ens_write_string(writer, "kind", zone->kind);
+    ens_write_vec3(writer, "at", zone->at);
+    if (zone->radius > 0) {
+        ens_write_number(writer, "radius", zone->radius);
+    } else {
+        ens_write_vec3(writer, "size", zone->size);
+        ens_write_numbers(writer, "matrix", zone->matrix.m, 16);
+    }
+    if (zone->values) write_map(writer, "values", zone->values);
+    if (zone->meta) write_map(writer, "meta", zone->meta);
+}
+
+static void write_path(ens_json_writer *writer, ens_scene *scene, size_t index) {
+    const ens_path *path = ens_path_at(scene, index);
+    ens_write_string(writer, "id", path->id);
+    ens_write_string(writer, "kind", path->kind);
+    ens_write_array(writer, "points");
+    for (size_t i = 0; i < path->point_count; i++) ens_write_vec3(writer, NULL, path->points[i]);
+    ens_write_array_end(writer);
+    ens_write_bool(writer, "closed", path->closed);
+    if (path->values) write_map(writer, "values", path->values);
+}
+
+static void write_link(ens_json_writer *writer, ens_scene *scene, size_t index) {
+    const ens_link *link = ens_link_at(scene, index);
+    ens_write_string(writer, "from", link->from);
+    ens_write_string(writer, "to", link->to);
+    ens_write_string(writer, "kind", link->kind);
+    write_map(writer, "values", link->values);
+}
+
+/* ---- As text ---- */
+
+static ens_number_text rounded(double metres) {
+    return ens_number(round(metres * 100) / 100);
+}
+
+static void add_column(ens_buffer *line, const char *text, size_t width) {
+    size_t length = ens_utf8_length(text, strlen(text));
+    ens_buffer_add_string(line, text);
+    ens_buffer_repeat(line, ' ', length < width ? width - length + 1 : 1);
+}
+
+static void add_position(ens_buffer *line, ens_vec3 at) {
+    ens_buffer_format(line, "at %s, %s, %s", rounded(at.x).text, rounded(at.y).text,
+                      rounded(at.z).text);
+}
+
+static void describe_piece(ens_buffer *line, ens_scene *scene, size_t index) {
+    ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, index));
+    add_column(line, piece.id, 22);
+    add_column(line, piece.mesh ? piece.mesh->name : "-", 26);
+    add_position(line, ens_mat4_column(&piece.matrix, 3));
+    if (piece.mesh && !piece.mesh->path) ens_buffer_add_string(line, "  (placeholder)");
+    if (piece.role) ens_buffer_format(line, "  role %s", piece.role);
+    ENS_JSON_EACH (feature, piece.features) ens_buffer_format(line, "  +%s", feature->key);
+}
+
+static void describe_point(ens_buffer *line, ens_scene *scene, size_t index) {
+    const ens_point *point = ens_point_at(scene, index);
+    add_column(line, point->id, 22);
+    add_column(line, point->kind, 26);
+    add_position(line, point->at);
+}
+
+static void describe_zone(ens_buffer *line, ens_scene *scene, size_t index) {
+    const ens_zone *zone = ens_zone_at(scene, index);
+    add_column(line, zone->id, 22);
+    add_column(line, zone->kind, 26);
+    add_position(line, zone->at);
+    if (zone->radius > 0) {
+        ens_buffer_format(line, "  radius %s", rounded(zone->radius).text);
+    } else {
+        ens_buffer_format(line, "  box %s x %s x %s", rounded(zone->size.x).text,
+                          rounded(zone->size.y).text, rounded(zone->size.z).text);
+    }
+}
+
+static void describe_path(ens_buffer *line, ens_scene *scene, size_t index) {
+    const ens_path *path = ens_path_at(scene, index);
+    add_column(line, path->id, 22);
+    add_column(line, path->kind, 26);
+    ens_buffer_format(line, "%zu points%s", path->point_count, path->closed ? ", closed" : "");
+}
+
+static void describe_link(ens_buffer *line, ens_scene *scene, size_t index) {
+    const ens_link *link = ens_link_at(scene, index);
+    ens_buffer_format(line, "%s -> %s", link->from, link->to);
+    if (link->kind[0]) ens_buffer_format(line, "  (%s)", link->kind);
+}
+
+/* ---- The command ---- */
+
+static const struct scene_list {
+    const char *name;
+    size_t (*count)(ens_scene *scene);
+    void (*write)(ens_json_writer *writer, ens_scene *scene, size_t index);
+    void (*describe)(ens_buffer *line, ens_scene *scene, size_t index);
+} scene_lists[] = {
+    {"pieces", ens_piece_count, write_piece, describe_piece},
+    {"points", ens_point_count, write_point, describe_point},
+    {"zones", ens_zone_count, write_zone, describe_zone},
+    {"paths", ens_path_count, write_path, describe_path},
+    {"links", ens_link_count, write_link, describe_link},
+};
+
+static void write_scene(cli_call *call, const ens_json *document, ens_scene *scene) {
+    ens_json_writer writer = cli_json(call);
+    ens_write_object(&writer, NULL);
+    ens_write_string(&writer, "name", ens_get_string(document, "name", ""));
+    write_map(&writer, "values", ens_json_get(document, "values"));
+    ens_write_raw(&writer, "objectives", "[]");
+
+    /* With nothing to land on, the height is the caller's own. */
+    ens_vec3 at = {0};
+    cli_vec3(call, "--at", &at);
+    ens_write_object(&writer, "placement");
+    ens_write_number(&writer, "y", at.y);
+    ens_write_string(&writer, "mode", "free");
+    ens_write_bool(&writer, "degraded", false);
+    ens_write_object_end(&writer);
+
+    for (size_t i = 0; i < ENS_COUNT(scene_lists); i++) {
+        ens_write_array(&writer, scene_lists[i].name);
+        for (size_t j = 0, count = scene_lists[i].count(scene); j < count; j++) {
+            ens_write_object(&writer, NULL);
+            scene_lists[i].write(&writer, scene, j);
+            ens_write_object_end(&writer);
+        }
+        ens_write_array_end(&writer);
+    }
+    cli_write_problems(&writer, &call->report);
+    ens_write_object_end(&writer);
+}
+
+static void describe_scene(cli_call *call, const ens_json *document, ens_scene *scene) {
+    cli_say(call, "%s", ens_get_string(document, "name", call->operands[0]));
+    ens_buffer line = {0};
+    for (size_t i = 0; i < ENS_COUNT(scene_lists); i++) {
+        size_t count = scene_lists[i].count(scene);
+        if (count > 0) ens_buffer_format(&call->out, "\n%s (%zu)\n", scene_lists[i].name, count);
+        for (size_t j = 0; j < count; j++) {
+            ens_buffer_truncate(&line, 0);
+            scene_lists[i].describe(&line, scene, j);
+            cli_say(call, "  %s", ens_buffer_text(&line));
+        }
+    }
+    call->out.failed |= line.failed;
+    ens_buffer_free(&line);
+}
+
+static void run_inspect(cli_call *call) {
+    ens_level *level = cli_load(call, call->operands[0]);
+    ens_scene *scene = cli_build(call, level, (ens_host){0});
+    if (scene && call->wants_json) {
+        write_scene(call, ens_level_document(level), scene);
+    } else if (scene) {
+        describe_scene(call, ens_level_document(level), scene);
+    }
+    ens_dispose(scene);
+    ens_unload(level);
+}
+
+const cli_command cli_inspect = {
+    .name = "inspect",
+    .operands = "FILE",
+    .summary = "Show what a game would get from a level, in world space.",
+    .example = "inspect level.json --json --at 100,0,-40",
+    .options =
+        (const cli_option[]){
+            {"--json", .help = "print everything: matrices, bounds and resolved settings"},
+            {0},
+        },
+    .shared_options = CLI_BUILDS,
+    .run = run_inspect,
+};

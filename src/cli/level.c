@@ -1,0 +1,88 @@
+/* Loading and building a level by the options that commands share. */
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "ensemble/kit.h"
+#include "ensemble/vocab_combat.h"
+#include "ensemble/vocab_interactive.h"
+#include "ensemble/vocab_scene.h"
+
+#include <string.h>
+
+static const ens_preset known_presets[] = {
+    {"scene", ens_add_scene_vocab, ENS_PRESET_DEFAULT},
+    {"interactive", ens_add_interactive_vocab, ENS_PRESET_DEFAULT},
+    {"combat", ens_add_combat_vocab, ENS_PRESET_OPTIONAL},
+};
+
+static bool switch_preset_on(cli_call *call, const char *name, ens_preset *presets) {
+    const char *names[ENS_COUNT(known_presets)];
+    for (size_t i = 0; i < ENS_COUNT(names); i++) names[i] = presets[i].name;
+    size_t chosen;
+    if (!cli_choose(call, "--preset", name, names, ENS_COUNT(names), &chosen)) return false;
+    presets[chosen].use = ENS_PRESET_ALWAYS;
+    return true;
+}
+
+static bool parse_library(cli_call *call, const char *text, ens_library_desc *library) {
+    size_t length = strcspn(text, "=");
+    if (length == 0 || !text[length] || !text[length + 1]) {
+        return cli_wrong_call(call, "--library needs NAME=PATH, such as town=kits/town, not \"%s\"",
+                              text);
+    }
+    *library = (ens_library_desc){ens_arena_text(&call->arena, text, length), text + length + 1};
+    return library->name != NULL;
+}
+
+static bool check_root(cli_call *call, const char *root) {
+    ens_file_info info;
+    return !root ||
+           (ens_file_stat(NULL, root, &info) == ENS_IO_OK && info.kind == ENS_FILE_FOLDER) ||
+           cli_wrong_call(call, "--root needs a folder, and \"%s\" is none", root);
+}
+
+bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc) {
+    ens_library_desc *libraries = ENS_NEW(&call->arena, ens_library_desc, call->given_count);
+    ens_preset *presets =
+        ens_arena_copy(&call->arena, known_presets, ENS_COUNT(known_presets), sizeof(ens_preset));
+    *desc = (ens_load_desc){.path = path,
+                            .models = ens_kit_loader(),
+                            .project = cli_value(call, "--project"),
+                            .libraries = libraries,
+                            .presets = presets,
+                            .preset_count = ENS_COUNT(known_presets),
+                            .env.root = cli_value(call, "--root")};
+    bool is_right = libraries && presets && check_root(call, desc->env.root);
+    for (size_t i = 0; is_right && i < call->given_count; i++) {
+        cli_given given = call->given[i];
+        if (ens_same(given.name, "--preset")) {
+            is_right = switch_preset_on(call, given.value, presets);
+        } else if (ens_same(given.name, "--library")) {
+            is_right = parse_library(call, given.value, &libraries[desc->library_count++]);
+        }
+    }
+    return is_right;
+}
+
+static bool parse_insertion(cli_call *call, ens_insertion *insertion) {
+    *insertion = (ens_insertion){.scale = 1};
+    return cli_vec3(call, "--at", &insertion->at) && cli_vec3(call, "--rot", &insertion->rot) &&
+           cli_number(call, "--scale", &insertion->scale) &&
+           (insertion->scale > 0 || cli_wrong_call(call, "--scale must be above 0"));
+}
+
+ens_level *cli_load(cli_call *call, const char *path) {
+    ens_load_desc desc;
+    ens_insertion insertion;
+    if (!cli_load_desc(call, path, &desc) || !parse_insertion(call, &insertion)) return NULL;
+    cli_progress(call, "reading %s", path);
+    return ens_load(&desc, &call->report);
+}
+
+ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host) {
+    ens_build_desc desc = {.host = host};
+    if (!level || !parse_insertion(call, &desc.insertion)) return NULL;
+    cli_progress(call, "building");
+    return ens_build(level, &desc, &call->report);
+}
