@@ -15,7 +15,7 @@ endif()
 configure_file(environment.cmake.in environment.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
-add_library(test_support STATIC support/support.c)
+add_library(test_support STATIC support/levels.c support/support.c)
 ensemble_configure(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700

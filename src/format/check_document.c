@@ -165,10 +165,14 @@ static bool check_all(ens_level_check *check, const ens_load_desc *desc) {
     ens_check_libraries(check, desc, fields[DOCUMENT_LIBRARIES]);
     if (checker->scratch.failed) return false;
 
-    ens_check_markers(check, ENS_POINTS, fields[DOCUMENT_POINTS], ENS_NONE);
-    ens_check_markers(check, ENS_ZONES, fields[DOCUMENT_ZONES], ENS_NONE);
-    ens_check_markers(check, ENS_PATHS, fields[DOCUMENT_PATHS], ENS_NONE);
-    ens_check_piece_fields(check, pieces, 0);
+    /* In the order of the text, so that the later of two duplicates is the one at fault. */
+    ENS_JSON_EACH (member, root) {
+        if (member == pieces) ens_check_piece_fields(check, pieces, 0);
+        if (member == fields[DOCUMENT_POINTS])
+            ens_check_markers(check, ENS_POINTS, member, ENS_NONE);
+        if (member == fields[DOCUMENT_ZONES]) ens_check_markers(check, ENS_ZONES, member, ENS_NONE);
+        if (member == fields[DOCUMENT_PATHS]) ens_check_markers(check, ENS_PATHS, member, ENS_NONE);
+    }
     ens_check_piece_references(check, count);
     ens_order_pieces(check);
     if (checker->scratch.failed) return false;

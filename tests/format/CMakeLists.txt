@@ -1,0 +1,3 @@
+ensemble_test(check)
+ensemble_test(library)
+ensemble_test(registry)
