@@ -7,6 +7,6 @@ find_package(Threads REQUIRED)
 ensemble_program(ensemble level.c main.c options.c output.c progress.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(ensemble PRIVATE Threads::Threads
-  ensemble::kit ensemble::vocab_scene ensemble::vocab_interactive ensemble::vocab_combat)
+  ensemble::kit ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
 
 target_sources(ensemble PRIVATE check.c inspect.c)

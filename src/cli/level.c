@@ -4,15 +4,15 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "ensemble/kit.h"
+#include "ensemble/preset_interactive.h"
+#include "ensemble/preset_scene.h"
 #include "ensemble/vocab_combat.h"
-#include "ensemble/vocab_interactive.h"
-#include "ensemble/vocab_scene.h"
 
 #include <string.h>
 
 static const ens_preset known_presets[] = {
-    {"scene", ens_add_scene_vocab, ENS_PRESET_DEFAULT},
-    {"interactive", ens_add_interactive_vocab, ENS_PRESET_DEFAULT},
+    {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
+    {"interactive", ens_add_interactive_preset, ENS_PRESET_DEFAULT},
     {"combat", ens_add_combat_vocab, ENS_PRESET_OPTIONAL},
 };
 
