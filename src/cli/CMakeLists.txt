@@ -10,3 +10,5 @@ target_link_libraries(ensemble PRIVATE Threads::Threads
   ensemble::kit ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
 
 target_sources(ensemble PRIVATE check.c inspect.c)
+
+target_sources(ensemble PRIVATE export.c kit.c)

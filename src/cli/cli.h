@@ -116,4 +116,7 @@ extern const cli_command cli_check;
 
 extern const cli_command cli_inspect;
 
+extern const cli_command cli_kit;
+extern const cli_command cli_export;
+
 #endif

@@ -9,6 +9,8 @@
 static const cli_command *const commands[] = {
     &cli_check,
     &cli_inspect,
+    &cli_kit,
+    &cli_export,
 };
 
 static void list_commands(cli_call *call) {

@@ -41,7 +41,8 @@ static bool place_in_view(ens_gltf *gltf, const ens_json *json, ens_gltf_accesso
 static bool apply_sparse(ens_gltf *gltf, const ens_json *sparse, ens_gltf_accessor *accessor) {
     const ens_json *indices_json = ens_gltf_need(gltf, sparse, "indices", ENS_JSON_OBJECT);
     const ens_json *values_json = ens_gltf_need(gltf, sparse, "values", ENS_JSON_OBJECT);
-    ens_gltf_accessor indices = {.width = 1}, values = *accessor;
+    ens_gltf_accessor indices = *accessor, values = *accessor;
+    indices.width = 1;
     indices.count = values.count = ens_gltf_need_size(gltf, sparse, "count");
     if (!read_component(gltf, indices_json, &indices) ||
         !place_in_view(gltf, indices_json, &indices) ||

@@ -74,7 +74,7 @@ uint32_t ens_glb_accessor(ens_glb *glb, ens_glb_array array);
 
 /* ---- glb_model.c: each writes a thing once, however often it is asked for ---- */
 
-uint32_t ens_glb_mesh(ens_glb *glb, const ens_model_mesh *mesh);
+uint32_t ens_glb_mesh(ens_glb *glb, const ens_model_mesh *source);
 uint32_t ens_glb_inverse_binds(ens_glb *glb, const ens_model_skin *skin);
 
 /* These add to an item that is open: a node's members, and an animation's sampler. */

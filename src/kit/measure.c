@@ -28,6 +28,7 @@ static bool add_draw(ens_gltf *gltf, const ens_model_draw *draw, float_array *de
     const float *positions = primitive->positions;
     if (draw->deforms) {
         if (!ens_array_reserve(&gltf->env->alloc, deformed, 3 * primitive->vertex_count) ||
+            !deformed->items ||
             !ens_model_deform(&gltf->owned->model, NULL, draw, deformed->items, NULL)) {
             return ens_gltf_out_of_memory(gltf);
         }
