@@ -12,3 +12,5 @@ target_link_libraries(ensemble PRIVATE Threads::Threads
 target_sources(ensemble PRIVATE check.c inspect.c)
 
 target_sources(ensemble PRIVATE export.c kit.c)
+
+include(pictures.cmake)

@@ -119,4 +119,6 @@ extern const cli_command cli_inspect;
 extern const cli_command cli_kit;
 extern const cli_command cli_export;
 
+extern const cli_command cli_render;
+
 #endif

@@ -11,6 +11,7 @@ static const cli_command *const commands[] = {
     &cli_inspect,
     &cli_kit,
     &cli_export,
+    &cli_render,
 };
 
 static void list_commands(cli_call *call) {

@@ -1,0 +1,97 @@
+#include "cli/studio.h"
+
+#include "base/text.h"
+
+bool cli_check_png_name(cli_call *call, const char *option) {
+    const char *path = cli_value(call, option);
+    return !path || ens_ends_with_nocase(path, ".png") ||
+           cli_wrong_call(call, "%s writes a PNG, so \"%s\" should end in .png", option, path);
+}
+
+#ifdef ENS_HAVE_PICTURES
+
+#include "base/files.h"
+#include "platform/headless.h"
+
+#define STBI_WRITE_NO_STDIO
+#ifndef __clang_analyzer__
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#include <stb/stb_image_write.h>
+
+/* Larger pictures need less antialiasing, and would need gigabytes for it. */
+enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
+
+ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
+    ens_report *report = &studio->call->report;
+    int area = shot->width * shot->height;
+    if (!studio->context) {
+        studio->context = ens_headless_open(NULL, report);
+        ens_renderer_desc desc = {.get_proc = ens_headless_get_proc,
+                                  .user = studio->context,
+                                  .samples = area > MOST_MULTISAMPLED ? 1 : 4};
+        if (studio->context) studio->renderer = ens_renderer_make(&desc, report);
+    }
+    if (!ens_renderer_install(studio->renderer, &shot->catalog, &shot->baseline, report)) {
+        return (ens_pixels){0};
+    }
+    ens_frame frame = {shot->width, shot->height, shot->camera,
+                       .supersample = area <= MOST_SUPERSAMPLED, .ambient_occlusion = true};
+    if (shot->frames_everything) {
+        double aspect = (double)shot->width / shot->height;
+        frame.camera = ens_renderer_fit(studio->renderer, frame.camera, aspect);
+    }
+    return ens_render_pixels(studio->renderer, &frame, report);
+}
+
+void cli_studio_close(cli_studio *studio) {
+    ens_renderer_free(studio->renderer);
+    ens_headless_close(studio->context);
+    *studio = (cli_studio){.call = studio->call};
+}
+
+static void add_bytes(void *buffer, void *bytes, int size) {
+    ens_buffer_add(buffer, bytes, (size_t)size);
+}
+
+bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels) {
+    size_t count = (size_t)pixels->width * (size_t)pixels->height;
+    uint8_t *rgb = ens_alloc(NULL, count, 3);
+    if (!rgb) return ens_report_out_of_memory(&call->report);
+    for (size_t i = 0; i < 3 * count; i++) rgb[i] = pixels->rgba[i / 3 * 4 + i % 3];
+    ens_buffer png = {0};
+    bool encoded =
+        stbi_write_png_to_func(add_bytes, &png, pixels->width, pixels->height, 3, rgb, 0) &&
+        !png.failed;
+    bool saved = encoded ? ens_file_save(NULL, path, png.bytes, png.size, &call->report)
+                         : ens_report_out_of_memory(&call->report);
+    ens_buffer_free(&png);
+    ens_free(NULL, rgb);
+    return saved;
+}
+
+#else
+
+static bool refuse(cli_call *call) {
+    return ens_report_error(&call->report, "no-graphics", NULL,
+                            "this build makes no pictures: it needs the renderer, and the headers "
+                            "of OpenGL ES 3 and stb_image_write");
+}
+
+ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
+    (void)shot;
+    refuse(studio->call);
+    return (ens_pixels){0};
+}
+
+void cli_studio_close(cli_studio *studio) {
+    (void)studio;
+}
+
+bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels) {
+    (void)path;
+    (void)pixels;
+    return refuse(call);
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* Taking pictures with no display, and saving them. Problems go to the call's report. */
+#ifndef ENS_CLI_STUDIO_H
+#define ENS_CLI_STUDIO_H
+
+#include "cli/cli.h"
+#include "ensemble/render.h"
+
+/* The direction of the iso view's eye, and the field of view of every framed picture. */
+#define CLI_ISO_EYE ((ens_vec3){1, 1, 1})
+#define CLI_FRAMING_FOV 28
+
+/* Start with {.call = call}. Graphics are loaded for the first picture. */
+typedef struct cli_studio {
+    cli_call *call;
+    struct ens_headless *context;
+    ens_renderer *renderer;
+} cli_studio;
+
+typedef struct cli_shot {
+    ens_geometry_catalog catalog;
+    ens_envelope baseline;
+    int width, height;
+    ens_camera camera;
+    bool frames_everything; /* the camera then gives only a direction and a lens */
+} cli_shot;
+
+/* No `rgba` after a problem. */
+ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot);
+void cli_studio_close(cli_studio *studio);
+
+/* False after a wrong call, unless the option's value ends in ".png". */
+bool cli_check_png_name(cli_call *call, const char *option);
+bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels);
+
+#endif
