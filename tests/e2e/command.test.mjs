@@ -1,0 +1,109 @@
+// What every command shares, and check and inspect.
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { PROGRAM, assert, built, check } from './support.mjs';
+
+const libraries = [{ name: 'starter', url: built('starter/kits/starter') }];
+const level = (pieces, rest = {}) => ({ name: 'test', libraries, pieces, ...rest });
+const codes = ({ problems }) => problems.map((problem) => problem.code);
+
+check('every command has help with an example', async (folder) => {
+  const { stdout } = await folder.run(['--help']);
+  const commands = [...stdout.split('Commands:')[1].split('\n\n')[0].matchAll(/^ {2}(\w+)/gm)];
+  const names = commands.map((match) => match[1]);
+  assert.deepEqual([...names].sort().join(' '), 'check export fetch fmt inspect kit new render schema');
+  for (const name of names) {
+    const help = await folder.run([name, '--help']);
+    assert.match(help.stdout, new RegExp(`Example:\\n  ensemble ${name}`));
+  }
+});
+
+check('a wrong call has status 2 and says what was meant', async (folder) => {
+  folder.write('a.json', level([{ id: 'a', mesh: 'crate' }]));
+  const calls = [
+    [['chekc', 'a.json'], /did you mean "check"/],
+    [['check', 'a.json', '--stirct'], /did you mean --strict/],
+    [['check'], /needs FILE/],
+    [['check', 'gone.json'], /gone\.json: error: cannot read/],
+    [['check', '.'], /it is a folder/],
+    [['check', 'a.json', '--preset', 'sene'], /scene, interactive or combat/],
+    [['check', 'a.json', '--library', 'kits'], /NAME=PATH/],
+    [['inspect', 'a.json', 'b.json'], /one word too many/],
+    [['inspect', 'a.json', '--at', '1,2'], /three numbers/],
+    [['inspect', 'a.json', '--scale', '0'], /above 0/],
+    [['inspect', 'a.json', '--scale'], /needs a value/],
+    [['export', 'a.json'], /needs -o/],
+    [['export', 'a.json', '-o', 'no/such/folder.glb'], /folder does not exist/],
+  ];
+  for (const [args, message] of calls) assert.match((await folder.run(args, 2)).stderr, message);
+  assert.deepEqual(codes(await folder.json(['check', '--json', '--stirct'], 2)), ['wrong-call']);
+  assert.deepEqual(codes(await folder.json(['inspect', 'gone.json', '--json'], 2)), ['cannot-read']);
+});
+
+check('a problem shows its line, with a caret under the place', async (folder) => {
+  folder.write('a.json', '{"name": "城",\t"pieces": 7}');
+  const { stderr } = await folder.run(['check', 'a.json'], 1);
+  assert.equal(
+    stderr,
+    'a.json:1:25: error: "pieces" must be an array, not a number [no-pieces]\n' +
+      '    1 | {"name": "城", "pieces": 7}\n' +
+      `      | ${' '.repeat(25)}^\n`,
+  );
+});
+
+check('a pipe is refused, not waited for', async (folder) => {
+  execFileSync('mkfifo', [folder.path('pipe.json')]);
+  assert.match((await folder.run(['check', 'pipe.json'], 2)).stderr, /not a regular file/);
+});
+
+check('--fix mends what it can, and reports what remains', async (folder) => {
+  const text = (first, second) =>
+    `{"name": "a", "libraries": ${JSON.stringify(libraries)}, "pieces": [ // mine\n` +
+    `  ${first},\n  ${second},\n  {"id": "c", "mesh": "nothing-like-it"}\n]}`;
+  folder.write('a.json', text('{"id": "crate", "mesh": "CRATE", "at": [1.0, "2.5", 0]}', '{"mesh": "crate"}'));
+  assert.match((await folder.run(['check', 'a.json'], 1)).stdout, /4 errors, 0 warnings; --fix can mend 3/);
+  assert.deepEqual(codes(await folder.json(['check', 'a.json', '--fix', '--json'], 1)), ['unknown-mesh']);
+  assert.equal(
+    folder.text('a.json'),
+    text('{"id": "crate", "mesh": "crate", "at": [1.0, 2.5, 0]}', '{"mesh": "crate", "id": "crate-2"}'),
+  );
+});
+
+check('a write that fails leaves the old file whole, and nothing else', async (folder) => {
+  folder.write('a.json', level([{ mesh: 'crate', values: { note: 'x'.repeat(5000) } }]));
+  const before = folder.text('a.json');
+  const script = 'ulimit -f 1; exec "$0" check a.json --fix';
+  const { stderr } = await folder.exec('sh', ['-c', script, PROGRAM], 2);
+  assert.match(stderr, /disk is full[^]*no-piece-id/);
+  assert.equal(folder.text('a.json'), before);
+  assert.deepEqual(readdirSync(folder.root), ['a.json']);
+});
+
+check('inspect gives everything in world space', async (folder) => {
+  folder.write('a.json', level(
+    [{ id: 'a', mesh: 'crate', at: [1, 0, 0], features: { spin: {} } },
+      { id: 'b', mesh: 'lost', parent: 'a', at: [0, 1, 0] }],
+    { values: { tide: 'high' },
+      zones: [{ id: 'z', at: [0, 0, 0], size: [1, 2, 3] }],
+      paths: [{ id: 'p', points: [[0, 0, 0], [1, 0, 0]] }],
+      links: [{ from: 'a', to: 'b', delay: 2 }] },
+  ));
+  const scene = await folder.json(['inspect', 'a.json', '--json', '--at', '-5,1,0', '--scale=2'], 1);
+  assert.deepEqual(codes(scene), ['unknown-mesh']);
+  assert.deepEqual([scene.name, scene.values, scene.placement.y], ['test', { tide: 'high' }, 1]);
+  const [a, b] = scene.pieces;
+  assert.deepEqual(a.matrix, [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, -3, 1, 0, 1]);
+  assert.deepEqual([a.library, Object.keys(a.features)], ['starter', ['spin']]);
+  assert.deepEqual([b.parent, b.bounds], ['a', { min: [-4, 3, -1], max: [-2, 5, 1] }]);
+  assert.deepEqual(scene.zones[0].size, [2, 4, 6]);
+  assert.deepEqual(scene.paths[0].points, [[-5, 1, 0], [-3, 1, 0]]);
+  assert.deepEqual(scene.links, [{ from: 'a', to: 'b', kind: '', values: { delay: 2 } }]);
+});
+
+check("a user's names cannot drive the terminal", async (folder) => {
+  folder.write('\x1b[2J.json', { ...level([{ id: '\x1b]0;x\x07%n', mesh: '\x1b[2J' }]), name: '\x1bc' });
+  for (const command of ['check', 'inspect']) {
+    const { stdout, stderr } = await folder.run([command, '\x1b[2J.json'], 1);
+    assert.ok(stdout && stderr && !(stdout + stderr).includes('\x1b'), command);
+  }
+});
