@@ -57,7 +57,7 @@ static const char *add_entity(ens_world *world, const char *id, ens_entity paren
     /* No UTF-8 text holds the byte FF, so no piece has such an id. */
     char made_up_id[32];
     if (!id || ens_store_find(&world->store, id).slot) {
-        snprintf(made_up_id, sizeof made_up_id, "\xff%" PRIu64, ++world->made_up_ids);
+        snprintf(made_up_id, sizeof made_up_id, "\xff%016" PRIx64, ++world->made_up_ids);
         id = made_up_id;
     }
 
