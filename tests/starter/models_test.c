@@ -289,7 +289,7 @@ static void every_compiler_makes_the_same_vertices(void **state) {
     }
     ens_digest digest = ens_sha256_end(&hash);
     assert_string_equal(digest.hex,
-                        "6e268e886dd6bae46c9cc2a884411ee34da300c4d8820c642533b07105729c85");
+                        "2f6c323c17a9d6ef48efd42bbddc3a8ad7704cc6217a9b8d119189f603f5cb24");
 }
 
 int main(void) {

@@ -168,10 +168,10 @@ static void ship(model *m) {
     box(m, TIMBER, V(0, 2.3, -0.8), V(1.5, 0.25, 1.7));
     square_rig(m, 1.6, 14.5, 7);
     square_rig(m, -3.2, 12.8, 6.2);
-    ens_vec3 bowsprit = V(0, 5, -10.6), fore_top = V(0, 11, -3.9);
+    ens_vec3 bowsprit = V(0, 5, -10.6), fore_top = V(0, 11, -3.9), clew = V(-1.7, 4.7, -6.8);
     rod(m, WOOD, V(0, 3.3, -6), bowsprit, 0.11);
-    cloth(m, PLASTER, V(-0.45, 0, 0),
-          (ens_vec3[]){V(0, 5.05, -10.2), V(-0.5, 4.7, -6.2), fore_top, fore_top});
+    cloth(m, WHITE, V(-0.5, 0, -0.3), (ens_vec3[]){V(0, 5.05, -10.2), clew, fore_top, fore_top});
+    rope(m, clew, V(-1.75, 3.15, -4));
     rope(m, bowsprit, V(0, 11.7, -3.2));
     rope(m, bowsprit, V(0, 1.8, -6.6));
     rope(m, V(0, 12.6, -3.2), V(0, 14.2, 1.6));

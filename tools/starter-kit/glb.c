@@ -10,8 +10,13 @@ static const ens_model_material materials[MATERIAL_COUNT] = {
     [GLOWING] = {.name = "glowing",
                  .base_color = {1, 1, 1, 1},
                  .roughness = 0.9F,
-                 .emissive = {1, 0.55F, 0.15F},
+                 .emissive = {1, 0.72F, 0.16F},
                  .emissive_strength = 1},
+    [MISTY] = {.name = "misty",
+               .base_color = {1, 1, 1, 1},
+               .roughness = 1,
+               .emissive = {0.9F, 0.9F, 0.92F},
+               .emissive_strength = 1},
 };
 
 static void store(float *floats, ens_vec3 v) {

@@ -85,6 +85,11 @@ static ens_vec3 twice_area(ens_vec3 a, ens_vec3 b, ens_vec3 c) {
     return ens_vec3_cross(ens_vec3_sub(b, a), ens_vec3_sub(c, a));
 }
 
+static material material_of(colour paint) {
+    if (paint == LAMPLIGHT) return GLOWING;
+    return paint == CLOUD ? MISTY : MATTE;
+}
+
 void face(model *m, colour paint, const ens_vec3 *corners, int count) {
     assert(count <= MAX_CORNERS);
     ens_vec3 points[MAX_CORNERS];
@@ -95,7 +100,7 @@ void face(model *m, colour paint, const ens_vec3 *corners, int count) {
     }
     if (kept < 3) return;
 
-    surface *out = &m->parts[m->current_part].surfaces[paint == LAMPLIGHT ? GLOWING : MATTE];
+    surface *out = &m->parts[m->current_part].surfaces[material_of(paint)];
     uint32_t first = (uint32_t)out->vertices.count;
     ens_vec3 normal = ORIGIN;
     for (uint32_t i = 1; i + 1 < kept; i++) {

@@ -11,7 +11,7 @@
 
 enum { MAX_CORNERS = 32, MAX_PARTS = 8, MAX_DEPTH = 16 };
 
-typedef enum material { MATTE, GLOWING, MATERIAL_COUNT } material;
+typedef enum material { MATTE, GLOWING, MISTY, MATERIAL_COUNT } material;
 
 typedef struct vertex {
     ens_vec3 position; /* in the model's space, whichever part it belongs to */

@@ -66,6 +66,19 @@ static void bush(model *m) {
     puff(m, PINE, V(-0.7, 0, 0.3), V(0.9, 0.7, 0.9), 23);
 }
 
+static void cloud(model *m) {
+    static const ens_vec3 billows[][2] = {{{0, 0, 0}, {9, 5.5, 7}},
+                                          {{-5, 0, 0.5}, {7, 3.6, 5.5}},
+                                          {{4.6, 0, 0.8}, {6.5, 4, 5}},
+                                          {{8.4, 0, 0}, {5.5, 2, 4}},
+                                          {{-9, 0, 0}, {5, 1.8, 3.6}}};
+    for (int i = 0; i < (int)ENS_COUNT(billows); i++) {
+        crag(m, (crag_desc){billows[i][0], billows[i][1], 9, i, 0.08},
+             LIST(level, {0.44, 0, CLOUD}, {0.5, 0.2, CLOUD}, {0.43, 0.56, CLOUD},
+                  {0.26, 0.87, CLOUD}, {0, 1, CLOUD}));
+    }
+}
+
 const recipe nature_recipes[] = {
     {"land", "shore", land},
     {"beach", "shore", beach},
@@ -76,5 +89,6 @@ const recipe nature_recipes[] = {
     {"tree-autumn", "nature", tree_autumn},
     {"pine", "nature", pine},
     {"bush", "nature", bush},
+    {"cloud", "nature", cloud},
     {0},
 };

@@ -35,7 +35,9 @@ enum {
     PINE = 0x3D8460,
     AUTUMN = 0xEC9A3A,
 
-    LAMPLIGHT = 0xFFD584 /* the one colour that glows */
+    /* These two give off light. */
+    LAMPLIGHT = 0xFFD584,
+    CLOUD = 0xC4C2C0
 };
 
 #endif
