@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/sheet.h"
 #include "format/library.h"
 #include "kit/model.h"
 
@@ -188,7 +189,16 @@ static bool find_rows(cli_call *call, ens_shelf *shelf, ens_library *library, ro
     return (name && ens_array_push(NULL, rows, whole)) || ens_report_out_of_memory(&call->report);
 }
 
+static void draw_rows(cli_call *call, const row_list *rows, const char *path) {
+    cli_sheet sheet = cli_sheet_begin(call, rows->count);
+    for (size_t i = 0; i < rows->count; i++) {
+        cli_sheet_add(&sheet, rows->items[i].name, rows->items[i].model, rows->items[i].node);
+    }
+    cli_sheet_finish(&sheet, path);
+}
+
 static void run_kit(cli_call *call) {
+    if (!cli_check_png_name(call, "--sheet")) return;
     ens_shelf shelf = ens_shelf_make(&(ens_env){0}, ens_kit_loader());
     ens_library library = {.name = "", .path = call->operands[0], .scale = 1};
     row_list rows = {0};
@@ -196,6 +206,7 @@ static void run_kit(cli_call *call) {
     if (shelf.arena.failed) {
         ens_report_out_of_memory(&call->report);
     } else if (is_listed) {
+        if (cli_has(call, "--sheet")) draw_rows(call, &rows, cli_value(call, "--sheet"));
         (call->wants_json ? write_rows : say_rows)(call, &rows);
     }
     ens_array_free(NULL, &rows);
@@ -213,6 +224,7 @@ const cli_command cli_kit = {
         (const cli_option[]){
             {"--json", .help = "print each mesh's triangles, bounds and clips as JSON"},
             {"--scene", .help = "list a file's whole default scene as one mesh"},
+            {"--sheet", "OUT.png", .help = "also draw a labelled thumbnail of each mesh"},
             {0},
         },
     .run = run_kit,

@@ -66,6 +66,13 @@ static void take_picture(cli_call *call, const request *wanted, ens_world *world
         cli_shot shot = {update.catalog, update.envelope, .width = wanted->width,
                          .height = wanted->height};
         aim(call, wanted, &shot);
+        /* Fog is set for the level's own camera, and would hide a view from farther away. */
+        ens_environment clear_air;
+        if (cli_has(call, "--view") && shot.baseline.environment) {
+            clear_air = *shot.baseline.environment;
+            clear_air.fog.present = false;
+            shot.baseline.environment = &clear_air;
+        }
         cli_progress(call, "drawing");
         cli_studio studio = {.call = call};
         ens_pixels pixels = cli_studio_shoot(&studio, &shot);

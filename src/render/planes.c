@@ -147,7 +147,7 @@ bool ens_paint_water(ens_painter *painter) {
 
     double wind = ens_clamp(fabs(water->wind_force), 0, 40);
     double wavelength = 2.5 + 0.7 * wind;
-    double steepness = ens_clamp(water->wave_height / wavelength * 4, 0, 0.3);
+    double steepness = fmin(0.55 * sqrt(fmax(water->wave_height, 0) / wavelength), 0.25);
     /* A float keeps the waves smooth for some hours. They then start again, with one jump. */
     double time = fmod(renderer->time, 4 * 3600);
     ens_vec3 shore = ens_vec3_sub(painter->shore.eye, painter->camera.eye);

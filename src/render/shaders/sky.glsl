@@ -21,11 +21,14 @@ float fog_amount(float distance) {
     return max(linear, 1.0 - exp(-distance * frame.fog.x - squared * squared));
 }
 
-// What is seen where there is nothing: a fog of its own colour hides the foot of the sky.
+// What is seen where there is nothing. The sky deepens again below the horizon, and a fog of its own
+// colour hides its foot.
 vec3 backdrop(vec3 ray) {
     bool foggy = frame.fog.x + frame.fog.y + frame.fog.w > 0.0;
     float hidden = foggy ? exp(-12.0 * max(ray.y, 0.0)) : 0.0;
-    return mix(sky_color(ray), fog_color(ray), hidden);
+    vec3 nadir = 0.4 * mix(frame.horizon.rgb, frame.zenith.rgb, 0.35);
+    vec3 sky = mix(sky_color(ray), nadir, smoothstep(0.04, 0.9, -ray.y) * frame.zenith.w);
+    return mix(sky, fog_color(ray), hidden);
 }
 
 float fog_at(vec3 at) {

@@ -72,7 +72,7 @@ void main() {
     float brightness = max(water_color.r, max(water_color.g, water_color.b));
     vec3 deep = water_color * mix(1.0, 0.3 / max(brightness, 0.05), brightness < 0.3 ? 0.8 : 0.0);
     vec3 shallow = deep * vec3(2.5, 1.5, 1.0) + deep.g * vec3(0.25, 1.9, 1.3);
-    float shoal = max(smoothstep(0.0, 0.6, shore.r), exp(-behind * view.y * 0.6));
+    float shoal = max(smoothstep(0.0, 0.6, shore.r), exp(-behind * view.y * 1.4));
     vec3 body = mix(deep, shallow, saturate(shoal * 0.85 + wave.z * 0.09 + 0.08));
 
     float froth = value_noise(at * 3.1 + time * 0.2) * 0.6 + value_noise(at * 8.3 - time * 0.3) * 0.4;
@@ -85,12 +85,14 @@ void main() {
     float opacity = max(1.0 - 0.75 * exp(-behind * 0.9), foam);
 
     vec3 bounce = reflect(-view, normal);
-    bounce.y = abs(bounce.y) + 0.06;
+    bounce.y = max(bounce.y, 0.0) + 0.05;
     vec2 bent = vec2(dot(wave.xy, frame.right.xz), dot(wave.xy, frame.forward.xz) * 1.5);
     float metres_high = 2.0 * frame.up.w * (is_orthographic() ? 1.0 : depth_of(v_at));
-    vec4 mirrored = texture(color_image, uv + bent * min(0.9 / metres_high, 0.08));
+    vec4 mirrored = texture(color_image, uv + bent * clamp(0.9 / metres_high, 0.025, 0.08));
     vec3 reflection = sky_color(normalize(bounce)) * (1.0 - mirrored.a) + mirrored.rgb;
-    float fresnel = mix(0.02 + 0.2 * mirrored.a, 0.75, schlick(dot(normal, view))) * (1.0 - foam);
+    // A wave that leans far from the eye would be hidden behind its own crest.
+    float facing = max(dot(normal, view), 0.45 * view.y);
+    float fresnel = mix(0.02 + 0.2 * mirrored.a, 0.75, schlick(facing)) * (1.0 - foam);
     result = mix(vec4(color, 1.0) * opacity, vec4(reflection, 1.0), fresnel);
 
     float roughness = 0.11 + 0.19 * smoothstep(0.0, 0.3, pixel / longest_wave);
