@@ -14,3 +14,6 @@ target_sources(ensemble PRIVATE check.c inspect.c)
 target_sources(ensemble PRIVATE export.c kit.c)
 
 include(pictures.cmake)
+
+target_sources(ensemble PRIVATE fetch.c)
+target_link_libraries(ensemble PRIVATE ensemble::platform)

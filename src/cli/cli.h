@@ -121,4 +121,6 @@ extern const cli_command cli_export;
 
 extern const cli_command cli_render;
 
+extern const cli_command cli_fetch;
+
 #endif

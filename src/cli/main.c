@@ -12,6 +12,7 @@ static const cli_command *const commands[] = {
     &cli_kit,
     &cli_export,
     &cli_render,
+    &cli_fetch,
 };
 
 static void list_commands(cli_call *call) {
