@@ -1,0 +1,24 @@
+// The benchmark on tiny levels. This is about its answers, never its times.
+import { chmodSync } from 'node:fs';
+import { assert, built, check, source } from './support.mjs';
+
+function bench(folder, build, status) {
+  const flags = ['--build', build, '--kit', built('starter/kits/starter'), '--out', 'levels'];
+  const args = [source('bench/load/run.mjs'), ...flags, '--pieces', '200', '--runs', '1'];
+  return folder.exec(process.execPath, args, status);
+}
+
+check('our matrices agree with those of three.js', async (folder) => {
+  const { stdout } = await bench(folder, built(), 0);
+  assert.match(stdout, /^2,000 pieces, .* both sides agree$/m);
+});
+
+check('the benchmark stops if they do not', async (folder) => {
+  // Our side is handed a level in which the first piece is turned differently.
+  const script = `#!/bin/sh
+sed '1,/"rot"/s/"rot": \\[/"rot": [1, 2, 3], "was": [/' "$1" > "$1.turned.json"
+'${built('bench/bench_load')}' "$1.turned.json" || true
+`;
+  chmodSync(folder.path(folder.write('fake/bench/bench_load', script)), 0o755);
+  assert.match((await bench(folder, 'fake', 1)).stderr, /the matrices of \S+ differ/);
+});
