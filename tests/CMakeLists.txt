@@ -32,6 +32,20 @@ function(ensemble_test name)
   add_test(NAME ${module}.${name} COMMAND ${target})
 endfunction()
 
+# ensemble_node_test(fetch.test.mjs) in tests/e2e/ is the test e2e.fetch. These need `npm ci`.
+find_program(NODE_PROGRAM node)
+function(ensemble_node_test script)
+  get_filename_component(module ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${module}.${name} COMMAND ${NODE_PROGRAM} ${script}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${module}.${name} PROPERTIES ENVIRONMENT
+    "ENSEMBLE=${PROJECT_BINARY_DIR}/ensemble;ENSEMBLE_TEST_DATA=${ENSEMBLE_TEST_DATA}")
+  if(NOT NODE_PROGRAM OR NOT ENSEMBLE_BUILD_CLI)
+    set_tests_properties(${module}.${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
 foreach(module base json format build vocab kit world presets render platform starter cli linking e2e)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
