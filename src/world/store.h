@@ -18,9 +18,9 @@ typedef enum ens_op_kind {
 
 typedef struct ens_op {
     ens_op_kind kind;
+    uint32_t component;
     const char *id;    /* the entity's */
     ens_entity entity; /* where `id` is NULL; all zero is the one that was last created here */
-    uint32_t component;
     const void *value; /* the component's struct, which is copied with its strings and lists */
 } ens_op;
 

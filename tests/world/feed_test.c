@@ -35,8 +35,8 @@ static void a_feed_shows_one_place(void **state) {
     stage s = {0};
     show(&s, "{'id':'a','mesh':'wedge'}", "");
     ens_op travel[] = {
-        {ENS_OP_REMOVE, "a", .component = ENS_PARENT},
-        {ENS_OP_SET, "a", .component = ENS_PLACE_MEMBERSHIP,
+        {ENS_OP_REMOVE, .id = "a", .component = ENS_PARENT},
+        {ENS_OP_SET, .id = "a", .component = ENS_PLACE_MEMBERSHIP,
          .value = &(ens_place_membership){"annex"}},
     };
     assert_true(ens_store_apply(&s.world->store, travel, 2, NULL));

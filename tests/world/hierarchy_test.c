@@ -30,7 +30,7 @@ static void expect(ens_world *world, const ens_op *ops, size_t count, const char
 }
 
 static ens_op set(const char *id, uint32_t component, const void *value) {
-    return (ens_op){ENS_OP_SET, id, .component = component, .value = value};
+    return (ens_op){ENS_OP_SET, .id = id, .component = component, .value = value};
 }
 
 static void add(ens_world *world, const char *id, const char *parent, const char *place,
@@ -65,12 +65,14 @@ static void parents_must_exist_and_stay(void **state) {
 
     ens_op destroy = {ENS_OP_DESTROY, .id = "table"};
     expect_one(world, destroy, "missing-parent");
-    expect_one(world, (ens_op){ENS_OP_REMOVE, "table", .component = ENS_TRANSFORM},
+    expect_one(world, (ens_op){ENS_OP_REMOVE, .id = "table", .component = ENS_TRANSFORM},
                "missing-parent");
-    expect_one(world, (ens_op){ENS_OP_REMOVE, "cup", .component = ENS_TRANSFORM}, "invalid-value");
-    expect_one(world, (ens_op){ENS_OP_REMOVE, "cup", .component = ENS_PLACE_MEMBERSHIP},
+    expect_one(world, (ens_op){ENS_OP_REMOVE, .id = "cup", .component = ENS_TRANSFORM},
                "invalid-value");
-    expect(world, (ens_op[]){destroy, {ENS_OP_REMOVE, "cup", .component = ENS_PARENT}}, 2, "");
+    expect_one(world, (ens_op){ENS_OP_REMOVE, .id = "cup", .component = ENS_PLACE_MEMBERSHIP},
+               "invalid-value");
+    expect(world, (ens_op[]){destroy, {ENS_OP_REMOVE, .id = "cup", .component = ENS_PARENT}}, 2,
+           "");
     assert_int_equal(ens_entity_count(world), 1);
 }
 

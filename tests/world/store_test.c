@@ -23,7 +23,7 @@ static void expect(ens_store *store, ens_op op, const char *codes) {
 }
 
 static void offer(ens_store *store, uint32_t component, const void *value, bool accepted) {
-    expect(store, (ens_op){ENS_OP_SET, "x", .component = component, .value = value},
+    expect(store, (ens_op){ENS_OP_SET, .id = "x", .component = component, .value = value},
            accepted ? "" : "invalid-value");
 }
 
@@ -176,7 +176,7 @@ static bool random_op(test_random *random, plain_store *plain, ens_op *op, op_va
     size_t index = test_below(random, IDS), choice = test_below(random, 6);
     plain_entity *entity = &plain->entities[index];
     bool was_alive = entity->alive;
-    *op = (ens_op){ENS_OP_SET, ids[index], .component = ENS_TRANSFORM};
+    *op = (ens_op){ENS_OP_SET, .id = ids[index], .component = ENS_TRANSFORM};
     if (test_below(random, 20) == 0 ? was_alive : !was_alive) {
         op->kind = ENS_OP_CREATE;
         entity->alive = true;
