@@ -32,7 +32,8 @@ static void release_pose(const ens_renderer *renderer, const ens_gpu_draw *draw)
 
 static const char *fault_of(const ens_draw *draw, const ens_gpu_geometry *geometry, int format) {
     const float *emissive = draw->surface.emissive;
-    if (format == 2 && (draw->model || draw->pose || emissive[0] || emissive[1] || emissive[2])) {
+    bool emits = emissive[0] != 0 || emissive[1] != 0 || emissive[2] != 0;
+    if (format == 2 && (draw->model || draw->pose || emits)) {
         return "has a model, a pose or RGB emission, which need format 3";
     }
     for (int i = 0; i < 16; i++) {
