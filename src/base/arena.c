@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ARENA_ALIGNMENT = 8, FIRST_BLOCK_SIZE = 512, LARGEST_BLOCK_SIZE = 1 << 20 };
+enum { ARENA_ALIGNMENT = 8, FIRST_BLOCK_SIZE = 512, LARGEST_BLOCK_SIZE = 1 << 24 };
 
 typedef struct ens_arena_block {
     _Alignas(ARENA_ALIGNMENT) struct ens_arena_block *previous;

@@ -1,5 +1,7 @@
 #include "base/map.h"
 
+#include "base/word.h"
+
 #include <string.h>
 
 static uint64_t stir(uint64_t bits) {
@@ -7,19 +9,15 @@ static uint64_t stir(uint64_t bits) {
     return bits ^ (bits >> 32);
 }
 
-static uint64_t little_endian_32(const unsigned char *at) {
-    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
-}
-
 uint64_t ens_hash(const void *bytes, size_t size, uint64_t seed) {
     const unsigned char *at = bytes;
     uint64_t hash = stir(seed + size + 1);
     for (; size >= 8; size -= 8, at += 8) {
-        hash = stir(hash ^ (little_endian_32(at) | little_endian_32(at + 4) << 32));
+        hash = stir(hash ^ ens_word_at(at));
     }
     /* The last bytes are read in pieces that may overlap, which needs no loop. */
     if (size >= 4) {
-        hash ^= little_endian_32(at) | little_endian_32(at + size - 4) << 32;
+        hash ^= ens_half_word_at(at) | ens_half_word_at(at + size - 4) << 32;
     } else if (size > 0) {
         hash ^= at[0] | (uint64_t)at[size / 2] << 8 | (uint64_t)at[size - 1] << 16;
     }
@@ -59,6 +57,15 @@ uint32_t ens_map_get(const ens_map *map, const char *key) {
     if (map->count == 0) return ENS_NONE;
     const ens_map_entry *entry = probe(map, key, hash_key(key));
     return entry->key ? entry->value : ENS_NONE;
+}
+
+void ens_map_expect(const ens_map *map, const char *key) {
+#ifdef __GNUC__
+    if (map->capacity > 0) __builtin_prefetch(&map->entries[hash_key(key) & (map->capacity - 1)]);
+#else
+    (void)map;
+    (void)key;
+#endif
 }
 
 ens_map_entry *ens_map_claim(ens_map *map, const char *key) {

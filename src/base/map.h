@@ -25,6 +25,9 @@ uint64_t ens_hash(const void *bytes, size_t size, uint64_t seed);
 /* ENS_NONE if the key is absent. */
 uint32_t ens_map_get(const ens_map *map, const char *key);
 
+/* Says that the key will soon be wanted, so that a large map can fetch its memory meanwhile. */
+void ens_map_expect(const ens_map *map, const char *key);
+
 /* The key's entry, made with the value ENS_NONE if it was absent. It is valid until the map next
  * changes. NULL if memory runs out. */
 ens_map_entry *ens_map_claim(ens_map *map, const char *key);

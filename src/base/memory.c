@@ -1,13 +1,34 @@
+#define _DEFAULT_SOURCE
+
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+/* Touching new memory 4 KiB at a time takes a third of a large level's load. Only a hint. */
+static void prefer_large_pages(char *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20, skipped = (page - (uintptr_t)block % page) % page;
+    if (size >= skipped + page)
+        madvise(block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 void *ens_resize(const ens_allocator *alloc, void *block, size_t count, size_t size) {
     if (size != 0 && count > SIZE_MAX / size) return NULL;
     size_t bytes = count * size == 0 ? 1 : count * size;
     if (alloc && alloc->resize) return alloc->resize(alloc->user, block, bytes);
-    return realloc(block, bytes);
+    bool is_new = !block;
+    block = realloc(block, bytes);
+    if (block && is_new) prefer_large_pages(block, bytes);
+    return block;
 }
 
 void *ens_alloc(const ens_allocator *alloc, size_t count, size_t size) {

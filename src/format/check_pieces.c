@@ -157,6 +157,9 @@ static void check_piece(ens_level_check *check, const ens_json *source, uint32_t
 void ens_check_piece_fields(ens_level_check *check, const ens_json *sources, size_t first) {
     check->pending.count = 0;
     for (size_t i = 0, count = ens_json_count(sources); i < count; i++) {
+        /* A piece nearly always begins with its id. */
+        const ens_json *coming = i + 4 < count ? ens_json_first(&sources->items[i + 4]) : NULL;
+        ens_map_expect(&check->content->piece_by_id, ens_as_string(coming, ""));
         check_piece(check, &sources->items[i], (uint32_t)(first + i));
     }
 }

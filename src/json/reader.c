@@ -1,20 +1,22 @@
-/* Text to values, in one pass. The NUL that ends the text stops every scan, so none checks a
- * length. Nothing is allocated for a token: values and strings go to the document's arena, and a
- * key that was seen lately is shared. */
+/* Text to values, in one pass. The zeros after the text stop every scan, so none checks a length,
+ * and they make it safe to read a word at a time. Nothing is allocated for a token: values and
+ * strings go to the document's arena, and a short string that was seen lately is shared. */
 #include "json/reader.h"
 
 #include "base/map.h"
 #include "base/number.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "base/word.h"
 
 #include <string.h>
 
-enum { RECENT_STRINGS = 256, LONGEST_SHARED = 32, MOST_KEYS_COMPARED = 16 };
+enum { RECENT_BITS = 9, MOST_KEYS_COMPARED = 16 };
 
+/* One of fewer than 16 bytes, which two words hold. */
 typedef struct recent_string {
+    uint64_t words[2];
     const char *text;
-    size_t length;
 } recent_string;
 
 typedef struct json_reader {
@@ -23,7 +25,7 @@ typedef struct json_reader {
     const char *text, *end;
     ENS_ARRAY(ens_json) open;       /* the items of every container that is still open */
     ENS_ARRAY(ens_json) duplicates; /* reported at the end, when their pointers are known */
-    recent_string recent[RECENT_STRINGS];
+    recent_string recent[1 << RECENT_BITS];
 } json_reader;
 
 static const char *stop_reading(json_reader *reader, ens_json_wanted wanted, const char *at,
@@ -51,19 +53,29 @@ static const char *skip_rare_blank(const char *at) {
     return at;
 }
 
-static inline const char *skip_blank(const char *at) {
+static const char *skip_any_blank(const char *at) {
     for (;;) {
-        while (*at == ' ') at++;
-        unsigned char byte = (unsigned char)*at;
-        if (byte > '/' && byte < 0x80) return at;
-        if (byte == '\n' || byte == '\r' || byte == '\t') {
-            at++;
-            continue;
-        }
-        const char *next = byte == '/' || byte >= 0x80 ? skip_rare_blank(at) : at;
+        at += strspn(at, " \t\r\n");
+        const char *next = *at == '/' || (unsigned char)*at >= 0x80 ? skip_rare_blank(at) : at;
         if (next == at) return at;
         at = next;
     }
+}
+
+static inline bool starts_token(char character) {
+    unsigned char byte = (unsigned char)character;
+    return byte > ' ' && byte < 0x80 && byte != '/';
+}
+
+/* Half of a pretty-printed file is a line end and an indent, so those are quick. */
+static inline const char *skip_blank(const char *at) {
+    if (starts_token(*at)) return at;
+    at += *at == '\r';
+    at += *at == '\n';
+    uint64_t indent = ENS_EACH_BYTE(*at == '\t' ? '\t' : ' '), others;
+    while ((others = ens_word_at(at) ^ indent) == 0) at += 8;
+    at += ens_leading_zero_bytes(others);
+    return starts_token(*at) ? at : skip_any_blank(at);
 }
 
 size_t ens_json_skip_blank(const ens_json_doc *doc, size_t at) {
@@ -120,7 +132,8 @@ static const char *check_string(json_reader *reader, const char *quote) {
     return at;
 }
 
-static const char *read_escaped_string(json_reader *reader, const char *quote, ens_json *value) {
+static const char *read_escaped_string(json_reader *reader, const char *quote,
+                                       const char **decoded) {
     const char *close = check_string(reader, quote);
     if (!close) return NULL;
     char *string = ens_arena_alloc(&reader->doc->arena, (size_t)(close - quote), 1);
@@ -141,33 +154,42 @@ static const char *read_escaped_string(json_reader *reader, const char *quote, e
         }
     }
     *out = '\0';
-    value->string = string;
-    value->count = (size_t)(out - string) & 0x1FFFFFFF;
+    *decoded = string;
     return close + 1;
 }
 
-static inline bool is_plain(char character) {
-    unsigned char byte = (unsigned char)character;
-    return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\';
+/* How many bytes come before a quote, a backslash, or anything but printable ASCII. */
+static inline size_t count_plain(const char *start) {
+    for (size_t count = 0;; count += 8) {
+        uint64_t word = ens_word_at(start + count);
+        uint64_t others = ens_bytes_equal(word, '"') | ens_bytes_equal(word, '\\') |
+                          ens_bytes_below(word, ' ') | (word & ENS_EACH_BYTE(0x80));
+        if (others) return count + ens_leading_zero_bytes(others);
+    }
 }
 
-static inline const char *read_string(json_reader *reader, const char *quote, ens_json *value) {
-    const char *start = quote + 1, *at = start;
-    size_t hash = 0;
-    for (; is_plain(*at); at++) hash = hash * 33 + (unsigned char)*at;
-    if (*at != '"') return read_escaped_string(reader, quote, value);
-
-    size_t length = (size_t)(at - start);
-    recent_string *recent = &reader->recent[hash % RECENT_STRINGS];
-    if (recent->text && recent->length == length && memcmp(recent->text, start, length) == 0) {
-        value->string = recent->text;
+static inline const char *share_string(json_reader *reader, const char *start, size_t length) {
+    if (length >= 16) return ens_arena_text(&reader->doc->arena, start, length);
+    uint64_t first = ens_word_at(start), second = 0;
+    if (length < 8) {
+        first = ens_first_bytes(first, length);
     } else {
-        value->string = ens_arena_text(&reader->doc->arena, start, length);
-        if (!value->string) return stop_for_memory(reader);
-        if (length <= LONGEST_SHARED) *recent = (recent_string){value->string, length};
+        second = ens_first_bytes(ens_word_at(start + 8), length - 8);
     }
-    value->count = length & 0x1FFFFFFF;
-    return at + 1;
+    uint64_t hash = (first + 31 * second) * UINT64_C(0x9e3779b97f4a7c15);
+    recent_string *recent = &reader->recent[hash >> (64 - RECENT_BITS)];
+    if (!recent->text || recent->words[0] != first || recent->words[1] != second) {
+        *recent =
+            (recent_string){{first, second}, ens_arena_text(&reader->doc->arena, start, length)};
+    }
+    return recent->text;
+}
+
+static inline const char *read_string(json_reader *reader, const char *quote, const char **string) {
+    size_t length = count_plain(quote + 1);
+    if (quote[1 + length] != '"') return read_escaped_string(reader, quote, string);
+    *string = share_string(reader, quote + 1, length);
+    return *string ? quote + length + 2 : stop_for_memory(reader);
 }
 
 static bool note_duplicate(json_reader *reader, const ens_json *member) {
@@ -195,62 +217,16 @@ static bool find_duplicates(json_reader *reader, const ens_json *members, size_t
     return has_memory;
 }
 
-static bool close_items(json_reader *reader, size_t first, ens_json *container) {
+/* Moves the items from `first` on to the arena, and gives them to the value just before them. */
+static bool close_container(json_reader *reader, size_t first) {
     size_t count = reader->open.count - first;
-    container->count = count & 0x1FFFFFFF;
     if (count == 0) return true;
-    container->items =
-        ens_arena_copy(&reader->doc->arena, reader->open.items + first, count, sizeof(ens_json));
+    ens_json *container = &reader->open.items[first - 1];
+    container->count = count & 0x1FFFFFFF;
+    container->items = ens_arena_copy(&reader->doc->arena, container + 1, count, sizeof(ens_json));
     reader->open.count = first;
     if (!container->items) return false;
-    return container->type == ENS_JSON_ARRAY || find_duplicates(reader, container->items, count);
-}
-
-static inline const char *read_value(json_reader *reader, const char *at, const char *opened,
-                                     int depth, ens_json *value);
-
-static const char *read_key(json_reader *reader, const char *at, const char *opened,
-                            ens_json *member) {
-    if (*at != '"') return stop_reading(reader, ENS_WANTED_KEY, at, opened);
-    ens_json key = {0};
-    at = read_string(reader, at, &key);
-    if (!at) return NULL;
-    member->key = key.string;
-    if (*at != ':') at = skip_blank(at);
-    if (*at != ':') return stop_reading(reader, ENS_WANTED_COLON, at, opened);
-    return skip_blank(at + 1);
-}
-
-static const char *read_container(json_reader *reader, const char *opened, int depth,
-                                  ens_json *container) {
-    if (depth > ENS_JSON_MAX_DEPTH) {
-        ens_json_report_at(reader->doc, reader->report, container->start,
-                           (ens_problem){.code = "limit-exceeded",
-                                         .message = "arrays and objects nest more than 128 deep"});
-        return NULL;
-    }
-    bool is_object = *opened == '{';
-    char closer = is_object ? '}' : ']';
-    container->type = is_object ? ENS_JSON_OBJECT : ENS_JSON_ARRAY;
-    size_t first = reader->open.count;
-    const char *at = skip_blank(opened + 1);
-    while (*at != closer) {
-        ens_json item = {0};
-        if (is_object) at = read_key(reader, at, opened, &item);
-        if (at) at = read_value(reader, at, opened, depth, &item);
-        if (!at) return NULL;
-        if (!ens_array_push(&reader->doc->arena.alloc, &reader->open, item)) {
-            return stop_for_memory(reader);
-        }
-        if (*at != ',') at = skip_blank(at);
-        if (*at == ',') {
-            at = skip_blank(at + 1);
-        } else if (*at != closer) {
-            ens_json_wanted wanted = is_object ? ENS_WANTED_OBJECT_COMMA : ENS_WANTED_ARRAY_COMMA;
-            return stop_reading(reader, wanted, at, opened);
-        }
-    }
-    return close_items(reader, first, container) ? at + 1 : stop_for_memory(reader);
+    return container->type == ENS_JSON_ARRAY || find_duplicates(reader, container + 1, count);
 }
 
 static const char *read_word(const char *at, ens_json *value) {
@@ -261,31 +237,85 @@ static const char *read_word(const char *at, ens_json *value) {
     return ens_starts_with(at, word) ? at + strlen(word) : NULL;
 }
 
-static inline const char *read_value(json_reader *reader, const char *at, const char *opened,
-                                     int depth, ens_json *value) {
-    value->start = (uint32_t)(at - reader->text);
-    const char *end;
-    switch (*at) {
-    case '{':
-    case '[': return read_container(reader, at, depth + 1, value);
-    case '"': value->type = ENS_JSON_STRING; return read_string(reader, at, value);
-    case 't':
-    case 'f':
-    case 'n': end = read_word(at, value); break;
-    default:
-        value->type = ENS_JSON_NUMBER;
-        end = ens_read_number(at, &value->number);
-        break;
+static const char *read_items(json_reader *reader, const char *opened, int depth);
+
+/* Adds the value to the open items. */
+static inline const char *read_value(json_reader *reader, const char *key, const char *at,
+                                     const char *opened, int depth) {
+    if (!ens_array_reserve(&reader->doc->arena.alloc, &reader->open, reader->open.count + 1)) {
+        return stop_for_memory(reader);
     }
+    ens_json *value = &reader->open.items[reader->open.count++];
+    uint32_t start = (uint32_t)(at - reader->text);
+    if (*at == '"') {
+        *value = (ens_json){.key = key, .start = start, .type = ENS_JSON_STRING};
+        return read_string(reader, at, &value->string);
+    }
+    if (*at == '{' || *at == '[') {
+        *value = (ens_json){
+            .key = key, .start = start, .type = *at == '{' ? ENS_JSON_OBJECT : ENS_JSON_ARRAY};
+        return read_items(reader, at, depth + 1);
+    }
+    *value = (ens_json){.key = key, .start = start, .type = ENS_JSON_NUMBER};
+    const char *end = *at >= 'a' ? read_word(at, value) : ens_read_number(at, &value->number);
     bool is_whole = end && !ens_is_letter(*end) && *end != '.';
     return is_whole ? end : stop_reading(reader, ENS_WANTED_VALUE, at, opened);
 }
 
+/* Returns the start of the member's value. */
+static inline const char *read_key(json_reader *reader, const char *at, const char *opened,
+                                   const char **key) {
+    if (*at != '"') return stop_reading(reader, ENS_WANTED_KEY, at, opened);
+    at = read_string(reader, at, key);
+    if (!at) return NULL;
+    if (*at != ':') at = skip_any_blank(at);
+    if (*at != ':') return stop_reading(reader, ENS_WANTED_COLON, at, opened);
+    return skip_blank(at[1] == ' ' ? at + 2 : at + 1);
+}
+
+static const char *read_items(json_reader *reader, const char *opened, int depth) {
+    if (depth > ENS_JSON_MAX_DEPTH) {
+        ens_json_report_at(reader->doc, reader->report, (size_t)(opened - reader->text),
+                           (ens_problem){.code = "limit-exceeded",
+                                         .message = "arrays and objects nest more than 128 deep"});
+        return NULL;
+    }
+    bool is_object = *opened == '{';
+    char closer = is_object ? '}' : ']';
+    size_t first = reader->open.count;
+    const char *at = skip_blank(opened + 1);
+    while (*at != closer) {
+        const char *key = NULL;
+        if (is_object) at = read_key(reader, at, opened, &key);
+        if (at) at = read_value(reader, key, at, opened, depth);
+        if (!at) return NULL;
+        if (*at != ',') at = skip_blank(at);
+        if (*at == ',') {
+            at = skip_blank(at + 1);
+        } else if (*at != closer) {
+            ens_json_wanted wanted = is_object ? ENS_WANTED_OBJECT_COMMA : ENS_WANTED_ARRAY_COMMA;
+            return stop_reading(reader, wanted, at, opened);
+        }
+    }
+    return close_container(reader, first) ? at + 1 : stop_for_memory(reader);
+}
+
+static bool pad_text(ens_buffer *text) {
+    size_t size = text->size;
+    ens_buffer_repeat(text, '\0', sizeof(uint64_t));
+    ens_buffer_truncate(text, size);
+    return !text->failed;
+}
+
 bool ens_json_read_text(ens_json_doc *doc, ens_report *report) {
-    const char *text = ens_buffer_text(&doc->text);
+    if (!pad_text(&doc->text)) return ens_report_out_of_memory(report);
+    const char *text = doc->text.bytes;
     json_reader reader = {.doc = doc, .report = report, .text = text, .end = text + doc->text.size};
-    const char *at = read_value(&reader, skip_blank(text), text, 0, &doc->root);
-    if (at) at = skip_blank(at);
+    const char *at = read_value(&reader, NULL, skip_any_blank(text), text, 0);
+    if (at) {
+        doc->root = reader.open.items[0];
+        at = skip_any_blank(at);
+    }
     if (at && at != reader.end) at = stop_reading(&reader, ENS_WANTED_END, at, text);
     for (size_t i = 0; at && i < reader.duplicates.count; i++) {
         const ens_json *member = &reader.duplicates.items[i];

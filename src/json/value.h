@@ -16,7 +16,7 @@ struct ens_json {
         const ens_json *items;
     };
     uint32_t start;      /* where the value begins in its document's text */
-    uint32_t count : 29; /* items, or bytes of a string */
+    uint32_t count : 29; /* of items */
     uint32_t type : 3;   /* ens_json_type */
 };
 
@@ -24,9 +24,14 @@ static inline bool ens_json_is(const ens_json *value, ens_json_type type) {
     return value && value->type == type;
 }
 
+static inline const ens_json *ens_json_first(const ens_json *container) {
+    return container && container->type >= ENS_JSON_ARRAY && container->count ? container->items
+                                                                              : NULL;
+}
+
 /* Runs over the items of an array or the members of an object; over nothing for anything else. */
 #define ENS_JSON_EACH(item, container)                                                             \
-    for (const ens_json *item = ens_json_at((container), 0),                                       \
+    for (const ens_json *item = ens_json_first(container),                                         \
                         *item##_end = item ? item + (container)->count : NULL;                     \
          item != item##_end; item++)
 
