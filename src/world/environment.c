@@ -6,25 +6,20 @@
 #include <string.h>
 
 bool ens_scenery_add(ens_world *world, ens_entity entity, ens_scenery *scenery) {
-    if (!ens_array_push(&world->alloc, &world->scenic_slots, entity.slot)) return false;
-    ens_hosted *hosted = &world->hosted.items[entity.slot];
-    scenery->next = hosted->scenery;
-    hosted->scenery = scenery;
+    scenery->slot = entity.slot;
+    scenery->index = world->scenery.count;
+    if (!ens_array_push(&world->alloc, &world->scenery, scenery)) return false;
+    world->hosted.items[entity.slot].scenery_count++;
     ens_store_touch(&world->store, entity.slot);
     return true;
 }
 
-void ens_scenery_remove(ens_world *world, ens_entity entity, const ens_scenery *scenery) {
-    ens_scenery **link = &world->hosted.items[entity.slot].scenery;
-    while (*link != scenery) link = &(*link)->next;
-    *link = scenery->next;
-
-    /* Disposal runs in reverse, so the search starts from the end. */
-    uint32_t *slots = world->scenic_slots.items;
-    size_t last = --world->scenic_slots.count, at = last;
-    while (slots[at] != entity.slot) at--;
-    slots[at] = slots[last];
-    ens_store_touch(&world->store, entity.slot);
+void ens_scenery_remove(ens_world *world, const ens_scenery *scenery) {
+    ens_scenery *last = world->scenery.items[--world->scenery.count];
+    last->index = scenery->index;
+    world->scenery.items[last->index] = last;
+    world->hosted.items[scenery->slot].scenery_count--;
+    ens_store_touch(&world->store, scenery->slot);
 }
 
 static const ens_mat4 *matrix_in(const ens_world *world, uint32_t slot, const char *place) {
@@ -41,12 +36,12 @@ static ens_vec3 toward_sun(const ens_world *world, uint32_t slot, ens_vec3 fallb
     return ens_flip_vec3(hosted.flip ^ hosted.own_flip, transform.at);
 }
 
-static void put_scenery(const ens_world *world, uint32_t slot, const ens_scenery *scenery,
-                        ens_vec3 at, ens_environment *environment) {
+static void put_scenery(const ens_world *world, const ens_scenery *scenery, ens_vec3 at,
+                        ens_environment *environment) {
     switch (scenery->kind) {
     case ENS_SCENERY_SUN:
         environment->sun = scenery->sun;
-        environment->sun.toward = toward_sun(world, slot, scenery->sun.toward);
+        environment->sun.toward = toward_sun(world, scenery->slot, scenery->sun.toward);
         break;
     case ENS_SCENERY_FILL: environment->fill = scenery->fill; break;
     case ENS_SCENERY_SKYBOX: environment->skybox = scenery->skybox; break;
@@ -71,17 +66,14 @@ static void put_scenery(const ens_world *world, uint32_t slot, const ens_scenery
 static void gather_scenery(const ens_world *world, const char *place,
                            ens_environment *environment) {
     const char *winners[ENS_SCENERY_KINDS] = {0};
-    for (size_t i = 0; i < world->scenic_slots.count; i++) {
-        uint32_t slot = world->scenic_slots.items[i];
-        const ens_mat4 *matrix = matrix_in(world, slot, place);
-        if (!matrix) continue;
-        const char *id = world->store.slots.items[slot].id;
-        for (const ens_scenery *scenery = world->hosted.items[slot].scenery; scenery;
-             scenery = scenery->next) {
-            if (winners[scenery->kind] && strcmp(winners[scenery->kind], id) <= 0) continue;
-            winners[scenery->kind] = id;
-            put_scenery(world, slot, scenery, ens_mat4_column(matrix, 3), environment);
-        }
+    for (size_t i = 0; i < world->scenery.count; i++) {
+        const ens_scenery *scenery = world->scenery.items[i];
+        const ens_mat4 *matrix = matrix_in(world, scenery->slot, place);
+        const char *id = world->store.slots.items[scenery->slot].id;
+        if (!matrix || (winners[scenery->kind] && strcmp(winners[scenery->kind], id) <= 0))
+            continue;
+        winners[scenery->kind] = id;
+        put_scenery(world, scenery, ens_mat4_column(matrix, 3), environment);
     }
 }
 

@@ -20,7 +20,6 @@ typedef enum ens_scenery_kind {
  * own position, whatever its parents do, points at the sun. Of several of one kind in a place, the
  * one on the entity with the lowest id counts. */
 typedef struct ens_scenery {
-    struct ens_scenery *next;
     ens_scenery_kind kind;
     union {
         ens_sun sun;
@@ -31,11 +30,13 @@ typedef struct ens_scenery {
         ens_fog fog;
         ens_viewpoint viewpoint;
     };
+    uint32_t slot; /* these two are set when it is added */
+    size_t index;
 } ens_scenery;
 
 /* The scenery stays the caller's. False if memory runs out. */
 bool ens_scenery_add(ens_world *world, ens_entity entity, ens_scenery *scenery);
-void ens_scenery_remove(ens_world *world, ens_entity entity, const ens_scenery *scenery);
+void ens_scenery_remove(ens_world *world, const ens_scenery *scenery);
 
 /* The lights lie in the arena, in the order of their entities' ids. False if the arena fails. */
 bool ens_gather_environment(const ens_world *world, const char *place, ens_arena *arena,

@@ -175,7 +175,7 @@ static bool show_slot(ens_feed *feed, uint32_t slot) {
     if (node && !ens_same(node->place, feed->place)) node = NULL;
 
     shown *state = &feed->shown.items[slot];
-    bool in_environment = node && (ens_hosted_at(world, slot).scenery ||
+    bool in_environment = node && (ens_hosted_at(world, slot).scenery_count > 0 ||
                                    ens_store_get(&world->store, entity, ENS_LIGHT, NULL));
     if (in_environment || state->in_environment) feed->environment_changed = true;
     state->in_environment = in_environment;

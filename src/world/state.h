@@ -20,7 +20,7 @@ typedef struct ens_part_turn {
 typedef struct ens_hosted {
     ens_mesh_asset *asset;
     ens_part_turn *turns;
-    struct ens_scenery *scenery;
+    uint32_t scenery_count;
     uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */
     uint8_t own_flip; /* the signs of its own scale; the rest comes from its parents */
     bool collapsed;   /* its scale, or a parent's, has a zero */
@@ -31,8 +31,8 @@ struct ens_world {
     ens_store store;
     ens_hierarchy hierarchy;
     ens_assets assets;
-    ENS_ARRAY(ens_hosted) hosted;     /* by slot; it may end early */
-    ENS_ARRAY(uint32_t) scenic_slots; /* those with scenery, once for each */
+    ENS_ARRAY(ens_hosted) hosted; /* by slot; it may end early */
+    ENS_ARRAY(struct ens_scenery *) scenery;
 
     ens_map material_index;
     ENS_ARRAY(ens_surface) materials;

@@ -42,7 +42,7 @@ static void a_thousand_cycles_leave_every_count_as_it_began(void **state) {
     s.scene = NULL;
     assert_int_equal(heap.calls, calls);
     assert_true(watch(&s.seen, NULL) && watch(&s.seen, NULL));
-    assert_int_equal(s.seen.count + s.seen.last.catalog.count + s.world->scenic_slots.count +
+    assert_int_equal(s.seen.count + s.seen.last.catalog.count + s.world->scenery.count +
                          s.world->hierarchy.node_count + s.world->store.names.map.count,
                      0);
     close_stage(&s);

@@ -109,6 +109,21 @@ static void a_piece_out_of_bounds_is_its_own_problem(void **state) {
     close_stage(&s);
 }
 
+static void a_piece_may_have_127_above_it(void **state) {
+    (void)state;
+    ens_buffer pieces = {0};
+    ens_buffer_add_string(&pieces, "{'id':'p0','mesh':'wedge'}");
+    for (int i = 1; i <= 129; i++) {
+        ens_buffer_format(&pieces, ",{'id':'p%d','mesh':'wedge','parent':'p%d'}", i, i - 1);
+    }
+    stage s = {0};
+    show(&s, ens_buffer_text(&pieces), "host-refused");
+    assert_string_equal(s.report.problems[0].path, "/pieces/128");
+    assert_int_equal(s.seen.count, 128);
+    ens_buffer_free(&pieces);
+    close_stage(&s);
+}
+
 static void a_missing_mesh_is_a_box(void **state) {
     (void)state;
     stage s = {0};
@@ -179,6 +194,7 @@ int main(void) {
         test_in_folder(mirrored_parents_mirror_their_children),
         test_in_folder(a_scale_of_zero_is_not_drawn),
         test_in_folder(a_piece_out_of_bounds_is_its_own_problem),
+        test_in_folder(a_piece_may_have_127_above_it),
         test_in_folder(a_missing_mesh_is_a_box),
         test_in_folder(a_library_scales_its_models_and_no_child),
         test_in_folder(node_names_switch_shadows_off),

@@ -16,7 +16,7 @@ typedef struct bound_scenery {
 
 static void remove_scenery(void *handle) {
     bound_scenery *bound = handle;
-    ens_scenery_remove(bound->on.world, bound->on.entity, &bound->scenery);
+    ens_scenery_remove(bound->on.world, &bound->scenery);
 }
 
 static bound_scenery *bind_with_room(ens_context *context, ens_scenery scenery, size_t room) {
