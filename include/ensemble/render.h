@@ -80,7 +80,8 @@ typedef struct ens_frame {
     /* Draws four times the pixels and averages them, for stills. Ignored above half the largest
      * size that can be drawn. */
     bool supersample;
-    bool ambient_occlusion; /* shades creases and corners, at the price of three more passes */
+    /* Shades creases and corners, on a scale that follows the distance to the target. */
+    bool ambient_occlusion;
 } ens_frame;
 
 /* False after "bad-frame", "graphics-failed" or "out-of-memory". */

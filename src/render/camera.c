@@ -3,6 +3,11 @@
 
 #define FIT_MARGIN 1.08
 
+/* The near plane comes this close, or closer for a close target; the far one is at most so many
+ * times as far, which is as much as a float can tell from infinity. */
+#define NEAREST 0.05
+#define DEEPEST 1e6
+
 static bool is_finite(ens_vec3 v) {
     return isfinite(ens_vec3_dot(v, v));
 }
@@ -55,8 +60,9 @@ ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera,
         view.nearest = nearest - slack;
         view.farthest = farthest + slack;
     } else {
-        view.farthest = fmax(farthest, 1e-6) * 1.01;
-        view.nearest = fmax(nearest * 0.9, fmin(0.05, view.farthest / 1000));
+        double focus = ens_vec3_length(ens_vec3_sub(camera->target, camera->eye));
+        view.nearest = fmax(nearest * 0.9, ens_clamp(focus / 20, 1e-6, NEAREST));
+        view.farthest = ens_clamp(farthest * 1.01, view.nearest * 1.01, view.nearest * DEEPEST);
     }
     return view;
 }

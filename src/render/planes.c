@@ -2,7 +2,7 @@
 #include "render/renderer.h"
 
 /* The `settings` of both shaders, of which plane.vert.glsl reads the first two. */
-enum { PLANE_SETTINGS = 5 };
+enum { PLANE_SETTINGS = 5, PLANE_VERTICES = 8 * 8 * 6 };
 
 /* A plane at least this wide stands for an endless one, and melts into the sky at its edge. */
 #define ENDLESS_SIDE 150.0
@@ -36,7 +36,8 @@ static bool paint_plane(ens_painter *painter, ens_shader shader, unsigned featur
     bool melts = 2 * fmin(half.x, half.z) >= ENDLESS_SIDE && !painter->camera.orthographic &&
                  (renderer->environment.skybox.present || renderer->environment.fog.present);
     settings[0] = ens_floats_of(ens_vec3_sub(middle, painter->camera.eye), melts);
-    settings[1] = ens_floats_of(half, 0);
+    double eye_height = fmax(fabs(middle.y - painter->camera.eye.y), painter->camera.nearest);
+    settings[1] = ens_floats_of(half, ens_clamp(8 * eye_height, 1e-3, 1e9));
     if (!ens_program_use(renderer, shader, features, settings, PLANE_SETTINGS, painter->report)) {
         return false;
     }
@@ -50,7 +51,7 @@ static bool paint_plane(ens_painter *painter, ens_shader shader, unsigned featur
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(is_water ? 0.1F : 0.3F, is_water ? 8 : 24);
     gl->BindVertexArray(renderer->empty_layout);
-    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    gl->DrawArrays(GL_TRIANGLES, 0, PLANE_VERTICES);
     return true;
 }
 

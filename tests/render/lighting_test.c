@@ -174,6 +174,25 @@ static void the_sky_follows_the_hour(void **state) {
     assert_color(sky_at(36, 3.5), noon);
 }
 
+/* At 90 degrees from `height` above, the picture is two tiles across. */
+static void a_vast_ground_keeps_its_pattern_close_up(void **state) {
+    (void)state;
+    const double heights[] = {1, 0.002};
+    for (size_t i = 0; i < ENS_COUNT(heights); i++) {
+        double side = 1e6 * heights[i];
+        ens_environment environment = {
+            .ground = {true, {0}, side, side, {0.5, 0.5, 0.5}, ENS_PATTERN_CHECKER, .tiles = 1e6}};
+        stage_install(NULL, 0, NULL, 0, &environment);
+        stage_shoot((ens_frame){64, 64, .camera = {.eye = {0, heights[i], 0}, .fov = 90}});
+        stage_color light = stage_at(1, -1), dark = stage_at(3, -1);
+        assert_true(light.red > dark.red + 15);
+        for (int pixel = 1; pixel < 15; pixel++) {
+            assert_color(stage_at(pixel / 8.0, -1), light);
+            assert_color(stage_at(2 + pixel / 8.0, -1), dark);
+        }
+    }
+}
+
 static void ambient_occlusion_shades_only_creases(void **state) {
     (void)state;
     ens_environment environment = {.fill = {true, ONE, 1}};
@@ -199,6 +218,7 @@ int main(void) {
         cmocka_unit_test(emission_shines_in_the_dark_and_never_clips),
         cmocka_unit_test(fog_follows_its_mode),
         cmocka_unit_test(the_sky_follows_the_hour),
+        cmocka_unit_test(a_vast_ground_keeps_its_pattern_close_up),
         cmocka_unit_test(ambient_occlusion_shades_only_creases),
     };
     return cmocka_run_group_tests(tests, set_up, stage_close);

@@ -1,4 +1,5 @@
 uniform vec4 settings[5];
+#define middle settings[0].xz
 #define melts settings[0].w
 #define half_size settings[1].xz
 #define ground_color settings[2].rgb
@@ -8,12 +9,11 @@ uniform vec4 settings[5];
 uniform sampler2D base_color_map;
 
 in vec3 v_at;
-in vec2 v_corner;
 
 out vec4 result;
 
 void main() {
-    vec2 uv = (v_corner * 0.5 + 0.5) * tiles;
+    vec2 uv = (v_at.xz - middle) / (2.0 * half_size) * tiles + fract(tiles / 2.0);
 #ifdef BASE_COLOR_MAP
     vec3 base = texture(base_color_map, uv).rgb;
 #else
@@ -21,6 +21,6 @@ void main() {
 #endif
     vec3 up = vec3(0.0, 1.0, 0.0);
     vec3 color = tone_map(shade(Surface(v_at, up, base, 1.0, 0.0, 1.0, sunlight_at(v_at, up))));
-    float melted = melts * melting(v_at, v_corner, half_size);
+    float melted = melts * melting(v_at, middle, half_size);
     result = vec4(mix(through_fog(color, v_at), backdrop(-toward_eye(v_at)), melted), 1.0);
 }

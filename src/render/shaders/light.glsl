@@ -85,7 +85,7 @@ vec3 fill_from(vec3 direction, float blur) {
 
 vec3 sky_light(Surface surface, vec3 view) {
     // Karis's fit to the integral of the specular lobe.
-    vec4 r = surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    vec4 r = vec4(1.0, 0.0425, 1.04, -0.04) - surface.roughness * vec4(1.0, 0.0275, 0.572, -0.022);
     float edge = min(r.x * r.x, exp2(-9.28 * saturate(dot(surface.normal, view)))) * r.x + r.y;
     vec2 lobe = vec2(-1.04, 1.04) * edge + r.zw;
     vec3 head_on = mix(vec3(0.04), surface.color, surface.metalness);

@@ -26,7 +26,7 @@ void main() {
 
     // The cofactors turn a normal as the inverse transpose does, but for a mirror's sign.
     vec3 x = row0.xyz, y = row1.xyz, z = row2.xyz;
-    vec3 turned = vec3(dot(cross(y, z), normal), dot(cross(z, x), normal), dot(cross(x, y), normal));
+    vec3 turned = normal * mat3(cross(y, z), cross(z, x), cross(x, y));
     v_normal = normalize(dot(cross(x, y), z) < 0.0 ? -turned : turned);
 
     v_uvs = vec4(uv0, uv1);

@@ -39,7 +39,8 @@ void main() {
     for (int i = 0; i < TAPS; i++) {
         float angle = float(i) * 2.399963 + turn * 2.0 * PI;
         float spread = 1.0 + pixels * (float(i) + fract(turn * 4.0)) / float(TAPS);
-        vec3 offset = point_at(pixel + ivec2(round(vec2(cos(angle), sin(angle)) * spread))) - centre;
+        ivec2 tap = pixel + ivec2(round(vec2(cos(angle), sin(angle)) * spread));
+        vec3 offset = point_at(tap) - centre;
         float distance = max(length(offset), 1e-9);
         float rise = saturate(dot(offset, normal) / distance * 1.15 - 0.15);
         hidden += rise * (1.0 - smoothstep(0.6 * radius, 1.6 * radius, distance));

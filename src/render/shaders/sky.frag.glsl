@@ -12,8 +12,9 @@ void main() {
     if (frame.zenith.w > 0.5) {
         float disc = 1.0 - smoothstep(0.016, 0.021, distance(ray, frame.sunward.xyz));
         color += frame.sun_color.rgb * (3.0 * disc * smoothstep(0.0, 0.01, ray.y));
-        // Less than one step of eight bits, which breaks up their bands.
-        float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+        // Under one step of eight bits, of Jimenez's gradient noise, breaks up their bands.
+        float ramp = fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)));
+        float dither = fract(52.9829189 * ramp);
         color += sqrt(color) * (dither - 0.5) / 128.0;
     }
     result = vec4(color, 1.0);

@@ -21,8 +21,8 @@ float fog_amount(float distance) {
     return max(linear, 1.0 - exp(-distance * frame.fog.x - squared * squared));
 }
 
-// What is seen where there is nothing. The sky deepens again below the horizon, and a fog of its own
-// colour hides its foot.
+// What is seen where there is nothing. The sky deepens again below the horizon, and a fog of its
+// own colour hides its foot.
 vec3 backdrop(vec3 ray) {
     bool foggy = frame.fog.x + frame.fog.y + frame.fog.w > 0.0;
     float hidden = foggy ? exp(-12.0 * max(ray.y, 0.0)) : 0.0;
@@ -40,11 +40,10 @@ vec3 through_fog(vec3 color, vec3 at) {
 }
 
 // How much of the backdrop to show on a plane that stands for an endless one: all of it at the far
-// edge, and none near the eye. `corner` runs from -1 to 1 across the plane.
-float melting(vec3 at, vec2 corner, vec2 half_size) {
-    vec2 way = corner * half_size - at.xz + frame.eye.xz;
+// edge, and none near the eye.
+float melting(vec3 at, vec2 middle, vec2 half_size) {
     vec2 ray = at.xz - frame.eye.xz;
-    vec2 to_edge = half_size - way * sign(ray);
+    vec2 to_edge = half_size - (frame.eye.xz - middle) * sign(ray);
     vec2 covered = abs(ray) / max(to_edge, 1e-3);
     float low = 1.0 - smoothstep(0.08, 0.35, abs(toward_eye(at).y));
     // Blending the two sides keeps the plane's corners from showing as creases.

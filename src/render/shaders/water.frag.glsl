@@ -1,5 +1,6 @@
 // Water, with premultiplied alpha. Its surface is flat: the waves only tilt its normal.
 uniform vec4 settings[5];
+#define middle settings[0].xz
 #define melts settings[0].w
 #define half_size settings[1].xz
 #define water_color settings[2].rgb
@@ -14,7 +15,6 @@ uniform sampler2D depth_image; // of the opaque scene
 uniform sampler2D shore_map;
 
 in vec3 v_at;
-in vec2 v_corner;
 
 out vec4 result;
 
@@ -57,7 +57,7 @@ vec2 shore_at(vec2 at) {
 }
 
 void main() {
-    vec2 at = v_corner * half_size;
+    vec2 at = v_at.xz - middle;
     vec2 uv = gl_FragCoord.xy * frame.screen.xy;
     float pixel = sqrt(length(dFdx(at)) * length(dFdy(at))) * 1.5;
     vec3 up = vec3(0.0, 1.0, 0.0), view = toward_eye(v_at);
@@ -75,7 +75,7 @@ void main() {
     float shoal = max(smoothstep(0.0, 0.6, shore.r), exp(-behind * view.y * 1.4));
     vec3 body = mix(deep, shallow, saturate(shoal * 0.85 + wave.z * 0.09 + 0.08));
 
-    float froth = value_noise(at * 3.1 + time * 0.2) * 0.6 + value_noise(at * 8.3 - time * 0.3) * 0.4;
+    float froth = mix(value_noise(at * 3.1 + time * 0.2), value_noise(at * 8.3 - time * 0.3), 0.4);
     float contact = max(shore.g * 1.5, 0.9 - behind * view.y * 9.0);
     float foam = smoothstep(0.0, 0.1 + pixel * 2.0, contact - 0.15 - froth * 0.45) * 0.8;
     // Light spreads under water, into its shadows too.
@@ -104,5 +104,5 @@ void main() {
 
     vec3 ray = -toward_eye(v_at);
     result = mix(result, vec4(fog_color(ray), 1.0), fog_at(v_at));
-    result = mix(result, vec4(backdrop(ray), 1.0), melts * melting(v_at, v_corner, half_size));
+    result = mix(result, vec4(backdrop(ray), 1.0), melts * melting(v_at, middle, half_size));
 }
