@@ -14,5 +14,6 @@ if(TARGET ensemble_with_SDL2)
 endif()
 if(TARGET ensemble_with_GLESV2)
   ensemble_program(sdl_viewer sdl_viewer.c)
-  target_link_libraries(sdl_viewer PRIVATE ensemble::kit ensemble_with_SDL2 ensemble_with_GLESV2)
+  target_link_libraries(sdl_viewer PRIVATE ensemble_with_SDL2 ensemble_with_GLESV2
+    ensemble::kit ensemble::vocab_scene ensemble::vocab_interactive)
 endif()

@@ -7,6 +7,8 @@
 #include <GLES3/gl3.h>
 #include <SDL2/SDL.h>
 #include <ensemble/kit.h>
+#include <ensemble/vocab_interactive.h>
+#include <ensemble/vocab_scene.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -193,18 +195,21 @@ typedef struct camera {
     float radius;             /* metres from the middle of the window to its top */
 } camera;
 
+/* By the average piece, so that a few far hills do not shrink a town to a speck. */
 static camera frame_scene(ens_scene *scene) {
-    camera view = {.heading = 0.6F, .elevation = 0.6F, .radius = 1};
+    double reach = 1, count = 0;
     ens_batch_list batches = ens_batches(scene);
     for (size_t i = 0; i < batches.count; i++) {
         const ens_batch *batch = &batches.items[i];
-        float height = (float)batch->mesh->bounds.max.y;
+        ens_bounds bounds = batch->mesh->bounds;
         for (size_t j = 0; j < batch->count; j++) {
             const float *at = &batch->matrices[16 * j + 12];
-            view.radius = fmaxf(view.radius, 0.7F * hypotf(at[0], at[2]) + height);
+            reach += hypotf(at[0], at[2]) + fmax(bounds.max.y - bounds.min.y, 0);
+            count++;
         }
     }
-    return view;
+    float radius = (float)(1.2 * reach / fmax(count, 1));
+    return (camera){.heading = 0.6F, .elevation = 0.6F, .radius = radius};
 }
 
 /* Orthographic, so the whole matrix is a turn and a scale. */
@@ -311,8 +316,13 @@ int main(int argc, char **argv) {
         return 2;
     }
     ens_report report = {0};
-    ens_load_desc desc = {.path = argv[1], .models = ens_kit_loader()};
-    ens_level *level = ens_load(&desc, &report);
+    /* With these, settings such as the sun's are checked, though nothing here acts on them. */
+    ens_registry *registry = ens_registry_make(NULL);
+    ens_level *level = NULL;
+    if (ens_add_scene_vocab(registry, &report) && ens_add_interactive_vocab(registry, &report)) {
+        ens_load_desc desc = {.path = argv[1], .registry = registry, .models = ens_kit_loader()};
+        level = ens_load(&desc, &report);
+    }
     ens_scene *scene = ens_build(level, NULL, &report);
     print_problems(&report);
 
@@ -321,5 +331,6 @@ int main(int argc, char **argv) {
     SDL_Quit();
     ens_dispose(scene);
     ens_unload(level);
+    ens_registry_free(registry);
     return shown ? 0 : 1;
 }
