@@ -64,13 +64,13 @@ function makePiece(index, meshes) {
     rot: [between(-lean, lean, 1), between(-180, 180, 1), between(-lean, lean, 1)],
     scale: chance(0.2) ? [size(), size(), size()] : size(),
   };
-  if (chance(0.25)) piece.role = oneOf(['prop', 'cover']);
-  if (chance(0.2)) {
+  if (chance(0.3)) piece.role = oneOf(['prop', 'cover']);
+  if (chance(0.27)) {
     piece.features = chance(0.5)
       ? { breakable: { strength: between(1, 200, 0), debris: oneOf(['wood', 'stone', 'glass']) } }
       : { sway: { degrees: between(1, 10, 1), period: between(2, 8, 1) } };
   }
-  if (chance(0.2)) {
+  if (chance(0.27)) {
     piece.values = { district: oneOf(['docks', 'market', 'old town']), worth: between(1, 500, 0) };
   }
   return piece;
