@@ -190,8 +190,9 @@ static bool check_model(const fetch *f) {
         .size = f->model.bytes.size,
         .env = {.alloc = f->env->alloc, .files = {.info = no_info, .read = no_read}}};
     ens_model *model = ens_model_load(&desc, f->report);
+    if (!model) return false;
     ens_model_release(model);
-    return model != NULL;
+    return true;
 }
 
 /* A folder that cannot be made shows when the file is written. */

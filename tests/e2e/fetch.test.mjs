@@ -6,7 +6,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { assert, check } from './support.mjs';
+import { assert, built, check } from './support.mjs';
 
 // ---- Models ----
 
@@ -274,4 +274,10 @@ checkWithSite('a cache that cannot be written is status 2', async (folder, site)
   site.pages['/kit.glb'] = glb(2);
   folder.write('.cache', 'a file where the folder should be');
   assert.match((await folder.run(['fetch', 'level.json'], 2)).stderr, /\[cannot-write\]/);
+});
+
+checkWithSite('running out of memory leaks nothing and keeps nothing', async (folder, site) => {
+  site.pages = { '/kit.glb': glb(2, { image: 'a.png' }), '/a.png': PIXEL_PNG };
+  await folder.exec(built('tests/e2e/fetch_without_memory'), [site.url('/kit.glb')]);
+  assert.ok(site.requests.includes('/a.png'));
 });
