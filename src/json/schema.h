@@ -1,5 +1,6 @@
 /* JSON Schema 2020-12, as far as features need it. A keyword that would assert something and is not
- * supported is refused when the schema is compiled, never ignored. */
+ * supported is refused when the schema is compiled, never ignored. One annotation asserts: a
+ * string whose x-widget is "color" must be one that ens_get_color can read. */
 #ifndef ENS_JSON_SCHEMA_H
 #define ENS_JSON_SCHEMA_H
 

@@ -102,6 +102,7 @@ static void compile_widget(schema_compiler *compiler, ens_schema_node *node,
                                         "vec3", "color", "curve", "footprint"};
     choose_name(compiler, value, "widget", names, ENS_COUNT(names));
     node->has_widget = true;
+    node->is_color = ens_same(ens_as_string(value, NULL), "color");
 }
 
 int ens_compare_hashed_values(const void *a, const void *b) {

@@ -119,6 +119,10 @@ void ens_schema_explain(const ens_schema_node *node, ens_schema_rule rule, const
         explain_size(message, node->min_length, node->max_length,
                      ens_utf8_length(value->string, strlen(value->string)), "character");
         break;
+    case ENS_RULE_COLOR:
+        ens_buffer_add_string(message, "must be a colour such as \"#ff8800\" or \"#f80\"");
+        add_actual(message, value);
+        break;
     case ENS_RULE_PATTERN:
         ens_buffer_format(message, "must match /%s/", ens_get_string(node->source, "pattern", ""));
         add_actual(message, value);

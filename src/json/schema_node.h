@@ -40,7 +40,7 @@ struct ens_schema_node {
     const ens_json *source;
     unsigned types;          /* of `type`; none for the schema `false` */
     unsigned possible_types; /* those that const, enum and the subschemas also leave */
-    bool has_widget, unique_items;
+    bool has_widget, is_color, unique_items;
     bool is_shared; /* some $ref leads here */
     enum { ENS_NODE_NEW, ENS_NODE_OPEN, ENS_NODE_DONE } state;
     int height; /* of the subschemas that apply to the same value */
@@ -87,6 +87,7 @@ typedef enum ens_schema_rule {
     ENS_RULE_EXCLUSIVE_MAXIMUM,
     ENS_RULE_MULTIPLE_OF,
     ENS_RULE_LENGTH,
+    ENS_RULE_COLOR,
     ENS_RULE_PATTERN,
     ENS_RULE_ITEM_COUNT,
     ENS_RULE_UNIQUE,

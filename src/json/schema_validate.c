@@ -213,6 +213,12 @@ static ens_schema_rule check_number(const ens_schema_node *node, double number) 
     return ENS_RULE_NONE;
 }
 
+/* A pattern could say this, but a build with no regex engine would then refuse the schema. */
+static bool is_color(const char *text) {
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    return (digits == 3 || digits == 6) && text[1 + digits] == '\0';
+}
+
 static ens_schema_rule check_string(schema_validator *validator, const value_site *site,
                                     const ens_schema_node *node) {
     const char *text = site->value->string;
@@ -220,6 +226,7 @@ static ens_schema_rule check_string(schema_validator *validator, const value_sit
         double length = (double)ens_utf8_length(text, strlen(text));
         if (length < node->min_length || length > node->max_length) return ENS_RULE_LENGTH;
     }
+    if (node->is_color && !is_color(text)) return ENS_RULE_COLOR;
     if (!node->pattern) return ENS_RULE_NONE;
     const ens_regex *regex = &validator->schema->regex;
     ens_match match = regex->match(regex->user, node->pattern, text);
