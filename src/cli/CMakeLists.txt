@@ -11,6 +11,8 @@ target_link_libraries(ensemble PRIVATE Threads::Threads
 
 target_sources(ensemble PRIVATE check.c inspect.c)
 
+target_sources(ensemble PRIVATE fmt.c schema.c)
+
 target_sources(ensemble PRIVATE export.c kit.c)
 
 include(pictures.cmake)

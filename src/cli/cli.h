@@ -116,6 +116,9 @@ extern const cli_command cli_check;
 
 extern const cli_command cli_inspect;
 
+extern const cli_command cli_fmt;
+extern const cli_command cli_schema;
+
 extern const cli_command cli_kit;
 extern const cli_command cli_export;
 

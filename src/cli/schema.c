@@ -1,0 +1,30 @@
+#include "cli/cli.h"
+
+#include "format/schema_export.h"
+
+static void run_schema(cli_call *call) {
+    static const char *const kinds[] = {
+        [ENS_SCHEMA_OF_ENSEMBLE] = "ensemble", [ENS_SCHEMA_OF_PROJECT] = "project"};
+    size_t kind = ENS_SCHEMA_OF_ENSEMBLE;
+    ens_load_desc desc;
+    if (!cli_choice(call, "--kind", kinds, ENS_COUNT(kinds), &kind)) return;
+    if (!cli_load_desc(call, NULL, &desc)) return;
+    ens_export_schema(&desc, (ens_schema_of)kind, &call->out, &call->report);
+}
+
+const cli_command cli_schema = {
+    .name = "schema",
+    .operands = "",
+    .summary = "Print a JSON Schema, for completion and checks in a text editor.",
+    .details = "It holds the features, roles and kinds of the presets and of the nearest project\n"
+               "file. Name it in a level with \"$schema\": \"ensemble.schema.json\".",
+    .example = "schema > ensemble.schema.json",
+    .options =
+        (const cli_option[]){
+            {"--kind", "KIND", .help = "ensemble (the default) or project"},
+            {"--json", .help = "print problems as JSON too"},
+            {0},
+        },
+    .shared_options = CLI_REGISTRY,
+    .run = run_schema,
+};

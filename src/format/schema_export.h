@@ -1,0 +1,19 @@
+/* JSON Schemas of our files, for text editors and other tools. */
+#ifndef ENS_FORMAT_SCHEMA_EXPORT_H
+#define ENS_FORMAT_SCHEMA_EXPORT_H
+
+#include "base/buffer.h"
+
+typedef enum ens_schema_of { ENS_SCHEMA_OF_ENSEMBLE, ENS_SCHEMA_OF_PROJECT } ens_schema_of;
+
+/* Appends JSON Schema 2020-12 with the features, roles and kinds that a level loaded by `desc`
+ * would get; its path need not exist. The schema uses standard keywords only, and lets pass what a
+ * check only warns of. False if the project file has errors, or memory runs out. */
+bool ens_export_schema(const ens_load_desc *desc, ens_schema_of of, ens_buffer *text,
+                       ens_report *report);
+
+/* The parts that no registry changes (schema_frames.c). The $defs that they refer to and lack,
+ * such as "features" and "role", are written by the export. */
+const char *ens_schema_frame(ens_schema_of of);
+
+#endif
