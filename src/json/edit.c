@@ -98,10 +98,7 @@ static bool has_a_line_an_item(const text_editor *editor, const ens_json *value)
 
 /* Whether colons and commas are followed by a space: there, or else in the document. */
 static bool is_spaced(const text_editor *editor, const ens_json *container) {
-    if (container->count > 1) {
-        size_t after = comma_after(editor, container->items) + 1;
-        return skip_white(editor->text, after) > after;
-    }
+    if (container->count > 1) return !strchr(",:", editor->text[container->items[1].start - 1]);
     const ens_json *member = ens_json_at(container, 0);
     if (!ens_json_key(member)) member = ens_json_at(&editor->doc->root, 0);
     return !ens_json_key(member) || editor->text[member->start - 1] != ':';

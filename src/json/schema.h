@@ -36,7 +36,7 @@ typedef struct ens_finding {
     const ens_json *schema; /* the schema object that applies there */
     const char *message;
     /* The names that a misspelt key or string may have meant, as the keys of an object or the
-     * strings of an array: for an unknown key, additionalProperties, and enum. Else NULL. */
+     * strings in an array: for an unknown key, additionalProperties, and enum. Else NULL. */
     const ens_json *choices;
     bool on_key;     /* the key is wrong, not its value */
     const char *fix; /* for a string that holds a number where only that number is valid */
