@@ -1,3 +1,5 @@
 ensemble_test(check)
 ensemble_test(library)
 ensemble_test(registry)
+
+ensemble_test(schema_export)

@@ -1,0 +1,151 @@
+#include "support/levels.h"
+
+#include "ensemble/vocab_combat.h"
+#include "ensemble/vocab_interactive.h"
+#include "ensemble/vocab_scene.h"
+#include "format/registry.h"
+
+static bool (*const presets[])(ens_registry *, ens_report *) = {
+    ens_add_scene_vocab, ens_add_interactive_vocab, ens_add_combat_vocab};
+
+static ens_registry *all_presets(void) {
+    ens_registry *registry = ens_registry_make(NULL);
+    ens_report report = {0};
+    for (size_t i = 0; i < ENS_COUNT(presets); i++) presets[i](registry, &report);
+    assert_codes(&report, "");
+    return registry;
+}
+
+static void assert_described(const ens_json *schema) {
+    if (!ens_json_get(schema, "title") || !ens_json_get(schema, "description")) {
+        fail_msg("%s lacks a title or a description", schema->key ? schema->key : "a feature");
+    }
+    assert_null(ens_json_get(schema, "additionalProperties"));
+    ENS_JSON_EACH (property, ens_json_get(schema, "properties")) assert_described(property);
+}
+
+static void every_setting_is_described_and_every_default_valid(void **state) {
+    (void)state;
+    ens_registry *registry = all_presets();
+    const ens_table *features = &registry->tables[ENS_FEATURES];
+    assert_int_equal(features->entries.count, 8 + 8 + 7);
+    for (size_t i = 0; i < features->entries.count; i++) {
+        const ens_entry *entry = &features->entries.items[i];
+        assert_described(entry->json);
+        const ens_json *defaults = ens_schema_defaults(entry->schema);
+        assert_int_equal(ens_schema_validate(entry->schema, defaults, NULL), ENS_VALID);
+    }
+    ens_registry_free(registry);
+}
+
+static void real_documents_have_no_error_in_their_features(void **state) {
+    (void)state;
+    static const char *const names[] = {"city-block",  "land-and-sky",   "ocean-rig",
+                                        "pirate-cove", "standard-scene", "terrain-test"};
+    test_path folder = test_data("ensembles");
+    ens_registry *registry = all_presets();
+    for (size_t i = 0; i < ENS_COUNT(names); i++) {
+        char path[1100];
+        snprintf(path, sizeof path, "%s/%s.json", folder.text, names[i]);
+        ens_report report = {0};
+        ens_level *level =
+            ens_load(&(ens_load_desc){.path = path, .registry = registry, .project = ""}, &report);
+        assert_non_null(level);
+        for (size_t j = 0; j < report.count; j++) {
+            const ens_problem *problem = &report.problems[j];
+            /* Their libraries are not beside them. */
+            if (problem->severity == ENS_ERROR) assert_contains(problem->path, "/libraries/");
+            assert_string_not_equal(problem->code, "unknown-role");
+        }
+        ens_unload(level);
+        ens_report_free(&report);
+    }
+    ens_registry_free(registry);
+}
+
+static void roles_give_their_features(void **state) {
+    (void)state;
+    static const struct {
+        const char *role, *other_feature;
+        double hp, armor;
+    } roles[] = {{"target", "blip", 12, 0},
+                 {"power", "blip", 16, 0},
+                 {"generator", "blip", 14, 0},
+                 {"critical", "blip", 20, 0},
+                 {"shield", "protector", 120, 25}};
+    ens_registry *registry = all_presets();
+    for (size_t i = 0; i < ENS_COUNT(roles); i++) {
+        test_write_level("'pieces': [{'id': 'a', 'role': '%s'}, {'id': 'b', 'role': 'structure'}],"
+                         "'links': [{'from': 'b', 'to': 'a', 'kind': 'power'}]",
+                         roles[i].role);
+        ens_report report = {0};
+        ens_level *level = test_load(registry, &report);
+        ens_scene *scene = ens_build(level, NULL, &report);
+        assert_codes(&report, "");
+        const ens_json *features = ens_describe(scene, ens_find_piece(scene, "a")).features;
+        const ens_json *destroyable = ens_json_get(features, "destroyable");
+        assert_near(ens_get_number(destroyable, "hp", -1), roles[i].hp, 0);
+        assert_near(ens_get_number(destroyable, "armor", -1), roles[i].armor, 0);
+        assert_non_null(ens_json_get(features, roles[i].other_feature));
+        assert_int_equal(ens_json_count(features), 2);
+        assert_int_equal(ens_json_count(ens_describe(scene, ens_find_piece(scene, "b")).features),
+                         0);
+        ens_dispose(scene);
+        ens_unload(level);
+    }
+    ens_registry_free(registry);
+}
+
+static bool load_shields(ens_allocator alloc, void *registry) {
+    ens_report report = {.alloc = alloc};
+    ens_unload(test_load(registry, &report));
+    bool has_memory = !report.out_of_memory;
+    assert_true(report.errors > 0);
+    if (has_memory) {
+        assert_codes(&report, "unreachable-shield");
+        assert_string_equal(report.problems[0].path, "/pieces/2/role");
+    }
+    ens_report_free(&report);
+    return has_memory;
+}
+
+static void a_shield_needs_an_incoming_link(void **state) {
+    (void)state;
+    test_write_level("'pieces': [{'id': 'z', 'role': 'shield'}, {'id': 'core', 'role': 'power'},"
+                     " {'id': 'lone', 'role': 'shield'}, {'id': 'a', 'role': 'shield'},"
+                     " {'id': 'off', 'role': 'shield', 'enabled': false}],"
+                     "'links': [{'from': 'core', 'to': 'z'}, {'from': 'lone', 'to': 'a'}]");
+    ens_registry *registry = all_presets();
+    test_fail_each_allocation(load_shields, registry);
+    ens_registry_free(registry);
+}
+
+static bool register_presets(ens_allocator alloc, void *user) {
+    (void)user;
+    ens_registry *registry = ens_registry_make(&(ens_env){.alloc = alloc});
+    if (!registry) return false;
+    ens_report report = {0};
+    bool is_added = true;
+    for (size_t i = 0; is_added && i < ENS_COUNT(presets); i++)
+        is_added = presets[i](registry, &report);
+    assert_codes(&report, is_added ? "" : "out-of-memory");
+    ens_report_free(&report);
+    ens_registry_free(registry);
+    return is_added;
+}
+
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    test_fail_each_allocation(register_presets, NULL);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_setting_is_described_and_every_default_valid),
+        cmocka_unit_test(real_documents_have_no_error_in_their_features),
+        test_in_folder(roles_give_their_features),
+        test_in_folder(a_shield_needs_an_incoming_link),
+        cmocka_unit_test(each_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
