@@ -193,6 +193,14 @@ const char *ens_get_string(const ens_json *object, const char *key, const char *
 ens_vec3 ens_get_vec3(const ens_json *object, const char *key, ens_vec3 fallback);
 ens_vec3 ens_get_color(const ens_json *object, const char *key, ens_vec3 fallback);
 
+/* A curve is [[x, y], ...] in the unit square, with x rising from 0 to 1, and straight between its
+ * points. `x` is clamped. With no curve, the result is `fallback`. */
+double ens_curve_at(const ens_json *curve, double x, double fallback);
+
+/* A footprint is a polygon [[x, z], ...], star-shaped about its origin. This is how far (x, z) is
+ * along the ray from the origin to the edge: 0 at the origin, 1 on the edge, more outside. */
+double ens_footprint_reach(const ens_json *footprint, double x, double z);
+
 /* ---- Models --------------------------------------------------------------------------------- */
 
 /* The core lists folders itself, and never opens a model file. To know what is inside one (bounds,
@@ -215,6 +223,7 @@ typedef struct ens_outline {
     size_t node_count;
     const char *const *files; /* the other files that it read or missed: buffers, textures */
     size_t file_count;
+    const char *extras; /* the scene's, as JSON text; may be NULL */
 } ens_outline;
 
 typedef struct ens_model_loader {
@@ -308,6 +317,16 @@ typedef struct ens_piece_info {
     size_t subsystem_count;
 } ens_piece_info;
 
+/* The provinces of a scene, in the world: what it does to the terrain that it stands on. */
+typedef struct ens_provinces ens_provinces;
+
+/* The height that the provinces make of `height` at (x, z). NULL is no province. */
+double ens_carve(const ens_provinces *provinces, double x, double z, double height);
+
+/* Each one changes no height outside the X and Z of its bounds. */
+size_t ens_province_count(const ens_provinces *provinces);
+ens_bounds ens_province_bounds(const ens_provinces *provinces, size_t index);
+
 /* Your engine. Each callback may be NULL. Those that return a string return NULL when they did
  * their work, and otherwise the reason, which becomes a problem on that piece; its children are
  * then left out too. Parents are made before their children and removed after them. */
@@ -319,6 +338,9 @@ typedef struct ens_host {
     const char *(*move)(void *user, ens_node node, const ens_pose *pose);
     void (*remove)(void *user, ens_node node);
     void *user;
+    /* The ground phase, at the end of each build and rebuild: your terrain is to be carved by
+     * these. They are valid until the next call for this root; the last call has NULL. */
+    void (*carve)(void *user, ens_node root, const ens_provinces *provinces);
 } ens_host;
 
 typedef struct ens_clock {
@@ -354,6 +376,8 @@ typedef struct ens_behaviour {
     /* Runs once a tick: see ens_advance. */
     void (*update)(ens_context *context, void *handle);
     void *user;
+    /* Runs at the end of each build and rebuild, once the host has carved: the ground is final. */
+    void (*ground)(ens_context *context, void *handle);
 } ens_behaviour;
 
 /* Has `undo(data)` run when the current phase is undone, last first. If memory runs out, it runs
@@ -371,10 +395,70 @@ void ens_warn(ens_context *context, const char *key, const char *code, const cha
  * files. The bytes are valid until the current bind or link returns. NULL if it cannot be read. */
 const void *ens_read_asset(ens_context *context, const char *path, size_t *size);
 
+/* A generator is a feature that expands into pieces while the level is read. Its own piece is
+ * their frame, gives their ids its prefix, and disappears. The same settings must always give the
+ * same pieces. */
+typedef struct ens_expansion ens_expansion;
+
+typedef struct ens_generator {
+    /* Calls ens_emit for each piece. The settings are resolved and valid. */
+    void (*expand)(ens_expansion *expansion, const ens_json *settings, void *user);
+    /* May be NULL. About how many pieces it will make, so that too many are refused before any is
+     * made: "nested-too-large". */
+    double (*count)(const ens_json *settings, void *user);
+    void *user;
+} ens_generator;
+
+typedef struct ens_emitted {
+    const char *id;
+    const char *mesh, *library; /* as a piece of the generator's own document would give them */
+    const char *ensemble;       /* in place of a mesh */
+    const char *role;
+    ens_vec3 at, rot;
+    ens_vec3 scale; /* all zero: 1 */
+    bool grounded;  /* at.y is a height above the ground */
+} ens_emitted;
+
+/* Copies the piece. False when no more can be taken: return from `expand`. */
+bool ens_emit(ens_expansion *expansion, const ens_emitted *piece);
+
+/* A problem on a setting, such as "/area/2", or on the whole feature if `field` is NULL. The code
+ * "out-of-memory" fails the load. */
+void ens_expansion_report(ens_expansion *expansion, const char *field, ens_severity severity,
+                          const char *code, const char *message);
+
+/* Zeroed memory that lasts until `expand` returns; NULL if there is none, which fails the load. */
+void *ens_expansion_alloc(ens_expansion *expansion, size_t count, size_t size);
+
+typedef struct ens_library_info {
+    const char *name; /* NULL if there is no such library */
+    bool is_loaded;   /* if not, that already has its problem */
+    double scale;
+    const ens_json *tilesets; /* the kit's, with the document's over them by name; or NULL */
+} ens_library_info;
+
+/* Library `index` of the generator's own document. */
+ens_library_info ens_expansion_library(ens_expansion *expansion, size_t index);
+
+/* The settings of this same generator on the piece `id` of the same document, with the matrix from
+ * that piece's frame to ours. NULL if there is no such piece, or its settings are wrong. */
+const ens_json *ens_expansion_peer(ens_expansion *expansion, const char *id, ens_mat4 *matrix);
+
+/* A feature that is ground or water says how high it is: see ens_scene_samplers. */
+typedef struct ens_height_function {
+    /* The world height at (x, z), for a piece at `origin` in the world. */
+    double (*at)(const ens_json *settings, ens_vec3 origin, double x, double z, void *user);
+    bool is_water;
+    void *user;
+} ens_height_function;
+
 typedef struct ens_feature_desc {
     const char *name;
     const char *schema; /* JSON Schema text; NULL keeps the schema that it has or gets elsewhere */
     ens_behaviour behaviour;
+    /* A later registration of the same name keeps whichever of these three it leaves zeroed. */
+    ens_generator generator;
+    ens_height_function height;
 } ens_feature_desc;
 
 typedef enum ens_kind_of { ENS_POINT_KIND, ENS_ZONE_KIND, ENS_LINK_KIND } ens_kind_of;
@@ -435,11 +519,13 @@ typedef struct ens_load_desc {
     const ens_preset *presets;
     size_t preset_count;
     ens_env env;
+    bool preview; /* the pieces of the document's `preview` are built too */
 } ens_load_desc;
 
-/* Reads and checks a level, with every problem in `report`. It is NULL only if the file cannot be
- * read, is no JSON object or is past a limit, or if memory runs out. A level with errors still
- * builds, without the parts that are wrong: look at report->errors. */
+/* Reads an ensemble or an encounter, expands what it nests and generates, and checks it, with every
+ * problem in `report`. It is NULL only if the file cannot be read, is no JSON object or is past a
+ * limit, or if memory runs out. A level with errors still builds, without the parts that are wrong:
+ * look at report->errors. */
 ens_level *ens_load(const ens_load_desc *desc, ens_report *report);
 
 /* Dispose of its scenes first. */
@@ -452,6 +538,15 @@ typedef struct ens_string_list {
     const char *const *items;
     size_t count;
 } ens_string_list;
+
+/* The ensemble's `values`, under an encounter's; and the piece ids of an encounter's `objectives`.
+ * Valid for as long as the document. */
+const ens_json *ens_level_values(const ens_level *level);
+ens_string_list ens_level_objectives(const ens_level *level);
+
+/* The room that a level needs, about its origin and before any insertion: the box of the document's
+ * own `footprint`, with the heights of its pieces; or else its pieces' bounds. */
+ens_bounds ens_level_footprint(const ens_level *level);
 
 /* Every file and folder that the level read. This and the document are valid until the level is
  * next reloaded, edited or built. */
@@ -492,14 +587,45 @@ typedef struct ens_insertion {
     double scale; /* 0: 1 */
 } ens_insertion;
 
+/* What a level can land on, in the world. Each may be NULL, and is false where there is nothing. */
+typedef struct ens_samplers {
+    bool (*ground)(void *user, double x, double z, double *y); /* before this level carves it */
+    bool (*water)(void *user, double x, double z, double *y);  /* it need not be flat */
+    bool (*solid)(void *user, ens_vec3 from,
+                  double *y); /* the nearest below; from.y may be INFINITY */
+    void *user;
+} ens_samplers;
+
+typedef enum ens_placement_mode {
+    ENS_PLACE_FREE,
+    ENS_PLACE_GROUND,
+    ENS_PLACE_SURFACE,
+    ENS_PLACE_SOLID
+} ens_placement_mode;
+
+typedef struct ens_placement {
+    double y;                /* for the insertion */
+    ens_placement_mode mode; /* the one that was used */
+    bool degraded;           /* the document asked for another, which had nothing to rest on */
+    const char *note;        /* says so; "" otherwise */
+} ens_placement;
+
+/* Where the document's `placement` puts the origin. It changes and allocates nothing, so it can be
+ * asked each frame. With no sampler at all, the insertion's height stands, and is not degraded. */
+ens_placement ens_place(const ens_level *level, const ens_insertion *insertion,
+                        const ens_samplers *samplers);
+
 typedef struct ens_build_desc {
     ens_insertion insertion;
     ens_host host; /* zeroed: no callbacks; read ens_batches */
     bool by_rows;  /* batches hold their matrices by rows, as raylib's Matrix does */
+    /* With any of these, the root is placed by ens_place, at each rebuild too. Pieces that stand on
+     * the ground take this one, or with none, the level's own. */
+    ens_samplers samplers;
 } ens_build_desc;
 
-/* Makes the root and a node a piece, binds every feature, then links every feature. A level can be
- * built many times over. NULL if the host refuses the root or memory runs out. */
+/* Places the level, makes the root and a node a piece, binds, links, and runs the ground phase. A
+ * level can be built many times over. NULL if the host refuses the root or memory runs out. */
 ens_scene *ens_build(ens_level *level, const ens_build_desc *desc, ens_report *report);
 
 /* Undoes the links, the binds and the nodes, each in reverse. */
@@ -524,10 +650,21 @@ typedef struct ens_changes {
 bool ens_rebuild(ens_scene *scene, ens_changes *changes, ens_report *report);
 bool ens_reload(ens_scene *scene, ens_changes *changes, ens_report *report);
 
+/* Lands the scene somewhere else. ens_move_root only carries it there; this also places it again,
+ * moves its provinces, and rebuilds the pieces that stand on the ground. */
+bool ens_relocate(ens_scene *scene, const ens_insertion *insertion, ens_report *report);
+
 /* ---- Scenes: read --------------------------------------------------------------------------- */
 
 /* All of this is in world space and owned by the scene: valid until it is rebuilt or disposed of,
  * and up to date until its root is moved. */
+
+/* Where it was last placed. */
+ens_placement ens_scene_placement(const ens_scene *scene);
+
+/* For landing another level on this one: the highest of its ground features, as its provinces carve
+ * them, and the highest of its water. `solid` is NULL. They are valid until it is disposed of. */
+ens_samplers ens_scene_samplers(ens_scene *scene);
 
 /* Every instance of one mesh, ready for one instanced draw. */
 typedef struct ens_batch {

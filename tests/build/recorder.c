@@ -50,7 +50,7 @@ static void remove_node(void *user, ens_node handle) {
 }
 
 ens_host recorder_host(recorder *recorder) {
-    return (ens_host){make_root, make_node, move_node, remove_node, recorder};
+    return (ens_host){make_root, make_node, move_node, remove_node, .user = recorder};
 }
 
 static void unbind_probe(void *handle) {
@@ -145,9 +145,10 @@ static void update_probe(ens_context *context, void *handle) {
 }
 
 bool recorder_register(recorder *recorder, ens_registry *registry) {
-    ens_feature_desc feature = {.name = "probe",
-                                .schema = "{\"type\": \"object\"}",
-                                .behaviour = {bind_probe, link_probe, update_probe, recorder}};
+    ens_feature_desc feature = {
+        .name = "probe",
+        .schema = "{\"type\": \"object\"}",
+        .behaviour = {bind_probe, link_probe, update_probe, .user = recorder}};
     return ens_register_feature(registry, &feature, &recorder->report) &&
            ens_register_role(registry, "red", NULL, &recorder->report) &&
            ens_register_role(registry, "blue", "{\"features\": {\"probe\": {}}}",
