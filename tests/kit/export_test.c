@@ -6,15 +6,16 @@
 /* "arm" has a hand that a clip lifts, and hangs under a root that doubles it. */
 static void write_kit(void) {
     const float data[] = {TRIANGLE, /**/ 0, 2, /**/ 0, 0, 0, 0, 4, 0};
+    // clang-format off
     ens_buffer glb = make_glb(
         "'nodes':[{'scale':[2,2,2],'children':[1,3]},"
         "{'name':'arm','translation':[9,0,0],'children':[2]},{'name':'hand','mesh':0},"
         "{'name':'tile','mesh':0,'translation':[0,9,0],'scale':[0.5,0.5,0.5]}]," TRIANGLE_MESH
-        ",'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(SCALAR, 36, 2) "," FLOATS(
-            VEC3, 44, 2) "],"
-                         "'animations':[{'name':'lift','samplers':[{'input':1,'output':2}],"
-                         "'channels':[{'sampler':0,'target':{'node':2,'path':'translation'}}]}]",
+        ",'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(SCALAR, 36, 2) "," FLOATS(VEC3, 44, 2) "],"
+        "'animations':[{'name':'lift','samplers':[{'input':1,'output':2}],"
+        "'channels':[{'sampler':0,'target':{'node':2,'path':'translation'}}]}]",
         data, sizeof data);
+    // clang-format on
     test_write_bytes("kit.glb", glb.bytes, glb.size);
     ens_buffer_free(&glb);
 }

@@ -19,10 +19,11 @@ static const struct {
 #define CLIP(input, output)                                                                        \
     "'nodes':[{}],'accessors':[" input "," output "],'animations':[{'samplers':[{'input':0,"       \
     "'output':1}],'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}]}]"
+#define BYTES(type, offset, count) ACCESSOR(5121, type, offset, count, "")
+#define SKIN_ACCESSORS FLOATS(VEC3, 0, 3) "," BYTES(VEC4, 48, 3) "," BYTES(MAT4, 0, 1)
 #define SKINNED(skin)                                                                              \
     "'nodes':[{'mesh':0,'skin':0}],'skins':[" skin "],'meshes':[{'primitives':[{'attributes':"     \
-    "{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':1}}]}],'accessors':[" FLOATS(VEC3, 0, 3) "," ACCESSOR( \
-        5121, VEC4, 48, 3, "") "," ACCESSOR(5121, MAT4, 0, 1, "") "]"
+    "{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':1}}]}],'accessors':[" SKIN_ACCESSORS "]"
 #define ZEROS(count) "{'componentType':5126,'type':'VEC3','count':" #count "}"
 
 static const fault faults[] = {

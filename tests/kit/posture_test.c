@@ -24,13 +24,14 @@ static ens_vec3 place_at(ens_posture *posture, const char *clip, double seconds)
 static void steps_hold_and_lines_blend(void **state) {
     (void)state;
     const float data[] = {1, 3, 4, /**/ 0, 0, 0, 8, 0, 0, 8, 4, 0};
-    ens_posture *posture =
-        pose_glb("'nodes':[{'translation':[5,5,5],'children':[1]},{'translation':[0,0,1]}],"
-                 "'accessors':[" FLOATS(SCALAR, 0, 3) "," FLOATS(
-                     VEC3, 12, 3) "],"                                                   //
-                                  "'animations':[" ANIMATE(0, translation, LINEAR, 0, 1) //
-                 "," ANIMATE(0, translation, STEP, 0, 1) "]",
-                 data, sizeof data);
+    // clang-format off
+    ens_posture *posture = pose_glb(
+        "'nodes':[{'translation':[5,5,5],'children':[1]},{'translation':[0,0,1]}],"
+        "'accessors':[" FLOATS(SCALAR, 0, 3) "," FLOATS(VEC3, 12, 3) "],"
+        "'animations':[" ANIMATE(0, translation, LINEAR, 0, 1) ","
+        ANIMATE(0, translation, STEP, 0, 1) "]",
+        data, sizeof data);
+    // clang-format on
     assert_vec3(place_at(posture, "LINEAR", -1), 0, 0, 1);
     assert_vec3(place_at(posture, "LINEAR", 1.5), 2, 0, 1);
     assert_vec3(place_at(posture, "LINEAR", 3.5), 8, 2, 1);
@@ -48,12 +49,13 @@ static void steps_hold_and_lines_blend(void **state) {
 static void cubic_tangents_are_scaled_by_the_time_between_keys(void **state) {
     (void)state;
     const float data[] = {0, 2, /**/ 9, 9, 9, 1, 0, 0, 3, 4, 0, /**/ -1, 0, 4, 5, 0, 0, 9, 9, 9};
-    ens_posture *posture =
-        pose_glb("'nodes':[{'children':[1]},{}],"
-                 "'accessors':[" FLOATS(SCALAR, 0, 2) "," FLOATS(
-                     VEC3, 8, 6) "]," //
-                                 "'animations':[" ANIMATE(1, translation, CUBICSPLINE, 0, 1) "]",
-                 data, sizeof data);
+    // clang-format off
+    ens_posture *posture = pose_glb(
+        "'nodes':[{'children':[1]},{}],"
+        "'accessors':[" FLOATS(SCALAR, 0, 2) "," FLOATS(VEC3, 8, 6) "],"
+        "'animations':[" ANIMATE(1, translation, CUBICSPLINE, 0, 1) "]",
+        data, sizeof data);
+    // clang-format on
     /* A quarter of the way, Hermite's weights are 27/32, 9/64, 5/32 and -3/64. */
     double x = 27 / 32.0 * 1 + 9 / 64.0 * 2 * 3 + 5 / 32.0 * 5 - 3 / 64.0 * 2 * -1;
     assert_vec3(place_at(posture, "CUBICSPLINE", 0.5), x, 9 / 64.0 * 2 * 4, -3 / 64.0 * 2 * 4);
@@ -67,12 +69,13 @@ static void rotations_turn_evenly_the_short_way(void **state) {
     const float data[] = {0,          3,      9,      /**/ 0,     0,
                           0,          1,      /**/ 0, 0,          -half_root,
                           -half_root, /**/ 0, 0,      -half_root, half_root - 1e-7f};
-    ens_posture *posture =
-        pose_glb("'nodes':[{'children':[1]},{'translation':[1,0,0]}],"
-                 "'accessors':[" FLOATS(SCALAR, 0, 3) "," FLOATS(
-                     VEC4, 12, 3) "]," //
-                                  "'animations':[" ANIMATE(0, rotation, LINEAR, 0, 1) "]",
-                 data, sizeof data);
+    // clang-format off
+    ens_posture *posture = pose_glb(
+        "'nodes':[{'children':[1]},{'translation':[1,0,0]}],"
+        "'accessors':[" FLOATS(SCALAR, 0, 3) "," FLOATS(VEC4, 12, 3) "],"
+        "'animations':[" ANIMATE(0, rotation, LINEAR, 0, 1) "]",
+        data, sizeof data);
+    // clang-format on
     for (int degrees = 0; degrees <= 270; degrees += 15) {
         double angle = degrees * ENS_PI / 180;
         assert_vec3(place_at(posture, "LINEAR", degrees / 30.0), cos(angle), sin(angle), 0);
@@ -96,14 +99,15 @@ static deformed deform(const ens_posture *posture) {
 static void morphs_follow_the_nodes_weights_then_the_clips(void **state) {
     (void)state;
     const float data[] = {TRIANGLE, /**/ 0, 0, 0, 0, 0, 0, 0, 0, 2, /**/ 0, 1, /**/ 0, 0, 1, 2};
+    // clang-format off
     ens_posture *posture = pose_glb(
         "'nodes':[{'mesh':0,'weights':[0.25,0]}],'meshes':[{'weights':[1,1],'primitives':[{"
         "'attributes':{'POSITION':0},'targets':[{'POSITION':1},{'POSITION':0}]}]}],"
-        "'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(VEC3, 36, 3) //
-        "," FLOATS(SCALAR, 72, 2) "," FLOATS(SCALAR, 80, 4) "],"   //
-                                                            "'animations':[" ANIMATE(
-                                                                0, weights, LINEAR, 2, 3) "]",
+        "'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(VEC3, 36, 3) "," FLOATS(SCALAR, 72, 2) ","
+        FLOATS(SCALAR, 80, 4) "],"
+        "'animations':[" ANIMATE(0, weights, LINEAR, 2, 3) "]",
         data, sizeof data);
+    // clang-format on
     assert_vec3(posture->model->bounds.max, 1, 1, 0.5);
     ens_posture_sample(posture, 0, 0.5); /* weights 0.5 and 1 */
     deformed result = deform(posture);
@@ -133,17 +137,18 @@ static void skins_follow_their_joints_and_not_their_node(void **state) {
               0,
               {0, 0, half_root, half_root},
               {0, 200, 0, 0, /**/ 0, 1, 1, 0, /**/ 0, 1, 0, 0}};
+    // clang-format off
     ens_posture *posture = pose_glb(
         "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0,'skin':0,'translation':[70,0,0]},"
         "{'children':[2],'translation':[0,0,3]},{'translation':[0,1,0]}],"
         "'skins':[{'joints':[1,2],'inverseBindMatrices':3}],'meshes':[{'primitives':[{"
         "'attributes':{'POSITION':0,'NORMAL':1,'WEIGHTS_0':2,'JOINTS_0':6}}]}],"
-        "'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(VEC3, 36, 3) "," FLOATS(VEC4, 72, 3) //
-        "," FLOATS(MAT4, 120, 2) "," FLOATS(SCALAR, 248, 1) "," FLOATS(VEC4, 252, 1)       //
-        "," ACCESSOR(5121, VEC4, 268, 3, "") "],"                                          //
-                                             "'animations':[" ANIMATE(2, rotation, LINEAR, 4,
-                                                                      5) "]",
+        "'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(VEC3, 36, 3) "," FLOATS(VEC4, 72, 3) ","
+        FLOATS(MAT4, 120, 2) "," FLOATS(SCALAR, 248, 1) "," FLOATS(VEC4, 252, 1) ","
+        ACCESSOR(5121, VEC4, 268, 3, "") "],"
+        "'animations':[" ANIMATE(2, rotation, LINEAR, 4, 5) "]",
         &data, sizeof data);
+    // clang-format on
     assert_vec3(posture->model->bounds.max, 1, 1, 3);
     ens_posture_sample(posture, 0, 0);
     /* The second joint turns a quarter about (0,1), which takes (1,0) to (1,2). */

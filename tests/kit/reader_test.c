@@ -63,13 +63,13 @@ static void integers_are_read_as_their_accessors_say(void **state) {
     } data = {
         {-7, 0, 0, 300, 0, 0, 0, 5, 0}, {-128, 0, 0, 0, 127, 0}, {255, 51, 0}, {65535, 13107}};
 #define UNIT ",'normalized':true"
-    ens_model *model =
-        load_glb(ONE_MESH("'attributes':{'POSITION':0,'NORMAL':1,'COLOR_0':2,'TEXCOORD_1':3}") //
-                 ",'accessors':[" ACCESSOR(5122, VEC3, 0, 3, "")                               //
-                 "," ACCESSOR(5120, VEC3, 20, 3, UNIT)                                         //
-                 "," ACCESSOR(5121, VEC3, 32, 3, UNIT)                                         //
-                 "," ACCESSOR(5123, VEC2, 44, 3, UNIT) "]",
-                 &data, sizeof data);
+    // clang-format off
+    ens_model *model = load_glb(
+        ONE_MESH("'attributes':{'POSITION':0,'NORMAL':1,'COLOR_0':2,'TEXCOORD_1':3}")
+        ",'accessors':[" ACCESSOR(5122, VEC3, 0, 3, "") "," ACCESSOR(5120, VEC3, 20, 3, UNIT) ","
+        ACCESSOR(5121, VEC3, 32, 3, UNIT) "," ACCESSOR(5123, VEC2, 44, 3, UNIT) "]",
+        &data, sizeof data);
+    // clang-format on
     const ens_model_primitive *primitive = first_primitive(model);
     assert_vec3(model->bounds.min, -7, 0, 0);
     assert_vec3(model->bounds.max, 300, 5, 0);
@@ -140,11 +140,14 @@ static void any_matrix_comes_apart_into_the_same_pose(void **state) {
 static void instances_are_a_draw_each(void **state) {
     (void)state;
     const float data[] = {TRIANGLE, 10, 0, 0, 20, 0, 0};
+    // clang-format off
     ens_model *model = load_glb(
         "'nodes':[{'mesh':0,'scale':[2,2,2],"
-        "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}}]," TRIANGLE_MESH
+        "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':1}}}}],"
+        TRIANGLE_MESH
         ",'accessors':[" FLOATS(VEC3, 0, 3) "," FLOATS(VEC3, 36, 2) "]",
         data, sizeof data);
+    // clang-format on
     ens_model_draw draws[2];
     assert_int_equal(ens_model_draws(model, 0, NULL, draws, 1), 2);
     assert_int_equal(ens_model_draws(model, 0, NULL, draws, 2), 2);
