@@ -144,7 +144,7 @@ static void choose_missing(ens_level_check *check, library_range range, const ch
                            const char *name, ens_json_fault place, ens_mesh_choice *choice) {
     const ens_library *unloaded = NULL;
     for (size_t i = range.end; i-- > range.first;) {
-        if (range.items[i].state != ENS_LIBRARY_LISTED) unloaded = &range.items[i];
+        if (range.items && range.items[i].state != ENS_LIBRARY_LISTED) unloaded = &range.items[i];
     }
     bool is_trusted = unloaded && unloaded->state == ENS_LIBRARY_UNOPENED;
     choice->mesh = add_mesh(check, is_trusted ? trust_unopened(check, unloaded, name)

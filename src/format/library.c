@@ -18,7 +18,7 @@ typedef struct ens_node_tree {
 
 ens_library_entry *ens_library_find(const ens_library *library, const char *name) {
     uint32_t index = ens_map_get(&library->by_name, name);
-    return index == ENS_NONE ? NULL : &library->entries.items[index];
+    return index < library->entries.count ? &library->entries.items[index] : NULL;
 }
 
 /* The first entry of a name keeps it. */
@@ -234,7 +234,7 @@ void ens_library_free(ens_shelf *shelf, ens_library *library) {
 /* The next node, depth first, among `top` and all below it; -1 after the last. */
 static int32_t next_below(const ens_outline *outline, const ens_node_tree *tree, int32_t top,
                           int32_t node) {
-    if (top == ENS_WHOLE_SCENE) return (size_t)(node + 1) < outline->node_count ? node + 1 : -1;
+    if (top == ENS_WHOLE_SCENE) return node + 1 < (int32_t)outline->node_count ? node + 1 : -1;
     if (tree[node].first_child >= 0) return tree[node].first_child;
     while (node != top && tree[node].next_sibling < 0) node = outline->nodes[node].parent;
     return node == top ? -1 : tree[node].next_sibling;
@@ -295,7 +295,7 @@ const ens_mesh *ens_library_mesh(ens_shelf *shelf, ens_library *library, ens_lib
 
 const ens_model_file *ens_mesh_file(const ens_shelf *shelf, const ens_mesh *mesh) {
     uint32_t index = mesh->path ? ens_map_get(&shelf->model_by_path, mesh->path) : ENS_NONE;
-    return index == ENS_NONE ? NULL : shelf->models.items[index];
+    return index < shelf->models.count ? shelf->models.items[index] : NULL;
 }
 
 /* ---- The cache ---- */

@@ -113,7 +113,8 @@ static bool read_model(ens_shelf *shelf, ens_model_file *model, const char *path
 }
 
 static ens_model_file *find_model(const ens_shelf *shelf, const char *path) {
-    uint32_t index = shelf ? ens_map_get(&shelf->model_by_path, path) : ENS_NONE;
+    if (!shelf || !shelf->models.items) return NULL;
+    uint32_t index = ens_map_get(&shelf->model_by_path, path);
     return index == ENS_NONE ? NULL : shelf->models.items[index];
 }
 

@@ -105,7 +105,7 @@ static bool live_a_whole_life(ens_allocator alloc, void *user) {
     r.scene = ens_build(r.level, &(ens_build_desc){.host = recorder_host(&r)}, &r.report);
     ens_edit edits[] = {{ENS_EDIT_SET, "/pieces/1/at", "[1, 0, 0]"},
                         {ENS_EDIT_REMOVE, "/pieces/3", NULL}};
-    ens_changes changes;
+    ens_changes changes = {0};
     if (r.scene && !r.report.out_of_memory && ens_level_edit(r.level, edits, 2, &r.report)) {
         bool is_rebuilt = ens_rebuild(r.scene, &changes, &r.report);
         assert_int_equal(ens_piece_count(r.scene), is_rebuilt ? 2 : 3);

@@ -183,8 +183,8 @@ static void any_run_of_rebuilds_equals_a_fresh_build(void **state) {
         if (action == 0) {
             pieces[index][0] = '\0';
         } else if (action < 4 && at) {
-            memcpy(at + 9, action == 1 ? "666" : "  7", 3);
-            if (action > 1) at[11] = (char)('0' + test_below(&random, 10));
+            int x = action == 1 ? 666 : (int)test_below(&random, 10);
+            snprintf(at, strlen(at) + 1, ", 'at': [%3d, 0, 0]},", x % 1000);
         } else {
             invent_piece(&random, index, pieces[index], sizeof pieces[index]);
         }
