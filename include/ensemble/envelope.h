@@ -67,6 +67,10 @@ typedef struct ens_draw {
     ens_surface surface;
     bool no_cast_shadow, no_receive_shadow;
     const ens_draw_pose *pose; /* NULL: the geometry's own vertices; format 3 only */
+    /* It is land, such as a chunk of terrain: a camera frames the other draws, haze melts its far
+     * edge into the sky, and it gets a fine grain. It casts and receives shadows as any draw does.
+     */
+    bool scenery;
 } ens_draw;
 
 /* ---- Lights and the environment ------------------------------------------------------------- */
@@ -82,7 +86,7 @@ typedef enum ens_light_kind {
 
 typedef struct ens_light {
     ens_light_kind kind;
-    bool cast_shadow; /* <ensemble/render.h> draws only the sun's shadows */
+    bool cast_shadow; /* a renderer may grant this to only a few points and spots */
     ens_vec3 at;
     ens_vec3 direction; /* in which it shines */
     ens_vec3 color;
@@ -144,6 +148,34 @@ typedef struct ens_fog {
     bool sync_skybox;  /* with a skybox, it takes the colour of the horizon */
 } ens_fog;
 
+/* One endless layer, which drifts with the envelope's time. */
+typedef struct ens_clouds {
+    bool present;
+    double coverage; /* from 0, a clear sky, to 1, an overcast one */
+    double altitude; /* the Y of the layer */
+    ens_vec3 color;  /* by day; white is usual */
+} ens_clouds;
+
+typedef enum ens_ambient_preset {
+    ENS_AMBIENT_MOTES,
+    ENS_AMBIENT_BUBBLES,
+    ENS_AMBIENT_RAIN,
+    ENS_AMBIENT_SNOW,
+    ENS_AMBIENT_DUST,
+    ENS_AMBIENT_LEAVES
+} ens_ambient_preset;
+
+/* Particles in the air. Where each one is follows from the envelope's time alone. */
+typedef struct ens_ambient {
+    ens_ambient_preset preset;
+    int count;       /* 0: what suits the preset */
+    double radius;   /* of the ball that they fill; 0: 18 */
+    bool has_color;  /* false: the preset's own */
+    bool has_center; /* false: they fill the air between the camera and its target */
+    ens_vec3 color;
+    ens_vec3 center;
+} ens_ambient;
+
 /* The document's own camera. It is advice: a frame is drawn from any camera that you give it. */
 typedef struct ens_viewpoint {
     bool present;
@@ -164,6 +196,9 @@ typedef struct ens_environment {
     const ens_light *lights;
     size_t light_count;
     bool only_these_lights;
+    ens_clouds clouds;
+    const ens_ambient *ambients;
+    size_t ambient_count;
 } ens_environment;
 
 /* ---- Envelopes ------------------------------------------------------------------------------ */
@@ -173,7 +208,7 @@ typedef enum ens_envelope_kind { ENS_BASELINE, ENS_DELTA } ens_envelope_kind;
 typedef struct ens_envelope {
     int format; /* 2, or 3 if any draw has a `model`, a `pose` or an `emissive`; 0: 3 */
     ens_envelope_kind kind;
-    double time; /* in seconds: it moves the waves */
+    double time; /* in seconds: it moves waves, clouds and particles */
     /* A delta first removes these, of which it may name one that is not there. */
     const uint64_t *removed;
     size_t removed_count;
