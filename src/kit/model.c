@@ -3,6 +3,7 @@
 #include "base/math.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "json/writer.h"
 #include "kit/gltf.h"
 
 /* What even the smallest file may use: see ens_gltf_count_input. */
@@ -32,6 +33,16 @@ static bool list_files(ens_gltf *gltf) {
     outline->files = ens_arena_copy(&gltf->owned->arena, gltf->file_paths.items,
                                     outline->file_count, sizeof(char *));
     return outline->files || ens_gltf_out_of_memory(gltf);
+}
+
+static bool write_extras(ens_gltf *gltf) {
+    ens_owned_model *owned = gltf->owned;
+    if (!owned->model.extras) return true;
+    ens_buffer text = {.alloc = gltf->env->alloc};
+    ens_write_value(&(ens_json_writer){.out = &text}, NULL, owned->model.extras);
+    if (!text.failed) owned->outline.extras = ens_arena_text(&owned->arena, text.bytes, text.size);
+    ens_buffer_free(&text);
+    return owned->outline.extras || ens_gltf_out_of_memory(gltf);
 }
 
 static void close_reader(ens_gltf *gltf) {
@@ -66,7 +77,7 @@ static ens_model *read_model(const ens_model_desc *desc, ens_report *report) {
                      .work_left = FREE_WORK};
     bool is_read = ens_gltf_open(&gltf, desc->bytes, desc->size) && make_room(&gltf) &&
                    ens_gltf_read_scene(&gltf) && ens_gltf_read_clips(&gltf) &&
-                   ens_gltf_measure(&gltf) && list_files(&gltf);
+                   ens_gltf_measure(&gltf) && list_files(&gltf) && write_extras(&gltf);
     close_reader(&gltf);
     if (is_read) return &owned->model;
     ens_arena_free(&owned->arena);

@@ -223,6 +223,7 @@ static void files_beside_a_model_are_found_or_missed_and_listed(void **state) {
     assert_int_equal(report.errors, 0);
     assert_contains(report.problems[0].message, "kit/gone.png");
     assert_contains(report.problems[1].message, "Git LFS");
+    assert_null(outline.extras);
     assert_int_equal(outline.file_count, 3);
     assert_string_equal(outline.files[0], "kit/data/the mesh.bin");
     assert_string_equal(outline.files[1], "kit/gone.png");
@@ -247,6 +248,17 @@ static void a_uri_cannot_leave_the_root(void **state) {
     ens_report_free(&report);
 }
 
+static void the_outline_has_the_default_scenes_extras(void **state) {
+    (void)state;
+    write_glb("a.glb",
+              "'scenes':[{'extras':1},{'extras':{'sets': {'road': [0.5, 'EW']}}}],'scene':1");
+    ens_outline outline;
+    ens_model_loader loader = ens_kit_loader();
+    assert_true(loader.open(NULL, NULL, "a.glb", &outline, NULL));
+    assert_string_equal(outline.extras, "{\"sets\":{\"road\":[0.5,\"EW\"]}}");
+    loader.close(NULL, outline.model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strips_and_fans_become_triangles_and_lines_nothing),
@@ -258,6 +270,7 @@ int main(void) {
         cmocka_unit_test(materials_keep_every_setting),
         test_in_folder(files_beside_a_model_are_found_or_missed_and_listed),
         test_in_folder(a_uri_cannot_leave_the_root),
+        test_in_folder(the_outline_has_the_default_scenes_extras),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
