@@ -1,11 +1,25 @@
 #include "ensemble/vocab_scene.h"
 
+#include "base/memory.h"
 #include "vocab/table.h"
 
 // clang-format off
+static const char clouds_schema[] = JSON(
+    {"type": "object", "title": "Clouds", "x-world-wide": true,
+        "description": "A layer of cloud across the sky.",
+        "properties": {
+            "coverage": {"type": "number", "title": "Coverage", "default": 0.5, "minimum": 0,
+                "maximum": 1, "x-step": 0.05,
+                "description": "0 is a clear sky, and 1 an overcast one."},
+            "altitude": {"type": "number", "title": "Altitude", "minimum": -1000000,
+                "maximum": 1000000, "x-unit": "m",
+                "description": "The height of the layer."},
+            "color": {"type": "string", "title": "Colour", "x-widget": "color",
+                "description": "Their colour in full daylight."}}});
+
 static const vocab_entry scene_entries[] = {
     {VOCAB_FEATURE, "sun", JSON(
-        {"type": "object", "title": "Sun",
+        {"type": "object", "title": "Sun", "x-direction": true, "x-world-wide": true,
             "description":
                 "Parallel light that casts shadows. The piece's position points toward it.",
             "properties": {
@@ -26,7 +40,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "How many shadow maps share the distance."}}})},
 
     {VOCAB_FEATURE, "light", JSON(
-        {"type": "object", "title": "Sky light",
+        {"type": "object", "title": "Sky light", "x-world-wide": true,
             "description": "Soft light from the whole sky, which fills the shadows.",
             "properties": {
                 "intensity": {"type": "number", "title": "Intensity", "default": 0.9, "minimum": 0,
@@ -68,15 +82,9 @@ static const vocab_entry scene_entries[] = {
                             "description": "The full width of a spot's cone."},
                         "shadows": {"type": "boolean", "title": "Shadows", "default": false,
                             "description": "Whether it casts shadows."}}},
-                "brightnessCurve": {"type": "array", "title": "Brightness curve",
-                    "x-widget": "curve", "minItems": 2,
-                    "items": {"type": "array", "minItems": 2, "maxItems": 2,
-                        "items": {"type": "number", "minimum": 0, "maximum": 1}},
+                "brightnessCurve": {"title": "Brightness curve", "x-widget": "curve",
                     "description": "Its brightness over one period: a flicker or a pulse."},
-                "hueCurve": {"type": "array", "title": "Hue curve", "x-widget": "curve",
-                    "minItems": 2,
-                    "items": {"type": "array", "minItems": 2, "maxItems": 2,
-                        "items": {"type": "number", "minimum": 0, "maximum": 1}},
+                "hueCurve": {"title": "Hue curve", "x-widget": "curve",
                     "description": "Its hue over one period."},
                 "period": {"type": "number", "title": "Period", "minimum": 0, "maximum": 86400,
                     "x-unit": "s", "x-step": 0.1,
@@ -115,7 +123,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "How far a viewer may zoom out."}}})},
 
     {VOCAB_FEATURE, "skybox", JSON(
-        {"type": "object", "title": "Sky",
+        {"type": "object", "title": "Sky", "x-world-wide": true,
             "description": "A sky whose colours follow the time of day.",
             "properties": {
                 "timeOfDay": {"type": "number", "title": "Time of day", "default": 11, "minimum": 0,
@@ -132,7 +140,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "Scales the whole sky."}}})},
 
     {VOCAB_FEATURE, "ground", JSON(
-        {"type": "object", "title": "Ground",
+        {"type": "object", "title": "Ground", "x-world-wide": true,
             "description": "A flat rectangle at the piece's height.",
             "properties": {
                 "width": {"type": "number", "title": "Width", "default": 400, "exclusiveMinimum": 0,
@@ -145,6 +153,7 @@ static const vocab_entry scene_entries[] = {
                     "x-widget": "color",
                     "description": "The colour of its surface."},
                 "texture": {"type": "string", "title": "Texture", "examples": ["checker", "noise"],
+                    "x-file": true,
                     "description":
                         "checker, noise, or the path of an image, relative to the document."},
                 "textureTiles": {"type": "number", "title": "Texture repeats", "default": 20,
@@ -152,7 +161,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "How often the texture repeats across it."}}})},
 
     {VOCAB_FEATURE, "water", JSON(
-        {"type": "object", "title": "Water",
+        {"type": "object", "title": "Water", "x-world-wide": true,
             "description": "A square of sea at the piece's height.",
             "properties": {
                 "waterSize": {"type": "number", "title": "Size", "default": 2000,
@@ -169,7 +178,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "The colour of deep water."}}})},
 
     {VOCAB_FEATURE, "fog", JSON(
-        {"type": "object", "title": "Fog",
+        {"type": "object", "title": "Fog", "x-world-wide": true,
             "description": "Fades what is far away.",
             "properties": {
                 "mode": {"type": "string", "title": "Mode", "default": "exp2",
@@ -189,10 +198,98 @@ static const vocab_entry scene_entries[] = {
                     "description": "Where linear fog hides everything."},
                 "syncSkybox": {"type": "boolean", "title": "Follow the sky", "default": true,
                     "description": "Takes its colour from the horizon."}}})},
+
+    {VOCAB_FEATURE, "clouds", clouds_schema},
+    {VOCAB_FEATURE, "cloudDeck", clouds_schema},
+
+    {VOCAB_FEATURE, "ambient", JSON(
+        {"type": "object", "title": "Ambient particles",
+            "description": "Small things that drift or fall through the air around the viewer.",
+            "properties": {
+                "preset": {"type": "string", "title": "Kind", "default": "motes",
+                    "enum": ["motes", "bubbles", "rain", "snow", "dust", "leaves"],
+                    "description": "What they are, and so how they look and move."},
+                "count": {"type": "integer", "title": "Count", "minimum": 0, "maximum": 100000,
+                    "description": "How many there are; each kind has a number of its own."},
+                "radius": {"type": "number", "title": "Radius", "default": 18,
+                    "exclusiveMinimum": 0, "maximum": 1000000, "x-unit": "m",
+                    "description": "How far they spread."},
+                "color": {"type": "string", "title": "Colour", "x-widget": "color",
+                    "description": "In place of the colour of their kind."}}})},
+
+    {VOCAB_FEATURE, "terrain", JSON(
+        {"type": "object", "title": "Terrain", "x-world-wide": true,
+            "description": "Endless hills, which rise from a valley floor at the piece's position.",
+            "properties": {
+                "seed": {"type": "integer", "title": "Seed", "default": 111,
+                    "minimum": -2147483648, "maximum": 4294967295,
+                    "description": "Each seed is another landscape."},
+                "grossScale": {"type": "number", "title": "Hill frequency", "default": 0.015,
+                    "minimum": 0, "maximum": 1000, "x-step": 0.001,
+                    "description": "More makes the hills narrower."},
+                "grossAmplitude": {"type": "number", "title": "Hill height", "default": 250,
+                    "minimum": 0, "maximum": 100000, "x-unit": "m",
+                    "description": "The most that the hills rise from the valleys."},
+                "detailScale": {"type": "number", "title": "Detail frequency", "default": 0.09,
+                    "minimum": 0, "maximum": 1000, "x-step": 0.005,
+                    "description": "More makes the bumps on the hills narrower."},
+                "detailAmplitude": {"type": "number", "title": "Detail height", "default": 45,
+                    "minimum": 0, "maximum": 100000, "x-unit": "m",
+                    "description": "The most that the bumps add."},
+                "horizScale": {"type": "number", "title": "Stretch", "default": 8,
+                    "exclusiveMinimum": 0, "maximum": 1000000, "x-step": 0.25,
+                    "description": "Widens the hills and the bumps alike."},
+                "center": {"type": "boolean", "title": "Centred", "default": false,
+                    "description": "Heights lie about the piece's, instead of above it."},
+                "biome": {"type": ["boolean", "string"], "title": "Biome",
+                    "description": "Colours it by height and slope: true, false or a name."},
+                "biomeSeaLevel": {"type": "number", "title": "Shore height", "minimum": -1000000,
+                    "maximum": 1000000, "x-unit": "m",
+                    "description": "Where the biome has its beaches."}}})},
+
+    {VOCAB_FEATURE, "province", JSON(
+        {"type": "object", "title": "Province", "x-province": true,
+            "description": "Reshapes the terrain that the level lands on. It makes none itself.",
+            "required": ["footprint"],
+            "properties": {
+                "footprint": {"title": "Footprint", "x-widget": "footprint", "x-unit": "m",
+                    "description": "The land that it changes, around the piece's position."},
+                "shape": {"title": "Shape", "x-widget": "curve", "default": [[0, 0.5], [1, 0.5]],
+                    "description":
+                        "From old heights to new; 0.5 is the height at the piece's position."},
+                "falloff": {"title": "Falloff", "x-widget": "curve",
+                    "default": [[0, 1], [0.7, 1], [1, 0]],
+                    "description": "Its strength from the centre to the edge, where it is 0."},
+                "amplitude": {"type": "number", "title": "Amplitude", "default": 40,
+                    "exclusiveMinimum": 0, "maximum": 1000000, "x-unit": "m",
+                    "description": "The range of heights that the shape spans."}}})},
 };
 // clang-format on
 
+static double level_height(const ens_json *settings, ens_vec3 origin, double x, double z,
+                           void *user) {
+    (void)settings, (void)x, (void)z, (void)user;
+    return origin.y;
+}
+
+static double terrain_height(const ens_json *settings, ens_vec3 origin, double x, double z,
+                             void *user) {
+    (void)user;
+    ens_terrain terrain = ens_terrain_of(settings, origin);
+    return ens_terrain_height(&terrain, x, z);
+}
+
+/* What some of the entries do besides having a schema. */
+static const ens_feature_desc scene_functions[] = {
+    {.name = "ground", .height = {.at = level_height}},
+    {.name = "water", .height = {.at = level_height, .is_water = true}},
+    {.name = "terrain", .height = {.at = terrain_height}},
+};
+
 bool ens_add_scene_vocab(ens_registry *registry, ens_report *report) {
-    size_t count = sizeof scene_entries / sizeof scene_entries[0];
-    return register_entries(registry, scene_entries, count, report);
+    if (!register_entries(registry, scene_entries, ENS_COUNT(scene_entries), report)) return false;
+    for (size_t i = 0; i < ENS_COUNT(scene_functions); i++) {
+        if (!ens_register_feature(registry, &scene_functions[i], report)) return false;
+    }
+    return true;
 }
