@@ -6,13 +6,14 @@ ensemble_program(starter-kit
 target_link_libraries(starter-kit PRIVATE ensemble::kit)
 
 set(level ${PROJECT_SOURCE_DIR}/examples/harbour/level.json)
+set(tilesets ${CMAKE_CURRENT_SOURCE_DIR}/ensemble.kit.json)
 set(folder ${PROJECT_BINARY_DIR}/starter)
 set(source ${CMAKE_CURRENT_BINARY_DIR}/starter_files.c)
 add_custom_command(OUTPUT ${source} ${folder}/level.json
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kits/starter
   COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/kits/starter
-  COMMAND starter-kit ${level} ${folder} ${source}
-  DEPENDS starter-kit ${level}
+  COMMAND starter-kit ${level} ${tilesets} ${folder} ${source}
+  DEPENDS starter-kit ${level} ${tilesets}
   COMMENT "Modelling the starter kit"
   VERBATIM)
 add_custom_target(starter_kit ALL DEPENDS ${source})
