@@ -18,7 +18,7 @@ include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
 ensemble_library(core)
-foreach(module base json format build vocab kit world presets render platform cli)
+foreach(module base json format build vocab kit world physics presets render platform cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()

@@ -46,7 +46,7 @@ function(ensemble_node_test script)
   endif()
 endfunction()
 
-foreach(module base json format build vocab kit world presets render platform starter cli linking e2e)
+foreach(module base json format build vocab kit world physics presets render platform starter cli linking e2e)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
   endif()

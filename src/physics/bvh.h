@@ -1,0 +1,60 @@
+/* A bounding volume hierarchy over boxes. It knows nothing of what is in them. */
+#ifndef ENS_PHYSICS_BVH_H
+#define ENS_PHYSICS_BVH_H
+
+#include "base/memory.h"
+
+enum {
+    ENS_BVH_MOST_ITEMS = 1 << 28,
+    ENS_BVH_DEEPEST = 64 /* nodes from the root to a leaf, whatever the input */
+};
+
+typedef struct ens_bvh_box {
+    float min[3], max[3];
+} ens_bvh_box;
+
+typedef struct ens_bvh_item {
+    ens_bvh_box box;
+    uint32_t id;
+} ens_bvh_item;
+
+typedef struct ens_bvh_node {
+    ens_bvh_box box;
+    uint32_t first; /* a leaf's first item; otherwise the first of two children, side by side */
+    uint32_t count; /* a leaf's items; otherwise 0 */
+} ens_bvh_node;
+
+/* {0} is empty. The root is the first node. */
+typedef struct ens_bvh {
+    ens_bvh_node *nodes;
+    size_t node_count;
+} ens_bvh;
+
+/* Adds to the bounds a margin that covers rounding. False if they are empty or too large for
+ * floats: such an item must be left out. */
+bool ens_bvh_box_around(ens_bounds bounds, ens_bvh_box *box);
+
+/* Reorders the items, so that each leaf holds a run of up to `leaf_size` of them. False if memory
+ * runs out. */
+bool ens_bvh_build(const ens_allocator *alloc, ens_bvh_item *items, size_t count, size_t leaf_size,
+                   ens_bvh *bvh);
+void ens_bvh_free(const ens_allocator *alloc, ens_bvh *bvh);
+ens_bounds ens_bvh_bounds(const ens_bvh *bvh);
+
+/* The leaves along a ray, roughly from near to far. Distances are in lengths of its direction. */
+typedef struct ens_bvh_walk {
+    const ens_bvh_node *nodes;
+    double from[3], reciprocal[3];
+    size_t waiting_count;
+    struct ens_bvh_visit {
+        uint32_t node;
+        double distance;
+    } waiting[ENS_BVH_DEEPEST];
+} ens_bvh_walk;
+
+void ens_bvh_begin(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 direction);
+
+/* The next leaf that the ray enters within `reach`, which may only shrink; NULL after the last. */
+const ens_bvh_node *ens_bvh_next(ens_bvh_walk *walk, double reach);
+
+#endif

@@ -1,0 +1,198 @@
+/* A shape for each mesh of a scene, and a hierarchy over the places where they stand. */
+#include "ensemble/physics.h"
+
+#include "base/math.h"
+#include "base/report.h"
+#include "kit/model.h"
+#include "physics/shape.h"
+
+/* In metres: a surface this little above a point is at it. */
+#define TOUCHING 1e-6
+
+typedef struct placed_shape {
+    ens_mat4 matrix, inverse;
+    const ens_shape *shape;
+    ens_piece piece;
+} placed_shape;
+
+struct ens_solids {
+    ens_allocator alloc;
+    ens_shape *shapes;
+    size_t shape_count;
+    placed_shape *placed;
+    ens_bvh_item *items; /* in the order of the leaves; each id is an index into `placed` */
+    size_t placed_count;
+    ens_bvh bvh;
+};
+
+static void copy_triangles(const ens_model_draw *draw, const float *positions, ens_triangle *out) {
+    const ens_model_primitive *primitive = draw->primitive;
+    bool mirrors = ens_mat4_determinant(&draw->matrix) < 0;
+    for (size_t i = 0; i < primitive->triangle_count; i++) {
+        for (size_t corner = 0; corner < 3; corner++) {
+            size_t vertex = primitive->indices[3 * i + (mirrors ? 2 - corner : corner)];
+            ens_vec3 at = ens_mat4_point(&draw->matrix, ens_load_vec3(&positions[3 * vertex]));
+            ens_store_vec3(out[i].corners[corner], at);
+        }
+    }
+}
+
+static bool copy_draw(const ens_allocator *alloc, const ens_model *model,
+                      const ens_model_draw *draw, ens_triangle *out) {
+    if (!draw->deforms) {
+        copy_triangles(draw, draw->primitive->positions, out);
+        return true;
+    }
+    float *positions = ens_alloc(alloc, draw->primitive->vertex_count, sizeof(float[3]));
+    bool is_deformed = positions && ens_model_deform(model, NULL, draw, positions, NULL);
+    if (is_deformed) copy_triangles(draw, positions, out);
+    ens_free(alloc, positions);
+    return is_deformed;
+}
+
+static size_t count_triangles(const ens_mesh *mesh) {
+    const ens_model *model = mesh->model;
+    if (!model) return 0;
+    return mesh->node == ENS_WHOLE_SCENE ? model->triangle_count
+                                         : model->nodes[mesh->node].triangle_count;
+}
+
+static bool make_shape(const ens_allocator *alloc, const ens_mesh *mesh, ens_shape *shape,
+                       ens_report *report) {
+    size_t count = count_triangles(mesh);
+    if (count == 0) return true;
+    if (count > ENS_BVH_MOST_ITEMS) {
+        return ens_report_error(report, "limit-exceeded", mesh->path,
+                                "mesh \"%s\" has %zu triangles, and a solid may have %d",
+                                mesh->name, count, ENS_BVH_MOST_ITEMS);
+    }
+    size_t draw_count = ens_model_draws(mesh->model, mesh->node, NULL, NULL, 0);
+    ens_model_draw *draws = ens_alloc(alloc, draw_count, sizeof *draws);
+    ens_triangle *triangles = draws ? ens_alloc(alloc, count, sizeof *triangles) : NULL;
+    bool is_made = triangles != NULL;
+    if (is_made) ens_model_draws(mesh->model, mesh->node, NULL, draws, draw_count);
+    size_t copied = 0;
+    for (size_t i = 0; is_made && i < draw_count; i++) {
+        is_made = copy_draw(alloc, mesh->model, &draws[i], &triangles[copied]);
+        copied += draws[i].primitive->triangle_count;
+    }
+    is_made = is_made && ens_shape_make(alloc, triangles, copied, shape);
+    ens_free(alloc, triangles);
+    ens_free(alloc, draws);
+    return is_made || ens_report_out_of_memory(report);
+}
+
+/* A batch's own matrices are floats, which would be centimetres out in a large world. */
+static void place_shape(ens_solids *solids, const ens_shape *shape, const ens_piece_info *piece) {
+    placed_shape *placed = &solids->placed[solids->placed_count];
+    ens_bvh_item *item = &solids->items[solids->placed_count];
+    *placed = (placed_shape){piece->matrix, .shape = shape, .piece = piece->piece};
+    for (size_t i = 0; i < 12; i++) placed->matrix.m[i] *= piece->mesh->scale;
+    ens_bounds bounds = ens_bounds_transform(&placed->matrix, ens_bvh_bounds(&shape->bvh));
+    if (ens_mat4_invert_affine(&placed->matrix, &placed->inverse) &&
+        ens_bvh_box_around(bounds, &item->box)) {
+        item->id = (uint32_t)solids->placed_count++;
+    }
+}
+
+static bool add_scene(ens_solids *solids, ens_scene *scene, ens_report *report) {
+    const ens_allocator *alloc = &solids->alloc;
+    ens_batch_list batches = ens_batches(scene);
+    size_t most_placed = 0;
+    for (size_t i = 0; i < batches.count; i++) most_placed += batches.items[i].count;
+    solids->shapes = ens_alloc_zeroed(alloc, batches.count, sizeof *solids->shapes);
+    solids->placed = ens_alloc(alloc, most_placed, sizeof *solids->placed);
+    solids->items = ens_alloc(alloc, most_placed, sizeof *solids->items);
+    if (!solids->shapes || !solids->placed || !solids->items) {
+        return ens_report_out_of_memory(report);
+    }
+    for (size_t i = 0; i < batches.count; i++) {
+        const ens_batch *batch = &batches.items[i];
+        ens_shape *shape = &solids->shapes[solids->shape_count++];
+        if (!make_shape(alloc, batch->mesh, shape, report)) return false;
+        for (size_t j = 0; shape->bvh.node_count > 0 && j < batch->count; j++) {
+            ens_piece_info piece = ens_describe(scene, batch->pieces[j]);
+            if (piece.mesh) place_shape(solids, shape, &piece);
+        }
+    }
+    return ens_bvh_build(alloc, solids->items, solids->placed_count, 1, &solids->bvh) ||
+           ens_report_out_of_memory(report);
+}
+
+ens_solids *ens_solids_make(ens_scene *scene, const ens_solids_desc *desc, ens_report *report) {
+    ens_allocator alloc = desc ? desc->alloc : (ens_allocator){0};
+    ens_solids *solids = ens_alloc(&alloc, 1, sizeof *solids);
+    if (!solids) {
+        ens_report_out_of_memory(report);
+        return NULL;
+    }
+    *solids = (ens_solids){.alloc = alloc};
+    if (add_scene(solids, scene, report)) return solids;
+    ens_solids_free(solids);
+    return NULL;
+}
+
+void ens_solids_free(ens_solids *solids) {
+    if (!solids) return;
+    ens_allocator alloc = solids->alloc;
+    for (size_t i = 0; i < solids->shape_count; i++) ens_shape_free(&alloc, &solids->shapes[i]);
+    ens_bvh_free(&alloc, &solids->bvh);
+    ens_free(&alloc, solids->items);
+    ens_free(&alloc, solids->placed);
+    ens_free(&alloc, solids->shapes);
+    ens_free(&alloc, solids);
+}
+
+static bool is_finite(ens_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+/* Divided first, so that no length is too large or too small to square. */
+static ens_vec3 unit_of(ens_vec3 v) {
+    double largest = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
+    return ens_vec3_normalize((ens_vec3){v.x / largest, v.y / largest, v.z / largest});
+}
+
+/* By the inverse's transpose, which keeps a normal outward under a shear or a mirror. */
+static ens_vec3 world_normal(const placed_shape *placed, ens_vec3 normal) {
+    return unit_of((ens_vec3){ens_vec3_dot(ens_mat4_column(&placed->inverse, 0), normal),
+                              ens_vec3_dot(ens_mat4_column(&placed->inverse, 1), normal),
+                              ens_vec3_dot(ens_mat4_column(&placed->inverse, 2), normal)});
+}
+
+bool ens_cast_ray(const ens_solids *solids, const ens_ray *ray, ens_hit *hit) {
+    if (!solids || !ray || !is_finite(ray->from) || !is_finite(ray->direction) ||
+        ens_vec3_equal(ray->direction, (ens_vec3){0}) || !(ray->max_distance >= 0)) {
+        return false;
+    }
+    ens_vec3 direction = unit_of(ray->direction);
+    ens_shape_hit nearest = {.distance = ray->max_distance > 0 ? ray->max_distance : INFINITY};
+    const placed_shape *struck = NULL;
+    ens_bvh_walk walk;
+    ens_bvh_begin(&walk, &solids->bvh, ray->from, direction);
+    for (const ens_bvh_node *leaf; (leaf = ens_bvh_next(&walk, nearest.distance));) {
+        const placed_shape *placed = &solids->placed[solids->items[leaf->first].id];
+        /* The direction keeps its stretch, so that distances along it stay the world's. */
+        ens_vec3 offset = ens_vec3_sub(ray->from, ens_mat4_column(&placed->matrix, 3));
+        if (ens_shape_cast(placed->shape, ens_mat4_direction(&placed->inverse, offset),
+                           ens_mat4_direction(&placed->inverse, direction), ray->skip_backs,
+                           &nearest)) {
+            struck = placed;
+        }
+    }
+    if (struck && hit) {
+        *hit = (ens_hit){nearest.distance, ens_mat4_point(&struck->matrix, nearest.point),
+                         world_normal(struck, nearest.normal), struck->piece};
+    }
+    return struck != NULL;
+}
+
+bool ens_solid_below(const ens_solids *solids, ens_vec3 from, double *y) {
+    if (!solids || isnan(from.y)) return false;
+    from.y = fmin(from.y, ens_bvh_bounds(&solids->bvh).max.y) + TOUCHING;
+    ens_hit hit;
+    ens_ray ray = {from, .direction = {0, -1, 0}, .skip_backs = true};
+    if (!ens_cast_ray(solids, &ray, &hit)) return false;
+    *y = hit.point.y;
+    return true;
+}

@@ -1,0 +1,3 @@
+foreach(name shape solids)
+  ensemble_test(${name} ensemble::physics)
+endforeach()
