@@ -5,9 +5,11 @@ enum { MATERIAL_SETTINGS = 3 + 2 * ENS_TEXTURE_SLOTS };
 
 enum { INSTANCE_ATTRIBUTES = sizeof(ens_instance) / sizeof(ens_float4) };
 
+#define WIDEST_LAMP_BODY 1.5
+
 uint64_t ens_batch_key(const ens_gpu_draw *draw) {
-    return (uint64_t)draw->geometry->rank << 3 | (draw->posed ? 4U : 0U) |
-           (draw->patterned ? 2U : 0U) | (draw->mirrored ? 1U : 0U);
+    return (uint64_t)draw->geometry->rank << 4 | (draw->scenery ? 8U : 0U) |
+           (draw->posed ? 4U : 0U) | (draw->patterned ? 2U : 0U) | (draw->mirrored ? 1U : 0U);
 }
 
 static int compare_sorted(const void *a, const void *b) {
@@ -34,17 +36,32 @@ bool ens_batches_prepare(ens_renderer *renderer, ens_report *report) {
     return true;
 }
 
+static bool is_shadow_map(ens_pass pass) {
+    return pass == ENS_PASS_CASTERS || pass == ENS_PASS_LAND_CASTERS ||
+           pass == ENS_PASS_LAMP_CASTERS;
+}
+
 static bool is_depth_only(ens_pass pass) {
-    return pass == ENS_PASS_CASTERS || pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OCCLUDERS;
+    return is_shadow_map(pass) || pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OCCLUDERS;
 }
 
 static bool is_blended(ens_pass pass) {
     return pass == ENS_PASS_BLENDED || pass == ENS_PASS_BLENDED_BELOW;
 }
 
-static bool belongs(const ens_painter *painter, const ens_gpu_draw *draw, ens_pass pass) {
-    if (pass == ENS_PASS_SHALLOWS) return true;
-    if (pass == ENS_PASS_CASTERS) return draw->casts_shadow;
+/* A lantern or a post around a lamp would keep all its light in. */
+static bool houses_lamp(const ens_gpu_draw *draw, ens_vec3 lamp) {
+    ens_vec3 size = ens_vec3_sub(draw->bounds.max, draw->bounds.min);
+    return fmax(size.x, size.z) < WIDEST_LAMP_BODY &&
+           ens_bounds_distance(draw->bounds, lamp) < 1e-3;
+}
+
+static bool belongs(const ens_painter *painter, const ens_gpu_draw *draw, const ens_view *view,
+                    ens_pass pass) {
+    if (pass == ENS_PASS_SHALLOWS) return !draw->scenery;
+    if (pass == ENS_PASS_CASTERS) return draw->casts_shadow && !draw->scenery;
+    if (pass == ENS_PASS_LAND_CASTERS) return draw->casts_shadow && draw->scenery;
+    if (pass == ENS_PASS_LAMP_CASTERS) return draw->casts_shadow && !houses_lamp(draw, view->eye);
     if (draw->geometry->material.alpha_mode != ENS_ALPHA_BLEND) return !is_blended(pass);
     const ens_water *water = &painter->renderer->environment.water;
     bool below = water->present && draw->bounds.max.y < water->at.y;
@@ -57,7 +74,7 @@ static void choose(ens_painter *painter, const ens_view *view, ens_pass pass) {
     for (size_t i = 0; i < renderer->order.count; i++) {
         uint32_t index = renderer->order.items[i].draw;
         const ens_gpu_draw *draw = &renderer->draws.items[index];
-        if (!belongs(painter, draw, pass) || !ens_view_sees(view, draw->bounds)) continue;
+        if (!belongs(painter, draw, view, pass) || !ens_view_sees(view, draw->bounds)) continue;
         double depth = ens_view_local(view, ens_bounds_middle(draw->bounds)).z;
         renderer->chosen.items[count++] = (ens_sorted_draw){-depth, index};
     }
@@ -130,7 +147,8 @@ static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw
         return alpha == ENS_ALPHA_OPAQUE ? 0
                                          : ENS_WITH_MASK | (maps & 1U << ENS_TEXTURE_BASE_COLOR);
     }
-    unsigned features = maps;
+    unsigned features = maps | painter->lighting;
+    if (draw->scenery) features |= ENS_WITH_SCENERY;
     if (alpha == ENS_ALPHA_MASK) features |= ENS_WITH_MASK;
     if (alpha == ENS_ALPHA_BLEND) features |= ENS_WITH_BLEND;
     if (geometry->material.unlit) features |= ENS_WITH_UNLIT;
@@ -180,7 +198,7 @@ static bool paint_batch(ens_painter *painter, const ens_view *view, ens_pass pas
 
     GLsizei indices = (GLsizei)(3 * geometry->triangle_count);
     bool two_sides =
-        geometry->material.double_sided || pass == ENS_PASS_CASTERS || pass == ENS_PASS_SHALLOWS;
+        geometry->material.double_sided || is_shadow_map(pass) || pass == ENS_PASS_SHALLOWS;
     bool backs_first = two_sides && is_blended(pass);
     gl->FrontFace(draw->mirrored != view->mirrored ? GL_CW : GL_CCW);
     ens_gl_switch(gl, GL_CULL_FACE, !two_sides || backs_first);
@@ -220,7 +238,7 @@ bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass) 
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthMask(!is_blended(pass));
     ens_gl_switch(gl, GL_BLEND, is_blended(pass));
-    ens_gl_switch(gl, GL_POLYGON_OFFSET_FILL, pass == ENS_PASS_CASTERS);
+    ens_gl_switch(gl, GL_POLYGON_OFFSET_FILL, is_shadow_map(pass));
     gl->PolygonOffset(1.5F, 4);
     for (size_t first = 0; first < renderer->chosen.count;) {
         size_t count = batch_length(renderer, pass, first);

@@ -8,6 +8,13 @@
 #define NEAREST 0.05
 #define DEEPEST 1e6
 
+/* The box of scenery often holds the eye, though the land itself is far from it. It is taken to be
+ * no nearer than this part of the way to the target, which leaves depth for the horizon. */
+#define NEAREST_SCENERY 0.004
+
+/* With only scenery to show, a fitted camera takes in this part of its width. */
+#define FITTED_SCENERY 0.15
+
 static bool is_finite(ens_vec3 v) {
     return isfinite(ens_vec3_dot(v, v));
 }
@@ -35,7 +42,7 @@ static ens_view lens_of(const ens_camera *camera, double aspect) {
 static ens_bounds box_at(const ens_renderer *renderer, size_t index) {
     if (index < renderer->draws.count) return renderer->draws.items[index].bounds;
     if (index == renderer->draws.count) return ens_ground_bounds(&renderer->environment.ground);
-    return ens_water_bounds(&renderer->environment.water);
+    return ens_sea_bounds(&renderer->environment.water, ens_draws_bounds(renderer, true));
 }
 
 ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect) {
@@ -43,6 +50,7 @@ ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera,
     view.nearest = view.orthographic ? -INFINITY : 0;
     view.farthest = INFINITY;
     double nearest = INFINITY, farthest = -INFINITY;
+    double focus = ens_vec3_length(ens_vec3_sub(camera->target, camera->eye));
     /* The depth of a point in the picture's corner, over its distance. */
     double slant = 1 / ens_vec3_length((ens_vec3){view.half_width, view.half_height, 1});
     for (size_t i = 0; i < renderer->draws.count + 2; i++) {
@@ -51,6 +59,9 @@ ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera,
         ens_bounds local = ens_view_local_bounds(&view, box);
         double depth = local.min.z;
         if (!view.orthographic) depth = fmax(depth, ens_bounds_distance(box, view.eye) * slant);
+        if (!view.orthographic && i < renderer->draws.count && renderer->draws.items[i].scenery) {
+            depth = fmax(depth, fmin(focus * NEAREST_SCENERY, 1));
+        }
         nearest = fmin(nearest, depth);
         farthest = fmax(farthest, local.max.z);
     }
@@ -60,7 +71,6 @@ ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera,
         view.nearest = nearest - slack;
         view.farthest = farthest + slack;
     } else {
-        double focus = ens_vec3_length(ens_vec3_sub(camera->target, camera->eye));
         view.nearest = fmax(nearest * 0.9, ens_clamp(focus / 20, 1e-6, NEAREST));
         view.farthest = ens_clamp(farthest * 1.01, view.nearest * 1.01, view.nearest * DEEPEST);
     }
@@ -106,13 +116,24 @@ static void fit_draw(fitting *fit, const ens_gpu_draw *draw) {
     }
 }
 
+static ens_bounds heart_of(ens_bounds land) {
+    if (ens_bounds_is_empty(land)) return land;
+    ens_vec3 middle = ens_bounds_middle(land), half = ens_vec3_sub(land.max, middle);
+    half.x *= FITTED_SCENERY;
+    half.z *= FITTED_SCENERY;
+    return (ens_bounds){ens_vec3_sub(middle, half), ens_vec3_add(middle, half)};
+}
+
 ens_camera ens_renderer_fit(const ens_renderer *renderer, ens_camera camera, double aspect) {
     if (!renderer || !ens_camera_is_valid(&camera) || !(aspect > 0)) return camera;
     fitting fit = {
         lens_of(&camera, aspect), ENS_BOUNDS_EMPTY, -INFINITY, INFINITY, -INFINITY, INFINITY};
     fit.view.half_width /= FIT_MARGIN;
     fit.view.half_height /= FIT_MARGIN;
-    for (size_t i = 0; i < renderer->draws.count; i++) fit_draw(&fit, &renderer->draws.items[i]);
+    for (size_t i = 0; i < renderer->draws.count; i++) {
+        if (!renderer->draws.items[i].scenery) fit_draw(&fit, &renderer->draws.items[i]);
+    }
+    if (ens_bounds_is_empty(fit.local)) fit_box(&fit, heart_of(ens_draws_bounds(renderer, true)));
     if (ens_bounds_is_empty(fit.local)) {
         fit_box(&fit, ens_ground_bounds(&renderer->environment.ground));
         fit_box(&fit, ens_water_bounds(&renderer->environment.water));

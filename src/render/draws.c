@@ -9,6 +9,7 @@ typedef struct change {
     ENS_ARRAY(ens_gpu_draw) draws; /* in the order of their ids */
     ENS_ARRAY(uint64_t) removed;   /* likewise */
     ens_light *lights;
+    ens_ambient *ambients;
     ens_gpu_texture *ground_texture;
 } change;
 
@@ -112,6 +113,7 @@ static bool prepare_draws(ens_renderer *renderer, const ens_gpu_catalog *catalog
             .mirrored = ens_mat4_determinant(&source->matrix) < 0,
             .patterned = source->surface.pattern != ENS_PATTERN_NONE,
             .casts_shadow = !source->no_cast_shadow,
+            .scenery = source->scenery,
         };
         if (source->pose && !take_pose(renderer, source, draw, report)) return false;
     }
@@ -170,6 +172,12 @@ static bool prepare_environment(ens_renderer *renderer, const ens_environment *e
         if (!next->lights) return ens_report_out_of_memory(report);
         memcpy(next->lights, environment->lights, environment->light_count * sizeof(ens_light));
     }
+    if (environment->ambient_count > 0) {
+        size_t count = environment->ambient_count;
+        next->ambients = ens_alloc(&renderer->alloc, count, sizeof(ens_ambient));
+        if (!next->ambients) return ens_report_out_of_memory(report);
+        memcpy(next->ambients, environment->ambients, count * sizeof(ens_ambient));
+    }
     const ens_model_image *image = environment->ground.present ? environment->ground.image : NULL;
     return ens_texture_acquire(renderer, image, true, &next->ground_texture, report);
 }
@@ -177,12 +185,15 @@ static bool prepare_environment(ens_renderer *renderer, const ens_environment *e
 static void commit_environment(ens_renderer *renderer, const ens_environment *environment,
                                change *next) {
     ens_free(&renderer->alloc, (void *)renderer->environment.lights);
+    ens_free(&renderer->alloc, (void *)renderer->environment.ambients);
     ens_texture_release(renderer, renderer->ground_texture);
     renderer->environment = environment ? *environment : (ens_environment){0};
     renderer->environment.lights = next->lights;
+    renderer->environment.ambients = next->ambients;
     renderer->environment.ground.image = NULL;
     renderer->ground_texture = next->ground_texture;
     next->lights = NULL;
+    next->ambients = NULL;
     next->ground_texture = NULL;
 }
 
@@ -247,6 +258,7 @@ static void free_change(ens_renderer *renderer, change *next) {
     ens_array_free(&renderer->alloc, &next->draws);
     ens_array_free(&renderer->alloc, &next->removed);
     ens_free(&renderer->alloc, next->lights);
+    ens_free(&renderer->alloc, next->ambients);
     ens_texture_release(renderer, next->ground_texture);
 }
 
@@ -274,6 +286,15 @@ bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
     }
     free_change(renderer, &next);
     return ready;
+}
+
+ens_bounds ens_draws_bounds(const ens_renderer *renderer, bool scenery) {
+    ens_bounds bounds = ENS_BOUNDS_EMPTY;
+    for (size_t i = 0; i < renderer->draws.count; i++) {
+        const ens_gpu_draw *draw = &renderer->draws.items[i];
+        if (draw->scenery == scenery) bounds = ens_bounds_union(bounds, draw->bounds);
+    }
+    return bounds;
 }
 
 void ens_draws_free(ens_renderer *renderer) {

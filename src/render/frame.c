@@ -18,7 +18,9 @@ void ens_paint_from(ens_painter *painter, const ens_view *view) {
 bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 *settings,
                       size_t count) {
     const ens_gl *gl = &painter->renderer->gl;
-    if (!ens_program_use(painter->renderer, shader, 0, settings, count, painter->report)) {
+    bool starry = shader == ENS_SHADER_SKY && painter->uniforms.horizon.w > 0;
+    if (!ens_program_use(painter->renderer, shader, starry ? ENS_WITH_NIGHT : 0, settings, count,
+                         painter->report)) {
         return false;
     }
     /* The triangle lies on the far plane, so the sky fills only what is still empty. */
@@ -39,8 +41,9 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
     ens_target_desc resolved = {painter->width, painter->height, GL_SRGB8_ALPHA8, .depth = true};
     ens_target_desc scene = resolved;
     scene.samples = renderer->samples;
-    bool has_water = ens_view_sees(camera, ens_water_bounds(&renderer->environment.water));
-    if (!ens_paint_shadows(painter) || (has_water && !ens_prepare_water(painter)) ||
+    bool has_water = ens_view_sees(camera, painter->water);
+    if (!ens_paint_shadows(painter) || !ens_paint_land_shadows(painter) ||
+        !ens_prepare_lamps(painter) || (has_water && !ens_prepare_water(painter)) ||
         (frame->ambient_occlusion && !ens_paint_occlusion(painter, frame->width, frame->height)) ||
         !ens_target_use(renderer, ENS_TARGET_RESOLVED, resolved, painter->report) ||
         !ens_target_use(renderer, ENS_TARGET_SCENE, scene, painter->report)) {
@@ -51,8 +54,8 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
     return ens_paint_draws(painter, camera, ENS_PASS_OPAQUE) && ens_paint_ground(painter, false) &&
            ens_paint_screen(painter, ENS_SHADER_SKY, NULL, 0) &&
            ens_paint_draws(painter, camera, ENS_PASS_BLENDED_BELOW) &&
-           (!has_water || ens_paint_water(painter)) &&
-           ens_paint_draws(painter, camera, ENS_PASS_BLENDED);
+           (!has_water || ens_paint_water(painter)) && ens_paint_clouds(painter, camera) &&
+           ens_paint_draws(painter, camera, ENS_PASS_BLENDED) && ens_paint_particles(painter);
 }
 
 static bool present(ens_painter *painter, const ens_frame *frame, bool top_row_first) {
@@ -93,13 +96,13 @@ static bool paint(ens_renderer *renderer, const ens_frame *frame, bool top_row_f
         .height = frame->height * scale,
         .camera = ens_camera_view(renderer, &frame->camera, (double)frame->width / frame->height),
         .focus = frame->camera.target,
-        .extent = ENS_BOUNDS_EMPTY,
+        .extent = ens_draws_bounds(renderer, false),
+        .land = ens_draws_bounds(renderer, true),
     };
-    for (size_t i = 0; i < renderer->draws.count; i++) {
-        painter.extent = ens_bounds_union(painter.extent, renderer->draws.items[i].bounds);
-    }
+    painter.water = ens_sea_bounds(&renderer->environment.water, painter.land);
     renderer->stats = (ens_render_stats){.draws = renderer->draws.count};
     ens_light_frame(&painter);
+    ens_haze_frame(&painter);
     bool painted = ens_batches_prepare(renderer, report) && paint_scene(&painter, frame) &&
                    present(&painter, frame, top_row_first);
     renderer->gl.BindVertexArray(0);

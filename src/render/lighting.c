@@ -2,7 +2,6 @@
  * surface that faces it in its own colour. */
 #include "render/renderer.h"
 
-#define SUN_STRENGTH 0.95
 #define FILL_STRENGTH 0.42
 #define DEFAULT_FILL 0.9
 #define SKYBOX_FILL 0.4 /* what a sky adds to the fill */
@@ -10,6 +9,10 @@
 
 /* The sun's declination, in degrees: a day in May, which at 40 degrees north ends before 19:00. */
 #define SEASON 15
+
+/* The sines of the heights between which the hour pulls a level's own sun down. */
+#define LOWEST_SUN 0.12
+#define HIGH_SUN 0.45
 
 typedef struct daylight {
     double height; /* the sine of the sun's elevation */
@@ -74,11 +77,54 @@ static ens_vec3 studio_sun(const ens_view *camera) {
         up, ens_vec3_add(ens_vec3_scale(camera->right, -0.55), ens_vec3_scale(back, 0.85)));
 }
 
+static double ease(double from, double to, double value) {
+    double t = ens_clamp((value - from) / (to - from), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+static bool is_night(const daylight *day) {
+    return day->height < hours[1].height;
+}
+
+/* A level's own sun keeps its bearing, but sinks with the sky's at dawn and at dusk. */
+static ens_vec3 sun_at_twilight(ens_vec3 toward, const daylight *day) {
+    toward = ens_vec3_normalize(toward);
+    double low = fmax(day->height, LOWEST_SUN);
+    if (is_night(day) || day->height >= HIGH_SUN || toward.y <= low) return toward;
+    double height = low + (toward.y - low) * ease(LOWEST_SUN, HIGH_SUN, day->height);
+    ens_vec3 bearing = ens_vec3_normalize((ens_vec3){toward.x, 0, toward.z});
+    toward = ens_vec3_scale(bearing, sqrt(1 - height * height));
+    toward.y = height;
+    return toward;
+}
+
+static double brightness(ens_vec3 color) {
+    return ens_vec3_dot(color, (ens_vec3){0.25, 0.6, 0.15});
+}
+
+/* Clouds take their colours from the hour, and a sky full of them greys the day beneath. */
+static void cloud_over(const ens_clouds *clouds, daylight *day, ens_uniforms *uniforms) {
+    double overcast = clouds->present ? ease(0.55, 1, clouds->coverage) : 0;
+    ens_vec3 shade =
+        mix(mix(day->zenith, day->horizon, 0.45), ens_vec3_scale(day->fill, 0.42), 0.5);
+    shade = ens_vec3_scale(shade, 0.35 + 0.65 * ease(-0.25, 0.05, day->height));
+    ens_vec3 light = ens_vec3_add(ens_vec3_scale(shade, 0.4), ens_vec3_scale(day->sun, 0.78));
+    light = ens_vec3_scale(light, 0.4 + 0.6 * ease(-0.25, 0.05, day->height));
+    ens_vec3 dull = mix(shade, grey(brightness(shade)), 0.6);
+    uniforms->cloud_shade = ens_floats_of(mix(shade, ens_vec3_scale(dull, 0.75), overcast), 0);
+    uniforms->cloud_light = ens_floats_of(mix(light, ens_vec3_scale(dull, 1.7), overcast), 0);
+    day->zenith = mix(day->zenith, dull, 0.7 * overcast);
+    day->horizon = mix(day->horizon, ens_vec3_scale(dull, 1.3), 0.85 * overcast);
+    day->glow = ens_vec3_scale(day->glow, 1 - 0.8 * overcast);
+    day->sun = ens_vec3_scale(day->sun, 1 - 0.75 * overcast);
+    day->fill = ens_vec3_scale(day->fill, 1 + 0.25 * overcast);
+}
+
 static void set_sun_and_sky(ens_painter *painter) {
     const ens_environment *environment = &painter->renderer->environment;
     ens_uniforms *uniforms = &painter->uniforms;
     bool has_sky = environment->skybox.present, helps = !environment->only_these_lights;
-    daylight day = {.zenith = grey(NEUTRAL_GREY), .sun = grey(1), .fill = grey(1)};
+    daylight day = {.height = 1, .zenith = grey(NEUTRAL_GREY), .sun = grey(1), .fill = grey(1)};
     day.horizon = day.zenith;
     if (has_sky) {
         day = daylight_of(&environment->skybox);
@@ -86,11 +132,15 @@ static void set_sun_and_sky(ens_painter *painter) {
         day.zenith = day.horizon = environment->fog.color;
     }
 
+    cloud_over(&environment->clouds, &day, uniforms);
+
     ens_sun sun = environment->sun;
-    if (!sun.present && has_sky) {
+    if (sun.present && has_sky) {
+        sun.toward = sun_at_twilight(sun.toward, &day);
+    } else if (has_sky) {
         /* At night the moon stands opposite. */
         sun = (ens_sun){.toward = sun_at_hour(&environment->skybox), .intensity = 1};
-        if (day.height < hours[1].height) sun.toward = ens_vec3_scale(sun.toward, -1);
+        if (is_night(&day)) sun.toward = ens_vec3_scale(sun.toward, -1);
         sun.toward.y = fmax(sun.toward.y, 0.05);
     } else if (!sun.present) {
         bool is_studio = helps && !environment->fill.present;
@@ -107,7 +157,7 @@ static void set_sun_and_sky(ens_painter *painter) {
     if (has_sky) fill = ens_vec3_add(fill, grey(SKYBOX_FILL));
     /* A fill that is the only light stands in for the sun too. */
     fill = ens_vec3_scale(times(fill, day.fill), sun.intensity > 0 ? FILL_STRENGTH : 1);
-    ens_vec3 sunlight = ens_vec3_scale(day.sun, fmax(sun.intensity, 0) * SUN_STRENGTH);
+    ens_vec3 sunlight = ens_vec3_scale(day.sun, fmax(sun.intensity, 0) * ENS_LIGHT_STRENGTH);
     ens_vec3 bounce = ens_vec3_scale(sunlight, 0.27 * fmax(painter->sunward.y, 0));
 
     double darkness = ens_clamp(sun.shadow_darkness, 0, 1);
@@ -116,8 +166,8 @@ static void set_sun_and_sky(ens_painter *painter) {
     uniforms->fill_above = ens_floats_of(ens_vec3_add(fill, ens_vec3_scale(bounce, 0.2)), 0);
     uniforms->fill_below = ens_floats_of(ens_vec3_add(ens_vec3_scale(fill, 0.45), bounce), 0);
     uniforms->zenith = ens_floats_of(day.zenith, has_sky);
-    uniforms->horizon = ens_floats_of(day.horizon, 0);
-    uniforms->glow = ens_floats_of(day.glow, 0);
+    uniforms->horizon = ens_floats_of(day.horizon, 1 - ease(-0.2, 0, day.height));
+    uniforms->glow = ens_floats_of(day.glow, is_night(&day));
 }
 
 static void set_fog(ens_painter *painter) {
@@ -132,59 +182,7 @@ static void set_fog(ens_painter *painter) {
         fog->mode == ENS_FOG_LINEAR ? 1 / fmax(fog->end - fog->start, 1e-3) : 0);
 }
 
-/* The lower, the more a light matters; infinite if it cannot be seen at all. */
-static double remoteness(const ens_painter *painter, const ens_light *light) {
-    if (!(light->intensity > 0)) return INFINITY;
-    if (light->kind == ENS_LIGHT_DIRECTIONAL || light->range <= 0) return 0;
-    ens_bounds lit = {ens_vec3_sub(light->at, grey(light->range)),
-                      ens_vec3_add(light->at, grey(light->range))};
-    if (!ens_view_sees(&painter->camera, lit)) return INFINITY;
-    return ens_vec3_length(ens_vec3_sub(light->at, painter->focus)) / light->range;
-}
-
-static void set_light(ens_painter *painter, size_t slot, const ens_light *light) {
-    ens_vec3 at = ens_vec3_sub(light->at, painter->camera.eye);
-    ens_vec3 direction = ens_vec3_normalize(light->direction);
-    double fade = light->range > 0 ? 1 / light->range : 0;
-    if (light->kind == ENS_LIGHT_DIRECTIONAL) {
-        at = ens_vec3_scale(direction, -1e12);
-        fade = 0;
-    }
-    /* How far a ray is inside the cone is its cosine to the axis * steepness + offset. */
-    double steepness = 0, offset = 1;
-    if (light->kind == ENS_LIGHT_SPOT) {
-        double outer = ens_sin_cos_radians(light->outer_cone).cos;
-        steepness = 1 / fmax(ens_sin_cos_radians(light->inner_cone).cos - outer, 1e-3);
-        offset = -outer * steepness;
-    }
-    ens_vec3 color = ens_vec3_scale(light->color, light->intensity * SUN_STRENGTH);
-    painter->uniforms.lights[slot].at = ens_floats_of(at, fade);
-    painter->uniforms.lights[slot].direction = ens_floats_of(direction, steepness);
-    painter->uniforms.lights[slot].color = ens_floats_of(color, offset);
-}
-
-static void set_lights(ens_painter *painter) {
-    const ens_environment *environment = &painter->renderer->environment;
-    struct {
-        const ens_light *light;
-        double remoteness;
-    } best[ENS_MAX_LIGHTS + 1];
-    size_t count = 0;
-    for (size_t i = 0; i < environment->light_count; i++) {
-        double value = remoteness(painter, &environment->lights[i]);
-        if (!isfinite(value)) continue;
-        size_t slot = count;
-        for (; slot > 0 && best[slot - 1].remoteness > value; slot--) best[slot] = best[slot - 1];
-        best[slot].light = &environment->lights[i];
-        best[slot].remoteness = value;
-        if (count < ENS_MAX_LIGHTS) count++;
-    }
-    for (size_t slot = 0; slot < count; slot++) set_light(painter, slot, best[slot].light);
-    painter->uniforms.light_count.x = (float)count;
-}
-
 void ens_light_frame(ens_painter *painter) {
     set_sun_and_sky(painter);
     set_fog(painter);
-    set_lights(painter);
 }

@@ -4,8 +4,8 @@
 /* The `settings` of both shaders, of which plane.vert.glsl reads the first two. */
 enum { PLANE_SETTINGS = 5, PLANE_VERTICES = 8 * 8 * 6 };
 
-/* A plane at least this wide stands for an endless one, and melts into the sky at its edge. */
-#define ENDLESS_SIDE 150.0
+/* Water at least this wide is a sea, and no lake. */
+#define SEA_SIDE 1000.0
 
 /* The shore map holds what lies between these heights over the water, and spreads it so far. */
 #define SHORE_TOP 0.35
@@ -28,12 +28,20 @@ ens_bounds ens_water_bounds(const ens_water *water) {
     return plane_bounds(water->present, water->at, water->size, water->size);
 }
 
+ens_bounds ens_sea_bounds(const ens_water *water, ens_bounds land) {
+    ens_bounds sea = ens_water_bounds(water);
+    if (!water->present || !(water->size >= SEA_SIDE) || ens_bounds_is_empty(land)) return sea;
+    land.min.y = land.max.y = water->at.y;
+    return ens_bounds_union(sea, land);
+}
+
 static bool paint_plane(ens_painter *painter, ens_shader shader, unsigned features,
                         ens_bounds bounds, ens_float4 settings[PLANE_SETTINGS]) {
     ens_renderer *renderer = painter->renderer;
     const ens_gl *gl = &renderer->gl;
     ens_vec3 middle = ens_bounds_middle(bounds), half = ens_vec3_sub(bounds.max, middle);
-    bool melts = 2 * fmin(half.x, half.z) >= ENDLESS_SIDE && !painter->camera.orthographic &&
+    bool melts = 2 * fmin(half.x, half.z) >= ENS_ENDLESS_SIDE &&
+                 !(painter->lighting & ENS_WITH_HAZE) && !painter->camera.orthographic &&
                  (renderer->environment.skybox.present || renderer->environment.fog.present);
     settings[0] = ens_floats_of(ens_vec3_sub(middle, painter->camera.eye), melts);
     double eye_height = fmax(fabs(middle.y - painter->camera.eye.y), painter->camera.nearest);
@@ -64,7 +72,7 @@ bool ens_paint_ground(ens_painter *painter, bool depth_only) {
         return paint_plane(painter, ENS_SHADER_GROUND_DEPTH, 0, bounds,
                            (ens_float4[PLANE_SETTINGS]){{0}});
     }
-    unsigned features = painter->has_openness ? ENS_WITH_OPENNESS : 0;
+    unsigned features = painter->lighting | (painter->has_openness ? ENS_WITH_OPENNESS : 0);
     if (renderer->ground_texture && renderer->ground_texture->name) {
         features |= 1U << ENS_TEXTURE_BASE_COLOR;
         ens_texture_bind(&renderer->gl, ENS_TEXTURE_BASE_COLOR, renderer->ground_texture,
@@ -84,7 +92,8 @@ static bool paint_mirror(ens_painter *painter) {
     if (!ens_target_use(renderer, ENS_TARGET_MIRROR, desc, painter->report)) return false;
     ens_target_clear(&renderer->gl);
     double level = renderer->environment.water.at.y;
-    if (painter->extent.max.y <= level) return true;
+    ens_bounds all = ens_bounds_union(painter->extent, painter->land);
+    if (all.max.y <= level && !ens_has_clouds(painter)) return true;
 
     ens_view view = painter->camera;
     view.mirrored = true;
@@ -92,9 +101,9 @@ static bool paint_mirror(ens_painter *painter) {
     view.right.y = -view.right.y;
     view.up.y = -view.up.y;
     view.forward.y = -view.forward.y;
-    view.farthest = fmax(view.farthest, ens_view_local_bounds(&view, painter->extent).max.z);
+    view.farthest = fmax(view.farthest, ens_view_local_bounds(&view, all).max.z);
     ens_paint_from(painter, &view);
-    return ens_paint_draws(painter, &view, ENS_PASS_OPAQUE) &&
+    return ens_paint_draws(painter, &view, ENS_PASS_OPAQUE) && ens_paint_clouds(painter, &view) &&
            ens_paint_draws(painter, &view, ENS_PASS_BLENDED);
 }
 
@@ -141,21 +150,20 @@ bool ens_paint_water(ens_painter *painter) {
     const ens_gl *gl = &renderer->gl;
     const ens_water *water = &renderer->environment.water;
     const ens_target *targets = renderer->targets;
-    ens_target_resolve(renderer, GL_DEPTH_BUFFER_BIT);
-    ens_gl_bind_texture(gl, ENS_UNIT_DEPTH, GL_TEXTURE_2D, targets[ENS_TARGET_RESOLVED].depth);
+    ens_bind_scene_depth(renderer);
     ens_gl_bind_texture(gl, ENS_UNIT_COLOR, GL_TEXTURE_2D, targets[ENS_TARGET_MIRROR].color);
     ens_gl_bind_texture(gl, ENS_UNIT_SHORE, GL_TEXTURE_2D, targets[ENS_TARGET_SHORE].color);
 
     double wind = ens_clamp(fabs(water->wind_force), 0, 40);
     double wavelength = 2.5 + 0.7 * wind;
     double steepness = fmin(0.55 * sqrt(fmax(water->wave_height, 0) / wavelength), 0.25);
-    /* A float keeps the waves smooth for some hours. They then start again, with one jump. */
-    double time = fmod(renderer->time, 4 * 3600);
     ens_vec3 shore = ens_vec3_sub(painter->shore.eye, painter->camera.eye);
     ens_float4 settings[PLANE_SETTINGS] = {
         [2] = ens_floats_of(water->color, 0),
-        [3] = ens_floats(wavelength, steepness, time, 0),
+        [3] = ens_floats(wavelength, steepness, ens_shader_time(renderer), 0),
         [4] = ens_floats(shore.x, shore.z, 0.5 / painter->shore.half_width, 0),
     };
-    return paint_plane(painter, ENS_SHADER_WATER, 0, ens_water_bounds(water), settings);
+    unsigned features =
+        painter->lighting | (ens_bounds_is_empty(painter->land) ? 0 : ENS_WITH_COAST);
+    return paint_plane(painter, ENS_SHADER_WATER, features, painter->water, settings);
 }

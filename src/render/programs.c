@@ -2,21 +2,25 @@
 
 #include "shaders.inc"
 
-enum { MOST_PARTS = 5, LOG_SIZE = 600 };
+enum { MOST_PARTS = 8, LOG_SIZE = 600 };
+
+#define LIT_PARTS sky_glsl, light_glsl, lamps_glsl, noise_glsl, pattern_glsl
 
 /* Every stage starts with frame.glsl, and goes on with these. */
 static const struct {
     const char *vertex[MOST_PARTS], *fragment[MOST_PARTS];
 } sources[] = {
     [ENS_SHADER_SURFACE] = {{mesh_vert_glsl},
-                            {sky_glsl, light_glsl, pattern_glsl, material_glsl, surface_frag_glsl}},
+                            {LIT_PARTS, material_glsl, scenery_glsl, surface_frag_glsl}},
     [ENS_SHADER_DEPTH] = {{mesh_vert_glsl}, {material_glsl, depth_frag_glsl}},
-    [ENS_SHADER_GROUND] = {{plane_vert_glsl},
-                           {sky_glsl, light_glsl, pattern_glsl, ground_frag_glsl}},
+    [ENS_SHADER_GROUND] = {{plane_vert_glsl}, {LIT_PARTS, ground_frag_glsl}},
     [ENS_SHADER_GROUND_DEPTH] = {{plane_vert_glsl}, {depth_frag_glsl}},
-    [ENS_SHADER_WATER] = {{plane_vert_glsl}, {sky_glsl, light_glsl, pattern_glsl, water_frag_glsl}},
+    [ENS_SHADER_WATER] = {{plane_vert_glsl}, {LIT_PARTS, water_frag_glsl}},
     [ENS_SHADER_SHORE] = {{screen_vert_glsl}, {shore_frag_glsl}},
-    [ENS_SHADER_SKY] = {{screen_vert_glsl}, {sky_glsl, sky_frag_glsl}},
+    [ENS_SHADER_SKY] = {{screen_vert_glsl}, {sky_glsl, noise_glsl, sky_frag_glsl}},
+    [ENS_SHADER_CLOUDS] = {{screen_vert_glsl}, {sky_glsl, noise_glsl, clouds_frag_glsl}},
+    [ENS_SHADER_PARTICLES] = {{noise_glsl, particles_glsl, particles_vert_glsl},
+                              {LIT_PARTS, particles_glsl, particles_frag_glsl}},
     [ENS_SHADER_OCCLUSION] = {{screen_vert_glsl}, {occlusion_frag_glsl}},
     [ENS_SHADER_BLUR] = {{screen_vert_glsl}, {blur_frag_glsl}},
     [ENS_SHADER_PRESENT] = {{screen_vert_glsl}, {present_frag_glsl}},
@@ -29,16 +33,21 @@ static const char *const defines[] = {
     "#define EMISSIVE_MAP\n",   "#define MASK\n",
     "#define BLEND\n",          "#define UNLIT\n",
     "#define PATTERN\n",        "#define CLIP\n",
-    "#define OPENNESS\n",
+    "#define OPENNESS\n",       "#define LAMPS\n",
+    "#define LAMP_SHADOWS\n",   "#define LAND_SHADOWS\n",
+    "#define HAZE\n",           "#define SCENERY\n",
+    "#define COAST\n",          "#define NIGHT\n",
 };
 
 /* In the order of the texture units. */
 static const char *const samplers[] = {
-    "base_color_map", "metallic_roughness_map",
-    "normal_map",     "occlusion_map",
-    "emissive_map",   "shadow_maps",
-    "color_image",    "depth_image",
-    "shore_map",      "openness_map",
+    "base_color_map",  "metallic_roughness_map",
+    "normal_map",      "occlusion_map",
+    "emissive_map",    "shadow_maps",
+    "color_image",     "depth_image",
+    "shore_map",       "openness_map",
+    "lamp_cells",      "lamp_shadow_maps",
+    "land_shadow_map",
 };
 
 static GLuint compile(const ens_gl *gl, GLenum stage, const char *const parts[MOST_PARTS],

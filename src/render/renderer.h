@@ -71,12 +71,15 @@ typedef struct ens_gpu_draw {
     ens_bounds bounds;     /* in the place */
     ens_instance instance; /* less its position, which each frame gives from its own origin */
     GLuint posed;          /* its own positions and normals, or 0 */
-    bool mirrored, patterned, casts_shadow;
+    bool mirrored, patterned, casts_shadow, scenery;
 } ens_gpu_draw;
 
 /* Applies all of it or none. `catalog` is the one that the draws will live under. */
 bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
                      const ens_envelope *envelope, ens_report *report);
+
+/* Of all the scenery, or of all else. */
+ens_bounds ens_draws_bounds(const ens_renderer *renderer, bool scenery);
 void ens_draws_free(ens_renderer *renderer);
 
 /* ---- programs.c: shaders, compiled when first used ---- */
@@ -89,6 +92,8 @@ typedef enum ens_shader {
     ENS_SHADER_WATER,
     ENS_SHADER_SHORE,
     ENS_SHADER_SKY,
+    ENS_SHADER_CLOUDS,
+    ENS_SHADER_PARTICLES,
     ENS_SHADER_OCCLUSION,
     ENS_SHADER_BLUR,
     ENS_SHADER_PRESENT
@@ -101,7 +106,14 @@ enum {
     ENS_WITH_UNLIT = ENS_WITH_MASK << 2,
     ENS_WITH_PATTERN = ENS_WITH_MASK << 3,
     ENS_WITH_CLIP = ENS_WITH_MASK << 4,
-    ENS_WITH_OPENNESS = ENS_WITH_MASK << 5
+    ENS_WITH_OPENNESS = ENS_WITH_MASK << 5,
+    ENS_WITH_LAMPS = ENS_WITH_MASK << 6,
+    ENS_WITH_LAMP_SHADOWS = ENS_WITH_MASK << 7,
+    ENS_WITH_LAND_SHADOWS = ENS_WITH_MASK << 8,
+    ENS_WITH_HAZE = ENS_WITH_MASK << 9,
+    ENS_WITH_SCENERY = ENS_WITH_MASK << 10,
+    ENS_WITH_COAST = ENS_WITH_MASK << 11,
+    ENS_WITH_NIGHT = ENS_WITH_MASK << 12
 };
 
 /* Texture units, after those of the ens_texture_slot textures. */
@@ -110,7 +122,11 @@ enum {
     ENS_UNIT_COLOR,
     ENS_UNIT_DEPTH,
     ENS_UNIT_SHORE,
-    ENS_UNIT_OPENNESS
+    ENS_UNIT_OPENNESS,
+    ENS_UNIT_LAMP_GRID,
+    ENS_UNIT_LAMP_SHADOWS,
+    ENS_UNIT_LAND_SHADOWS,
+    ENS_UNITS
 };
 
 typedef struct ens_program {
@@ -144,6 +160,8 @@ typedef enum ens_target_name {
     ENS_TARGET_SCENE,
     ENS_TARGET_RESOLVED,
     ENS_TARGET_SHADOWS,
+    ENS_TARGET_LAND_SHADOWS,
+    ENS_TARGET_LAMP_SHADOWS,
     ENS_TARGET_MIRROR,
     ENS_TARGET_SHALLOWS,
     ENS_TARGET_SHORE,
@@ -162,6 +180,9 @@ void ens_target_clear(const ens_gl *gl);
 
 /* Copies the scene's colour or depth to where shaders can read it. */
 void ens_target_resolve(const ens_renderer *renderer, GLbitfield buffers);
+
+/* Lets shaders read the depth of the scene so far, as `depth_image`. */
+void ens_bind_scene_depth(const ens_renderer *renderer);
 void ens_targets_free(ens_renderer *renderer);
 
 /* ---- The renderer ---- */
@@ -170,6 +191,14 @@ typedef struct ens_sorted_draw {
     double key;
     uint32_t draw;
 } ens_sorted_draw;
+
+enum { ENS_LAMP_GRID_SIDE = 64 };
+
+/* A cell has a bit for each of the frame's lamps, which is set if the lamp reaches it. */
+typedef struct ens_lamp_grid {
+    GLuint texture;
+    uint32_t cells[ENS_LAMP_GRID_SIDE][ENS_LAMP_GRID_SIDE][ENS_MAX_LIGHTS / 32];
+} ens_lamp_grid;
 
 struct ens_renderer {
     ens_allocator alloc;
@@ -184,7 +213,7 @@ struct ens_renderer {
     ens_gpu_catalog catalog;
 
     ENS_ARRAY(ens_gpu_draw) draws; /* in the order of their ids */
-    ens_environment environment;   /* owns its lights, and has no ground image */
+    ens_environment environment;   /* owns its lists, and has no ground image */
     ens_gpu_texture *ground_texture;
     double time;
 
@@ -192,8 +221,14 @@ struct ens_renderer {
     bool order_is_stale;
     ENS_ARRAY(ens_sorted_draw) chosen; /* one pass's */
     ENS_ARRAY(ens_instance) instances;
+    ens_lamp_grid lamp_grid;
     ens_render_stats stats;
 };
+
+/* A float keeps motion smooth for some hours. It then starts again, with one jump. */
+static inline double ens_shader_time(const ens_renderer *renderer) {
+    return fmod(renderer->time, 4 * 3600);
+}
 
 /* One frame in the making. Shaders get every position relative to the camera's eye, so that a place
  * far from its origin keeps its precision. */
@@ -204,7 +239,10 @@ typedef struct ens_painter {
     ens_view camera;
     ens_vec3 focus;    /* what the camera looks at */
     ens_vec3 sunward;  /* of unit length */
-    ens_bounds extent; /* of every draw */
+    ens_bounds extent; /* of every draw that is not scenery */
+    ens_bounds land;   /* of those that are */
+    ens_bounds water;
+    unsigned lighting; /* the features that every lit shader needs */
     ens_view shore;    /* looks down on the water */
     bool has_openness; /* ambient occlusion has been drawn */
     ens_uniforms uniforms;
@@ -213,9 +251,11 @@ typedef struct ens_painter {
 /* ---- batches.c: culling, sorting and instancing ---- */
 
 typedef enum ens_pass {
-    ENS_PASS_CASTERS,   /* depth only */
-    ENS_PASS_SHALLOWS,  /* depth only, also of what casts no shadow */
-    ENS_PASS_OCCLUDERS, /* depth only, of what is not blended */
+    ENS_PASS_CASTERS,      /* depth only, for the sun, without scenery */
+    ENS_PASS_LAND_CASTERS, /* depth only, for the sun, of scenery */
+    ENS_PASS_LAMP_CASTERS, /* depth only, for the lamp at the view's eye */
+    ENS_PASS_SHALLOWS,     /* depth only, also of what casts no shadow */
+    ENS_PASS_OCCLUDERS,    /* depth only, of what is not blended */
     ENS_PASS_OPAQUE,
     ENS_PASS_BLENDED,
     ENS_PASS_BLENDED_BELOW, /* what lies beyond the water, which is drawn over it */
@@ -239,18 +279,38 @@ bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 
 
 ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect);
 bool ens_camera_is_valid(const ens_camera *camera);
+
+/* What a light of intensity 1 gives. */
+#define ENS_LIGHT_STRENGTH 0.95
 void ens_light_frame(ens_painter *painter);
+bool ens_sun_casts_shadows(const ens_painter *painter);
 bool ens_paint_shadows(ens_painter *painter);
 bool ens_paint_occlusion(ens_painter *painter, int width, int height);
+
+/* A plane or land at least this wide stands for an endless one, and melts into the sky. */
+#define ENS_ENDLESS_SIDE 150.0
 
 /* Empty where there is none. */
 ens_bounds ens_ground_bounds(const ens_ground *ground);
 ens_bounds ens_water_bounds(const ens_water *water);
+
+/* The same, but a sea reaches as far as the land around it does. */
+ens_bounds ens_sea_bounds(const ens_water *water, ens_bounds land);
 bool ens_paint_ground(ens_painter *painter, bool depth_only);
 
 /* The first draws the mirror and the shore, in targets of their own; the second needs those, and
  * the opaque scene. */
 bool ens_prepare_water(ens_painter *painter);
 bool ens_paint_water(ens_painter *painter);
+
+/* ---- lamps.c, scenery.c and weather.c ---- */
+
+/* Chooses the frame's lamps, and draws the shadow maps of some. */
+bool ens_prepare_lamps(ens_painter *painter);
+void ens_haze_frame(ens_painter *painter);
+bool ens_paint_land_shadows(ens_painter *painter);
+bool ens_has_clouds(const ens_painter *painter);
+bool ens_paint_clouds(ens_painter *painter, const ens_view *view);
+bool ens_paint_particles(ens_painter *painter);
 
 #endif

@@ -31,7 +31,7 @@ static void measure(const ens_painter *painter, plan *shadows) {
     ens_bounds seen = ENS_BOUNDS_EMPTY;
     for (size_t i = 0; i < renderer->draws.count; i++) {
         ens_bounds box = renderer->draws.items[i].bounds;
-        if (!renderer->draws.items[i].casts_shadow) continue;
+        if (!renderer->draws.items[i].casts_shadow || renderer->draws.items[i].scenery) continue;
         ens_vec3 fall = ens_vec3_scale(painter->sunward, (floor_level - box.max.y) / rise);
         ens_bounds shaded = box;
         ens_bounds_add(&shaded, ens_vec3_add(box.max, fall));
@@ -50,6 +50,11 @@ static double first_depth(const plan *shadows) {
     return fmax(shadows->nearest, shadows->farthest / 100);
 }
 
+bool ens_sun_casts_shadows(const ens_painter *painter) {
+    const ens_float4 light = painter->uniforms.sun_color;
+    return light.x + light.y + light.z > 0 && painter->uniforms.sunward.w < 1;
+}
+
 static plan plan_shadows(ens_painter *painter) {
     const ens_sun *sun = &painter->renderer->environment.sun;
     plan shadows = {
@@ -57,8 +62,7 @@ static plan plan_shadows(ens_painter *painter) {
         .casters = ENS_BOUNDS_EMPTY,
         .size = 1,
     };
-    const ens_float4 light = painter->uniforms.sun_color;
-    if (light.x + light.y + light.z == 0 || painter->uniforms.sunward.w >= 1) return shadows;
+    if (!ens_sun_casts_shadows(painter)) return shadows;
     shadows.sun.eye = painter->camera.eye;
     measure(painter, &shadows);
     if (ens_bounds_is_empty(shadows.casters) || shadows.nearest > shadows.farthest) return shadows;
@@ -92,10 +96,8 @@ static ens_view cascade_view(const ens_view *camera, const plan *shadows, int ca
     ens_bounds slice = ENS_BOUNDS_EMPTY, casters = shadows->casters;
     for (int corner = 0; corner < 8; corner++) {
         double depth = split_depth(shadows, cascade + corner / 4);
-        double spread = camera->orthographic ? 1 : depth;
-        ens_vec3 local = {(corner & 1 ? spread : -spread) * camera->half_width,
-                          (corner & 2 ? spread : -spread) * camera->half_height, depth};
-        ens_bounds_add(&slice, ens_view_local(&shadows->sun, ens_view_place(camera, local)));
+        ens_bounds_add(&slice,
+                       ens_view_local(&shadows->sun, ens_view_corner(camera, corner % 4, depth)));
     }
     ens_bounds box = casters;
     box.min.x = ens_clamp(slice.min.x, casters.min.x, casters.max.x);

@@ -90,6 +90,12 @@ void ens_target_resolve(const ens_renderer *renderer, GLbitfield buffers) {
     gl->BindFramebuffer(GL_FRAMEBUFFER, scene->framebuffer);
 }
 
+void ens_bind_scene_depth(const ens_renderer *renderer) {
+    ens_target_resolve(renderer, GL_DEPTH_BUFFER_BIT);
+    ens_gl_bind_texture(&renderer->gl, ENS_UNIT_DEPTH, GL_TEXTURE_2D,
+                        renderer->targets[ENS_TARGET_RESOLVED].depth);
+}
+
 void ens_targets_free(ens_renderer *renderer) {
     for (int i = 0; i < ENS_TARGETS; i++) free_target(&renderer->gl, &renderer->targets[i]);
 }

@@ -4,7 +4,7 @@
 
 #include "ensemble/core.h"
 
-enum { ENS_MAX_CASCADES = 4, ENS_MAX_LIGHTS = 16 };
+enum { ENS_MAX_CASCADES = 4, ENS_MAX_LIGHTS = 128, ENS_MAX_SHADOWED_LIGHTS = 4 };
 
 typedef struct ens_float4 {
     float x, y, z, w;
@@ -32,10 +32,13 @@ typedef struct ens_uniforms {
     ens_float4 eye, forward, right, up, screen;
     ens_float4 sunward, sun_color, fill_above, fill_below;
     ens_float4 zenith, horizon, glow;
-    ens_float4 fog_color, fog;
+    ens_float4 cloud_light, cloud_shade;
+    ens_float4 fog_color, fog, haze, origin;
     ens_float4 shadow;
     ens_float4 shadow_from_place[ENS_MAX_CASCADES][4];
-    ens_float4 light_count;
+    ens_float4 land_shadow, land_from_place[4];
+    ens_float4 lamp_grid, lamp_shadows[ENS_MAX_SHADOWED_LIGHTS];
+    ens_float4 lamp_from_place[6 * ENS_MAX_SHADOWED_LIGHTS][4];
     struct {
         ens_float4 at, direction, color;
     } lights[ENS_MAX_LIGHTS];

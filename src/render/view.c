@@ -25,6 +25,13 @@ ens_vec3 ens_view_place(const ens_view *view, ens_vec3 local) {
     return ens_vec3_add(point, ens_vec3_scale(view->forward, local.z));
 }
 
+ens_vec3 ens_view_corner(const ens_view *view, int corner, double depth) {
+    double spread = view->orthographic ? 1 : depth;
+    return ens_view_place(view,
+                          (ens_vec3){(corner & 1 ? spread : -spread) * view->half_width,
+                                     (corner & 2 ? spread : -spread) * view->half_height, depth});
+}
+
 /* How far a box reaches from its middle along an axis. */
 static double reach(ens_bounds bounds, ens_vec3 axis) {
     ens_vec3 size = ens_vec3_sub(bounds.max, bounds.min);

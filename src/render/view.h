@@ -21,6 +21,9 @@ ens_vec3 ens_view_local(const ens_view *view, ens_vec3 point);
 ens_vec3 ens_view_place(const ens_view *view, ens_vec3 local);
 ens_bounds ens_view_local_bounds(const ens_view *view, ens_bounds bounds);
 
+/* One of the four corners of what it sees at this depth, in the place. */
+ens_vec3 ens_view_corner(const ens_view *view, int corner, double depth);
+
 /* Makes the view orthographic, seeing just this box of its own axes. */
 void ens_view_enclose(ens_view *view, ens_bounds local);
 

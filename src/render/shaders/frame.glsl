@@ -25,14 +25,22 @@ layout(std140) uniform Frame {
     vec4 fill_above;
     vec4 fill_below;
     vec4 zenith; // w: 1 if there is a sky, and not a plain background
-    vec4 horizon;
-    vec4 glow;      // around the sun
+    vec4 horizon; // w: how brightly the stars shine
+    vec4 glow;      // around the sun; w: 1 if that is the moon
+    vec4 cloud_light;
+    vec4 cloud_shade;
     vec4 fog_color; // w: 1 if the sky's colour takes its place
     vec4 fog;       // exponential density, squared density, linear start, 1 / linear length
+    vec4 haze;      // the land's middle in X and Z, 1 / its radius, the air's density
+    vec4 origin;    // the camera's eye in the place, less whole periods of the land's grain
     vec4 shadow;    // cascades, a texel in UV, 1 / the depth at which shadows end
     mat4 shadow_from_place[4];
-    vec4 light_count;
-    Light lights[16];
+    vec4 land_shadow; // a texel in metres and in UV, 1 / the depth at which they end
+    mat4 land_from_place;
+    vec4 lamp_grid;       // its corner in X and Z, cells a metre, how many lamps have shadows
+    vec4 lamp_shadows[4]; // the first map, 1 for a cube of them, a texel a metre away and in UV
+    mat4 lamp_from_place[24];
+    Light lights[128];
 } frame;
 
 float saturate(float value) {
@@ -45,6 +53,14 @@ bool is_orthographic() {
 
 vec3 toward_eye(vec3 at) {
     return is_orthographic() ? -frame.forward.xyz : normalize(frame.eye.xyz - at);
+}
+
+// An orthographic view would see one point of the sky, so it gets a lens's rays.
+vec3 ray_through(vec2 clip) {
+    vec2 lens = vec2(frame.right.w, frame.up.w);
+    if (is_orthographic()) lens *= 0.4 / lens.y;
+    vec2 offset = clip * lens;
+    return normalize(frame.forward.xyz + frame.right.xyz * offset.x + frame.up.xyz * offset.y);
 }
 
 // Metres along the view, from a value in a depth buffer.

@@ -20,7 +20,8 @@ void main() {
     vec3 base = ground_color * pattern(pattern_kind, uv);
 #endif
     vec3 up = vec3(0.0, 1.0, 0.0);
-    vec3 color = tone_map(shade(Surface(v_at, up, base, 1.0, 0.0, 1.0, sunlight_at(v_at, up))));
+    Surface surface = Surface(v_at, up, base, 1.0, 0.0, 1.0, sunlight_at(v_at, up), 1.0);
+    vec3 color = tone_map(shade(surface));
     float melted = melts * melting(v_at, middle, half_size);
     result = vec4(mix(through_fog(color, v_at), backdrop(-toward_eye(v_at)), melted), 1.0);
 }

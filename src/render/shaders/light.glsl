@@ -1,5 +1,6 @@
 // glTF's metallic-roughness shading, the sun's shadows and tone mapping.
 uniform sampler2DArrayShadow shadow_maps;
+uniform sampler2DArrayShadow land_shadow_map;
 uniform sampler2D openness_map;
 
 struct Surface {
@@ -10,7 +11,14 @@ struct Surface {
     float metalness;
     float occlusion;
     float sunlit;
+    float takes_shadows; // 1 or 0
 };
+
+// Taps that cover the unit disc evenly.
+vec2 spiral(int tap, int taps) {
+    float angle = float(tap) * 2.399963;
+    return vec2(cos(angle), sin(angle)) * sqrt((float(tap) + 0.5) / float(taps));
+}
 
 // `facing` is the triangle's own normal. Each tap compares with the depth that the triangle's plane
 // has at that tap, so a wide filter needs no wide bias.
@@ -28,16 +36,14 @@ float filter_shadow(int cascade, vec3 at, vec3 facing) {
     const float RADIUS = 2.6;
     float lit = 0.0;
     for (int i = 0; i < TAPS; i++) {
-        float angle = float(i) * 2.399963;
-        vec2 offset = vec2(cos(angle), sin(angle)) * sqrt((float(i) + 0.5) / float(TAPS));
-        offset *= RADIUS * texel;
+        vec2 offset = spiral(i, TAPS) * (RADIUS * texel);
         float depth = min(centre.z + dot(offset, slope), 1.0);
         lit += textureGrad(shadow_maps, vec4(centre.xy + offset, cascade, depth), vec2(0), vec2(0));
     }
     return lit / float(TAPS);
 }
 
-float sunlight_at(vec3 at, vec3 facing) {
+float light_past_draws(vec3 at, vec3 facing) {
     int chosen = -1;
     for (int cascade = int(frame.shadow.x) - 1; cascade >= 0; cascade--) {
         vec2 place = abs((frame.shadow_from_place[cascade] * vec4(at, 1.0)).xy);
@@ -45,7 +51,32 @@ float sunlight_at(vec3 at, vec3 facing) {
     }
     if (chosen < 0) return 1.0;
     float faded = smoothstep(0.85, 1.0, depth_of(at) * frame.shadow.z);
-    return mix(filter_shadow(chosen, at, facing), 1.0, max(faded, frame.sunward.w));
+    return mix(filter_shadow(chosen, at, facing), 1.0, faded);
+}
+
+// The map is coarse, so a point is looked up from some texels along `outward`, clear of the land.
+float light_past_land(vec3 at, vec3 outward) {
+    vec3 lifted = at + (outward * 1.6 + frame.sunward.xyz) * frame.land_shadow.x;
+    vec3 centre = (frame.land_from_place * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
+    const int TAPS = 6;
+    float lit = 0.0;
+    for (int i = 0; i < TAPS; i++) {
+        vec2 tap = centre.xy + spiral(i, TAPS) * 1.5 * frame.land_shadow.y;
+        lit += textureGrad(land_shadow_map, vec4(tap, 0.0, min(centre.z, 1.0)), vec2(0), vec2(0));
+    }
+    bool outside = any(greaterThan(abs(centre.xy - 0.5), vec2(0.5)));
+    float faded = outside ? 1.0 : smoothstep(0.6, 1.0, depth_of(at) * frame.land_shadow.z);
+    return mix(lit / float(TAPS), 1.0, faded);
+}
+
+float sunlight_at(vec3 at, vec3 facing) {
+    float lit = light_past_draws(at, facing);
+#if defined(LAND_SHADOWS) && defined(SCENERY)
+    lit *= light_past_land(at, facing);
+#elif defined(LAND_SHADOWS)
+    lit *= light_past_land(at, vec3(0.0, 1.0, 0.0));
+#endif
+    return mix(lit, 1.0, frame.sunward.w);
 }
 
 // GGX with Smith's height-correlated visibility, times pi.
@@ -96,19 +127,7 @@ vec3 sky_light(Surface surface, vec3 view) {
            specular * fill_from(reflect(-view, surface.normal), surface.roughness);
 }
 
-vec3 lamp_light(Surface surface, vec3 view) {
-    vec3 sum = vec3(0.0);
-    for (int i = 0; i < int(frame.light_count.x); i++) {
-        Light lamp = frame.lights[i];
-        vec3 offset = lamp.at.xyz - surface.at;
-        float distance = max(length(offset), 1e-4);
-        vec3 light = offset / distance;
-        float reach = saturate(1.0 - distance * lamp.at.w);
-        float cone = saturate(dot(-light, lamp.direction.xyz) * lamp.direction.w + lamp.color.w);
-        sum += lamp.color.rgb * reflected(surface, view, light) * (reach * reach * cone * cone);
-    }
-    return sum;
-}
+vec3 lamp_light(Surface surface, vec3 view); // in lamps.glsl
 
 vec3 shade(Surface surface) {
     vec3 view = toward_eye(surface.at);

@@ -1,20 +1,5 @@
 // Procedural textures. Each fades to its mean where it would be finer than a pixel.
 
-float lattice_value(ivec2 cell) {
-    uint bits = uint(cell.x) * 0x9E3779B1u ^ uint(cell.y) * 0x85EBCA77u;
-    bits = (bits ^ bits >> 15) * 0x2C1B3C6Du;
-    bits = (bits ^ bits >> 12) * 0x297A2D39u;
-    return float(bits >> 8) / 16777216.0;
-}
-
-// Smooth, from 0 to 1, with about one bump a unit.
-float value_noise(vec2 at) {
-    ivec2 cell = ivec2(floor(at));
-    vec2 t = smoothstep(0.0, 1.0, fract(at));
-    return mix(mix(lattice_value(cell), lattice_value(cell + ivec2(1, 0)), t.x),
-               mix(lattice_value(cell + ivec2(0, 1)), lattice_value(cell + ivec2(1, 1)), t.x), t.y);
-}
-
 // The mean, over a pixel, of stripes that fill the first `duty` of each unit.
 vec2 stripes(vec2 at, vec2 pixel, float duty) {
     vec2 from = at - pixel / 2.0, to = at + pixel / 2.0;

@@ -30,7 +30,8 @@ vec3 bumped(vec3 normal) {
 vec3 lit(vec3 color) {
     vec3 facing = normalize(cross(normalize(dFdx(v_at)), normalize(dFdy(v_at))));
     if (dot(facing, toward_eye(v_at)) < 0.0) facing = -facing;
-    Surface surface = Surface(v_at, normalize(v_normal), color, v_finish.x, v_finish.y, 1.0, 1.0);
+    Surface surface =
+        Surface(v_at, normalize(v_normal), color, v_finish.x, v_finish.y, 1.0, 1.0, v_emissive.w);
     vec3 emitted = emissive_factor;
 #ifdef NORMAL_MAP
     surface.normal = bumped(surface.normal);
@@ -47,6 +48,9 @@ vec3 lit(vec3 color) {
     emitted *= texture(emissive_map, uv_for(4)).rgb;
 #endif
     if (!gl_FrontFacing) surface.normal = -surface.normal;
+#ifdef SCENERY
+    add_grain(surface);
+#endif
     if (v_emissive.w > 0.5) surface.sunlit = sunlight_at(v_at, facing);
     return tone_map(shade(surface) + emitted + v_emissive.rgb + color * v_emission);
 }

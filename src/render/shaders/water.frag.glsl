@@ -73,16 +73,33 @@ void main() {
     vec3 deep = water_color * mix(1.0, 0.3 / max(brightness, 0.05), brightness < 0.3 ? 0.8 : 0.0);
     vec3 shallow = deep * vec3(2.5, 1.5, 1.0) + deep.g * vec3(0.25, 1.9, 1.3);
     float shoal = max(smoothstep(0.0, 0.6, shore.r), exp(-behind * view.y * 1.4));
+#ifdef COAST
+    // Land shelves for a long way, and the sea pales over all of that.
+    float sounding = behind * view.y / (is_orthographic() ? 1.0 : dot(-toward_eye(v_at), frame.forward.xyz));
+    shoal = max(shoal, 0.9 * exp(-sounding / 6.0));
+#endif
     vec3 body = mix(deep, shallow, saturate(shoal * 0.85 + wave.z * 0.09 + 0.08));
 
     float froth = mix(value_noise(at * 3.1 + time * 0.2), value_noise(at * 8.3 - time * 0.3), 0.4);
     float contact = max(shore.g * 1.5, 0.9 - behind * view.y * 9.0);
     float foam = smoothstep(0.0, 0.1 + pixel * 2.0, contact - 0.15 - froth * 0.45) * 0.8;
+#ifdef COAST
+    // Lines of surf run up the shallows, broken along their length.
+    float broken = value_noise(at * 0.11);
+    float surf = smoothstep(0.55, 1.0, sin(sounding * 7.0 + time * 1.1 + broken * 7.0));
+    surf *= (1.0 - smoothstep(0.2, 0.5 + broken, sounding)) * (0.3 + froth);
+    float wash = 1.0 - smoothstep(0.05, 0.25 + 0.25 * broken, sounding);
+    foam = max(foam, 0.7 * max(surf, wash)) * (1.0 - smoothstep(2.0, 12.0, pixel));
+#endif
     // Light spreads under water, into its shadows too.
     float scattered = mix(sunlit, 1.0, 0.2);
-    Surface surface = Surface(v_at, normal, mix(body, vec3(0.9), foam), 1.0, 0.0, 1.0, scattered);
+    Surface surface =
+        Surface(v_at, normal, mix(body, vec3(0.9), foam), 1.0, 0.0, 1.0, scattered, 1.0);
     vec3 color = tone_map(shade(surface));
     float opacity = max(1.0 - 0.75 * exp(-behind * 0.9), foam);
+#ifdef COAST
+    opacity = min(opacity, max(1.0 - 0.75 * exp(-sounding * 0.55), foam));
+#endif
 
     vec3 bounce = reflect(-view, normal);
     bounce.y = max(bounce.y, 0.0) + 0.05;
@@ -103,6 +120,6 @@ void main() {
     result.rgb += (1.0 - exp(-frame.sun_color.rgb * glint * in_sun * 0.6)) * (1.0 - result.rgb);
 
     vec3 ray = -toward_eye(v_at);
-    result = mix(result, vec4(fog_color(ray), 1.0), fog_at(v_at));
+    result = through_air(result, v_at);
     result = mix(result, vec4(backdrop(ray), 1.0), melts * melting(v_at, middle, half_size));
 }
