@@ -9,7 +9,7 @@ enum { SHADOW_SIZE = 2048 };
 #define LEAST_SHADOW_REACH 700.0
 
 /* Clear air hides all but 1/e of what is this many metres away. */
-#define VISIBILITY 7000.0
+#define VISIBILITY 5000.0
 
 /* Its grain is fixed to the place, and jumps when the camera has gone this far. */
 #define GRAIN_PERIOD 16384.0

@@ -41,7 +41,12 @@ void main() {
     float odds = clamp(coverage, 0.002, 0.998);
     float threshold = 0.085 * log((1.0 - odds) / odds) - 0.03;
     vec2 density = billows(at, pixel, 7) - threshold;
-    float opacity = smoothstep(0.0, 0.09 + 0.1 * pixel, density.x);
+#ifdef CLIP
+    // Waves blur the image of anything so far from them.
+    float opacity = 0.7 * smoothstep(-0.08, 0.3, density.x);
+#else
+    float opacity = smoothstep(0.0, 0.11 + 0.1 * pixel, density.x);
+#endif
 
     // Where a cloud thins toward the sun or toward the eye, we see its lit flank.
     bool from_above = ray.y < 0.0;

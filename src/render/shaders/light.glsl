@@ -139,8 +139,11 @@ vec3 shade(Surface surface) {
 #else
     vec3 occlusion = vec3(surface.occlusion);
 #endif
-    return frame.sun_color.rgb * surface.sunlit * reflected(surface, view, frame.sunward.xyz) +
-           sky_light(surface, view) * occlusion + lamp_light(surface, view);
+    vec3 color = frame.sun_color.rgb * surface.sunlit * reflected(surface, view, frame.sunward.xyz) +
+                 sky_light(surface, view) * occlusion;
+    // By moonlight the eye sees little colour but blue. Lamps bring the rest back.
+    vec3 moonlit = dot(color, vec3(0.3, 0.5, 0.2)) * vec3(0.55, 0.8, 1.5);
+    return mix(color, moonlit, 0.6 * frame.horizon.w) + lamp_light(surface, view);
 }
 
 // Khronos PBR Neutral: colours pass as they are up to a knee, and only brighter ones are squeezed.

@@ -21,8 +21,8 @@ void main() {
     v_color = particle_color;
     // One speck of dust in eight is a wide, faint puff.
     if (preset == DUST && own.z < 0.125) {
-        size *= 55.0;
-        v_color.a *= 0.2;
+        size *= 40.0;
+        v_color.a *= 0.3;
     }
     if (preset == MOTES) v_color.a *= 0.65 + 0.35 * sin(3.0 * phase.x);
     if (preset == LEAVES) v_color.rgb *= vec3(1.0, 0.45 + 1.5 * own.z, 1.0) * (0.6 + 0.5 * own.x);

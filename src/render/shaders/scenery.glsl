@@ -9,7 +9,7 @@ void add_grain(inout Surface surface) {
     mat2 turn = mat2(1.0);
     vec3 sum = vec3(0.0);
     float dryness = 0.0;
-    for (int octave = 0; octave < 7; octave++) {
+    for (int octave = 0; octave < 8; octave++) {
         vec3 noise = sloped_noise(at) * (1.0 - smoothstep(0.2, 0.7, pixel));
         sum += vec3(noise.xy * turn, noise.z);
         dryness += octave % 2 == 1 ? noise.z : 0.0;
@@ -18,7 +18,7 @@ void add_grain(inout Surface surface) {
         at = TURN * at * 2.7;
         pixel *= 2.7;
     }
-    surface.color *= 1.0 + sum.z * mix(0.16, 0.28, steep);
+    surface.color *= 1.0 + sum.z * mix(0.2, 0.32, steep);
     float green = saturate(4.0 * (surface.color.g - surface.color.b));
     surface.color.r *= 1.0 + 0.35 * dryness * green;
     surface.normal = normalize(surface.normal - vec3(sum.x, 0.0, sum.y) * mix(0.06, 0.2, steep));

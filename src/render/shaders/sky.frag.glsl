@@ -16,7 +16,7 @@ vec3 stars(vec3 ray) {
     float drawn = max(size, is_orthographic() ? 0.0 : 2.0 * frame.up.w * frame.screen.y);
     float spot = saturate(1.0 - distance(ray, star) / drawn) * size / drawn;
     vec3 tint = mix(vec3(0.7, 0.8, 1.0), vec3(1.0, 0.9, 0.75), place.x);
-    return inside ? tint * spot * (0.03 + 1.6 * pow(rank, 7.0)) : vec3(0.0);
+    return inside ? tint * spot * (0.025 + 1.6 * pow(rank, 12.0)) : vec3(0.0);
 }
 
 void main() {

@@ -42,6 +42,22 @@ vec3 waves(vec2 at, float pixel) {
     return vec3(sum.xy * steepness, sum.z * min(steepness * 10.0, 1.0));
 }
 
+// The same for what shows from afar, where a pixel is wider than the waves: a long swell, which
+// tilts them, and in z how much gusts raise or calm them.
+vec3 swell(vec2 at, float pixel) {
+    at = mat2(0.83, -0.25, 0.56, 0.37) * at / longest_wave;
+    pixel /= longest_wave;
+    vec3 sum = vec3(0.0);
+    float scale = 0.9;
+    for (int i = 0; i < 4; i++) {
+        vec3 noise = sloped_noise(at * scale - time * 0.2 * sqrt(scale) + float(i) * 5.3);
+        float shown = 1.0 - smoothstep(0.25, 0.8, pixel * scale);
+        sum += vec3(noise.xy * steepness * 0.5 * sqrt(scale), i > 0 ? noise.z : 0.0) * shown;
+        scale *= 0.33;
+    }
+    return sum;
+}
+
 // Metres of water between the surface and what lies behind it.
 float thickness(vec2 uv) {
     float stored = texture(depth_image, uv).r;
@@ -62,6 +78,9 @@ void main() {
     float pixel = sqrt(length(dFdx(at)) * length(dFdy(at))) * 1.5;
     vec3 up = vec3(0.0, 1.0, 0.0), view = toward_eye(v_at);
     vec3 wave = waves(at, pixel);
+    float afar = smoothstep(0.02, 0.1, pixel / longest_wave);
+    vec3 gusts = swell(at, pixel) * afar;
+    wave = wave * (1.0 - 0.55 * afar + 0.6 * gusts.z) + vec3(gusts.xy, 0.8 * gusts.z);
     vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y));
     view.y = abs(view.y);
     float sunlit = sunlight_at(v_at + vec3(wave.x, 0.0, wave.y) * 0.35, up);
@@ -117,7 +136,10 @@ void main() {
                   saturate(dot(normal, frame.sunward.xyz)) *
                   mix(0.02, 1.0, schlick(dot(view, normalize(view + frame.sunward.xyz))));
     float in_sun = saturate((sunlit - frame.sunward.w) / max(1.0 - frame.sunward.w, 1e-3));
-    result.rgb += (1.0 - exp(-frame.sun_color.rgb * glint * in_sun * 0.6)) * (1.0 - result.rgb);
+    // A low sun's path keeps some of its colour, however bright it is.
+    vec3 sun = frame.sun_color.rgb;
+    vec3 hue = sun / max(max(sun.r, sun.g), max(sun.b, 1e-4));
+    result.rgb += (1.0 - exp(-sun * glint * in_sun * 0.6)) * max(hue - result.rgb, 0.0);
 
     vec3 ray = -toward_eye(v_at);
     result = through_air(result, v_at);
