@@ -260,6 +260,8 @@ static bool live_a_whole_life(ens_allocator alloc, void *image) {
                               stage_draw(2, "green", (ens_vec3){2, 0, 0}, ONE)};
     ens_environment environment = {.lights = &(ens_light){0},
                                    .light_count = 1,
+                                   .ambients = &(ens_ambient){.count = -1},
+                                   .ambient_count = 1,
                                    .only_these_lights = true,
                                    .ground = {.present = true, .image = image}};
     ens_envelope baseline = {.draws = draws, .draw_count = 1, .environment = &environment};
@@ -295,7 +297,13 @@ static void any_allocation_may_fail(void **state) {
 
 static void disposal_leaves_nothing_and_a_new_context_draws_the_same(void **state) {
     ens_environment sea = {.water = {true, {0, -1, 0}, 50, 0.3, 6, {0, 0.05, 0.1}}};
-    const ens_draw draws[] = {stage_draw(1, "red", (ens_vec3){0}, ONE)};
+    sea.lights = &(ens_light){.cast_shadow = true, .at = {0, 2, 0}, .color = ONE, .intensity = 1};
+    sea.ambients = &(ens_ambient){.preset = ENS_AMBIENT_SNOW};
+    sea.light_count = sea.ambient_count = 1;
+    sea.clouds = (ens_clouds){true, 0.5, 300, ONE};
+    ens_draw draws[] = {stage_draw(1, "red", (ens_vec3){0}, ONE),
+                        stage_draw(2, "red", (ens_vec3){1, -1, 0}, ONE)};
+    draws[1].scenery = true;
     ens_frame frame = {48, 32, .camera = {.eye = {2, 2, 4}}, .ambient_occlusion = true};
     stage_set(boxes, draws, &sea);
     uint64_t first = stage_hash(stage_shoot(frame));
