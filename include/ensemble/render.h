@@ -63,8 +63,8 @@ typedef struct ens_camera {
 } ens_camera;
 
 /* The camera, looking the same way, moved to where every draw just fits a picture whose width over
- * height is `aspect`. With no draws it fits the ground and the water. An orthographic camera (give
- * any positive height) stays one. */
+ * height is `aspect`. Scenery does not count; with no other draws it fits the middle of that, or
+ * else the ground and the water. An orthographic camera (give any positive height) stays one. */
 ens_camera ens_renderer_fit(const ens_renderer *renderer, ens_camera camera, double aspect);
 
 /* ---- Frames --------------------------------------------------------------------------------- */

@@ -124,8 +124,8 @@ static void near_land_has_a_grain_that_stays_in_place(void **state) {
 /* The nearer wall comes first, so the other would win if depth could not tell them apart. */
 static void depth_serves_a_near_prop_and_far_land_at_once(void **state) {
     (void)state;
-    ens_draw draws[] = {land(1, (ens_vec3){0, 0, -4000}, (ens_vec3){900, 900, 1}),
-                        land(2, (ens_vec3){0, 0, -4008}, (ens_vec3){900, 900, 1}),
+    ens_draw draws[] = {land(1, (ens_vec3){0, 0, -4000}, (ens_vec3){140, 140, 1}),
+                        land(2, (ens_vec3){0, 0, -4008}, (ens_vec3){140, 140, 1}),
                         land(3, (ens_vec3){0, -2, 0}, (ens_vec3){10, 1, 10}),
                         stage_draw(4, "box", (ens_vec3){0.3, 0, -1}, (ens_vec3){0.2, 0.2, 0.2})};
     draws[0].surface.emissive[1] = draws[1].surface.emissive[0] = draws[3].surface.emissive[2] = 1;

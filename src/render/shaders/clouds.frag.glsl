@@ -56,12 +56,13 @@ void main() {
     float thick = from_above ? 0.0 : smoothstep(0.02, 0.45, density.x);
     float lit = saturate(flank * (1.0 - 0.55 * thick) + 0.45 * (1.0 - thick));
     float lining = pow(saturate(dot(ray, frame.sunward.xyz)), 8.0) * (1.0 - thick);
-    vec3 color = mix(frame.cloud_shade.rgb, frame.cloud_light.rgb, lit) + frame.glow.rgb * lining * 0.5;
-    color = min(color * cloud_color, 1.0);
+    vec3 color = mix(frame.cloud_shade.rgb, frame.cloud_light.rgb, lit);
+    color = min((color + frame.glow.rgb * lining * 0.5) * cloud_color, 1.0);
 
     // Far off they take on the colour of the air, and then are gone.
     float far = distance / width;
-    color = mix(color, backdrop(ray), max(1.0 - exp(-far / 14.0), 0.6 * fog_amount(distance * 0.25)));
+    float paled = max(1.0 - exp(-far / 14.0), 0.6 * fog_amount(distance * 0.25));
+    color = mix(color, backdrop(ray), paled);
     opacity *= hit ? 1.0 - smoothstep(8.0, 30.0, far) : 0.0;
     // They thin out around an eye, or a hill, that is in them.
     opacity *= smoothstep(0.0, 0.15 * width, abs(level - frame.eye.y));

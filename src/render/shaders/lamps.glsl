@@ -27,11 +27,12 @@ float lamplight_at(int index, Surface surface) {
     int layer = int(maps.x) + int(maps.y) * cube_face(ray + lift);
     vec4 clip = frame.lamp_from_place[layer] * vec4(surface.at + lift, 1.0);
     vec3 centre = clip.xyz / max(clip.w, 1e-6) * 0.5 + 0.5;
+    float depth = min(centre.z, 1.0);
     const int TAPS = 6;
     float lit = 0.0;
     for (int i = 0; i < TAPS; i++) {
         vec2 tap = centre.xy + spiral(i, TAPS) * 1.6 * maps.w;
-        lit += textureGrad(lamp_shadow_maps, vec4(tap, layer, min(centre.z, 1.0)), vec2(0), vec2(0));
+        lit += textureGrad(lamp_shadow_maps, vec4(tap, layer, depth), vec2(0), vec2(0));
     }
     return lit / float(TAPS);
 }

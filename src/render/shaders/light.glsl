@@ -139,7 +139,8 @@ vec3 shade(Surface surface) {
 #else
     vec3 occlusion = vec3(surface.occlusion);
 #endif
-    vec3 color = frame.sun_color.rgb * surface.sunlit * reflected(surface, view, frame.sunward.xyz) +
+    vec3 sunlight = frame.sun_color.rgb * surface.sunlit;
+    vec3 color = sunlight * reflected(surface, view, frame.sunward.xyz) +
                  sky_light(surface, view) * occlusion;
     // By moonlight the eye sees little colour but blue. Lamps bring the rest back.
     vec3 moonlit = dot(color, vec3(0.3, 0.5, 0.2)) * vec3(0.55, 0.8, 1.5);

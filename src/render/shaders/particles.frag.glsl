@@ -12,8 +12,9 @@ float shape() {
         float gleam = 1.0 - smoothstep(0.1, 0.3, distance(v_corner, vec2(-0.35, 0.4)));
         return smoothstep(0.0, 0.1, inside) * (0.1 + smoothstep(0.6, 0.95, out_by) + gleam);
     }
-    if (preset == RAIN) return (1.0 - v_corner.x * v_corner.x) * (1.0 - v_corner.y * v_corner.y);
-    if (preset == LEAVES) return smoothstep(0.0, 0.15, 1.0 - v_corner.y * v_corner.y - abs(v_corner.x));
+    vec2 taper = 1.0 - v_corner * v_corner;
+    if (preset == RAIN) return taper.x * taper.y;
+    if (preset == LEAVES) return smoothstep(0.0, 0.15, taper.y - abs(v_corner.x));
     return preset == SNOW ? smoothstep(0.0, 0.55, inside) : smoothstep(0.0, 1.0, inside);
 }
 

@@ -48,5 +48,8 @@ void main() {
     v_corner = CORNERS[gl_VertexID % 6];
     v_at = at + across * v_corner.x + along * v_corner.y;
     bool shown = v_color.a > 0.002 && at.y > lowest;
-    gl_Position = shown ? frame.clip_from_place * vec4(v_at, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+    // The near and far planes are fitted to the draws, and must not cut the air around those.
+    vec4 clip = frame.clip_from_place * vec4(v_at, 1.0);
+    clip.z = clamp(clip.z, -abs(clip.w), abs(clip.w));
+    gl_Position = shown ? clip : vec4(2.0, 2.0, 2.0, 1.0);
 }

@@ -94,7 +94,7 @@ void main() {
     float shoal = max(smoothstep(0.0, 0.6, shore.r), exp(-behind * view.y * 1.4));
 #ifdef COAST
     // Land shelves for a long way, and the sea pales over all of that.
-    float sounding = behind * view.y / (is_orthographic() ? 1.0 : dot(-toward_eye(v_at), frame.forward.xyz));
+    float sounding = behind * view.y / dot(-toward_eye(v_at), frame.forward.xyz);
     shoal = max(shoal, 0.9 * exp(-sounding / 6.0));
 #endif
     vec3 body = mix(deep, shallow, saturate(shoal * 0.85 + wave.z * 0.09 + 0.08));
