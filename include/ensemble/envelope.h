@@ -59,7 +59,7 @@ typedef struct ens_draw_pose {
 } ens_draw_pose;
 
 /* One primitive in one place. A model gives a draw a part. */
-typedef struct ens_draw {
+typedef struct ens_draw { /* NOLINT(clang-analyzer-optin.performance.Padding): new fields go last */
     uint64_t id;          /* any number that stays with this draw for as long as it lives */
     const char *geometry; /* a key in the catalog */
     const char *model;    /* the key of the model that it is a part of, or NULL; format 3 only */
