@@ -56,6 +56,23 @@ ens_sin_cos ens_sin_cos_radians(double radians) {
     return turn_by_quarters(sin_cos_near_zero(rest), quarters);
 }
 
+/* For a tangent from 0 to 1. Halving the angle three times leaves a series that ends quickly. */
+static double arctangent_degrees(double tangent) {
+    for (int i = 0; i < 3; i++) tangent /= 1 + sqrt(1 + tangent * tangent);
+    double square = tangent * tangent, sum = 0;
+    for (int power = 17; power >= 1; power -= 2) sum = 1.0 / power - square * sum;
+    return 8 * tangent * sum * (180 / ENS_PI);
+}
+
+double ens_atan2_degrees(double y, double x) {
+    double rise = fabs(y), run = fabs(x);
+    if (!(rise > 0 || run > 0)) return 0;
+    double angle =
+        rise <= run ? arctangent_degrees(rise / run) : 90 - arctangent_degrees(run / rise);
+    if (x < 0) angle = 180 - angle;
+    return y < 0 ? -angle : angle;
+}
+
 ens_quat ens_quat_mul(ens_quat a, ens_quat b) {
     return (ens_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
                       a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,

@@ -56,6 +56,9 @@ typedef struct ens_sin_cos {
 ens_sin_cos ens_sin_cos_degrees(double degrees);
 ens_sin_cos ens_sin_cos_radians(double radians);
 
+/* From -180 to 180; 0 for two zeros. */
+double ens_atan2_degrees(double y, double x);
+
 ens_quat ens_quat_mul(ens_quat a, ens_quat b);
 ens_quat ens_quat_normalize(ens_quat q);      /* zero gives the identity */
 ens_quat ens_quat_from_degrees(ens_vec3 rot); /* R = Ry * Rx * Rz, as in an ensemble */

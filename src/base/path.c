@@ -43,6 +43,23 @@ char *ens_path_join(ens_arena *arena, const char *folder, const char *path) {
     return joined;
 }
 
+char *ens_path_between(ens_arena *arena, const char *from, const char *to) {
+    for (;;) {
+        from += strspn(from, "/");
+        to += strspn(to, "/");
+        size_t step = strcspn(from, "/");
+        if (step == 0 || step != strcspn(to, "/") || strncmp(from, to, step) != 0) break;
+        from += step;
+        to += step;
+    }
+    const char *up = "";
+    for (; up && *from; from += strspn(from, "/")) {
+        from += strcspn(from, "/");
+        up = ens_path_join(arena, up, "..");
+    }
+    return up ? ens_path_join(arena, up, to) : NULL;
+}
+
 char *ens_path_unescape(ens_arena *arena, const char *path) {
     char *plain = ens_arena_alloc(arena, strlen(path) + 1, 1);
     if (!plain) return NULL;

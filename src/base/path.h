@@ -15,6 +15,9 @@ char *ens_path_folder(ens_arena *arena, const char *path);
  * only the file system knows where they lead after a symbolic link. Nothing at all gives ".". */
 char *ens_path_join(ens_arena *arena, const char *folder, const char *path);
 
+/* The relative way from one folder to another. Both are absolute, with no "." or ".." steps. */
+char *ens_path_between(ens_arena *arena, const char *from, const char *to);
+
 /* Turns %20 and its like into bytes. A percent sign that starts no escape, and %00, stay. */
 char *ens_path_unescape(ens_arena *arena, const char *path);
 

@@ -53,13 +53,12 @@ static void store_matrix(float *out, const ens_mat4 *matrix, bool by_rows) {
 }
 
 static void add_instance(const ens_scene *scene, uint32_t index) {
-    const ens_content *content = scene->layout.content;
-    const ens_content_piece *piece = &content->pieces[index];
-    ens_mat4 local = ens_content_local(piece), matrix = local;
-    if (piece->parent != ENS_NONE) {
-        matrix = ens_mat4_mul_affine(content->pieces[piece->parent].frame, &local);
-    }
-    matrix = ens_mat4_mul_affine(&scene->root_matrix, &matrix);
+    const ens_landing *landing = &scene->layout.landing;
+    const ens_content_piece *piece = &landing->pieces[index];
+    ens_mat4 local = ens_piece_local(piece), matrix = local;
+    if (piece->parent != ENS_NONE)
+        matrix = ens_mat4_mul_affine(landing->pieces[piece->parent].frame, &local);
+    matrix = ens_mat4_mul_affine(&landing->root, &matrix);
     if (piece->mesh->scale != 1) {
         for (size_t i = 0; i < 12; i++) matrix.m[i] *= piece->mesh->scale;
     }

@@ -157,6 +157,11 @@ static ens_binding *binding_of(ens_context *context) {
     return (ens_binding *)context;
 }
 
+static const ens_content_piece *piece_of(const ens_binding *binding) {
+    const ens_scene *scene = binding->context.scene;
+    return &scene->layout.content->pieces[ens_scene_index(scene, binding->context.piece)];
+}
+
 void ens_binding_fail_for_memory(ens_binding *binding) {
     binding->has_failed = true;
     ens_report_out_of_memory(binding->context.scene->report);
@@ -177,7 +182,7 @@ bool ens_on_dispose(ens_context *context, void (*undo)(void *data), void *data) 
 static void report_feature(ens_binding *binding, const char *key, ens_json_fault fault,
                            const char *lead, const char *message) {
     ens_scene *scene = binding->context.scene;
-    ens_content *content = scene->layout.content;
+    const ens_content_piece *piece = piece_of(binding);
     ens_buffer below = {.alloc = scene->alloc};
     if (binding->context.part) {
         ens_pointer_add_key(&below, "subsystems");
@@ -186,13 +191,14 @@ static void report_feature(ens_binding *binding, const char *key, ens_json_fault
     ens_pointer_add_key(&below, "features");
     ens_pointer_add_key(&below, binding->feature);
     if (key) ens_pointer_add_key(&below, key);
-    fault.value = content->pieces[ens_scene_index(scene, binding->context.piece)].source;
+    fault.value = piece->source;
     fault.below = below.bytes;
     if (below.failed) {
         ens_report_out_of_memory(scene->report);
     } else {
-        ens_json_report(content->doc, scene->report, fault, "%s of \"%s\"%s: %s", binding->feature,
-                        binding->context.id, lead, message ? message : "no reason was given");
+        ens_instance_report(piece->instance, scene->report, fault, "%s of \"%s\"%s: %s",
+                            binding->feature, binding->context.id, lead,
+                            message ? message : "no reason was given");
     }
     ens_buffer_free(&below);
 }
@@ -214,7 +220,8 @@ void ens_warn(ens_context *context, const char *key, const char *code, const cha
 
 static const char *watch_asset(ens_binding *binding, ens_content *content, const char *written) {
     ens_shelf *shelf = &content->shelf;
-    const char *folder = ens_path_folder(&binding->phase_arena, content->doc->file);
+    const char *folder =
+        ens_path_folder(&binding->phase_arena, piece_of(binding)->instance->doc->file);
     const char *path =
         folder ? ens_file_locate(&shelf->env, &binding->arena, folder, written) : NULL;
     ens_asset *asset = ENS_NEW(&binding->arena, ens_asset, 1);

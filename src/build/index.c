@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-static ens_indexed_piece index_piece(const ens_content *content, uint32_t index) {
-    const ens_content_piece *piece = &content->pieces[index];
+static ens_indexed_piece index_piece(const ens_landing *landing, uint32_t index) {
+    const ens_content_piece *piece = &landing->pieces[index];
     ens_vec3 at = piece->at;
-    if (piece->parent != ENS_NONE) at = ens_mat4_point(content->pieces[piece->parent].frame, at);
+    if (piece->parent != ENS_NONE) at = ens_mat4_point(landing->pieces[piece->parent].frame, at);
     return (ens_indexed_piece){piece->id, piece->role, {at.x, at.y, at.z}, index, 0};
 }
 
@@ -32,14 +32,15 @@ static size_t find_role_edge(const ens_piece_index *index, const char *role, int
     return low;
 }
 
-ens_found_pieces ens_index_by_role(ens_piece_index *index, const ens_content *content,
+ens_found_pieces ens_index_by_role(ens_piece_index *index, const ens_landing *landing,
                                    ens_arena *arena, const char *role) {
+    const ens_content *content = landing->content;
     if (!index->by_role) {
         index->by_role = ens_arena_alloc(arena, content->built_count, sizeof(ens_indexed_piece));
         if (!index->by_role) return (ens_found_pieces){0};
         for (size_t i = 0; i < content->built_count; i++) {
-            if (!content->pieces[content->built[i]].role) continue;
-            index->by_role[index->role_count++] = index_piece(content, content->built[i]);
+            if (!landing->pieces[content->built[i]].role) continue;
+            index->by_role[index->role_count++] = index_piece(landing, content->built[i]);
         }
         ens_sort(index->by_role, index->role_count, sizeof(ens_indexed_piece), compare_roles);
     }
@@ -119,19 +120,20 @@ static void search_tree(near_search *search, const ens_indexed_piece *items, siz
     if (away[piece->axis] <= search->radius) search_tree(search, piece + 1, count - middle - 1);
 }
 
-ens_found_pieces ens_index_near(ens_piece_index *index, const ens_content *content,
+ens_found_pieces ens_index_near(ens_piece_index *index, const ens_landing *landing,
                                 ens_arena *arena, uint32_t centre, double radius) {
+    const ens_content *content = landing->content;
     size_t count = content->built_count;
     if (!index->by_place) {
         index->by_place = ens_arena_alloc(arena, 2 * count, sizeof(ens_indexed_piece));
         if (!index->by_place) return (ens_found_pieces){0};
         index->answer = index->by_place + count;
         for (size_t i = 0; i < count; i++) {
-            index->by_place[i] = index_piece(content, content->built[i]);
+            index->by_place[i] = index_piece(landing, content->built[i]);
         }
         build_tree(index->by_place, count);
     }
-    near_search search = {index_piece(content, centre), radius, index->answer, 0};
+    near_search search = {index_piece(landing, centre), radius, index->answer, 0};
     search_tree(&search, index->by_place, count);
     ens_sort(search.found, search.count, sizeof(ens_indexed_piece), ens_compare_strings);
     return (ens_found_pieces){search.found, search.count};

@@ -2,7 +2,7 @@
 #ifndef ENS_BUILD_INDEX_H
 #define ENS_BUILD_INDEX_H
 
-#include "format/content.h"
+#include "format/placement.h"
 
 typedef struct ens_indexed_piece {
     const char *id, *role;
@@ -25,11 +25,11 @@ typedef struct ens_found_pieces {
     size_t count;
 } ens_found_pieces;
 
-ens_found_pieces ens_index_by_role(ens_piece_index *index, const ens_content *content,
+ens_found_pieces ens_index_by_role(ens_piece_index *index, const ens_landing *landing,
                                    ens_arena *arena, const char *role);
 
 /* The others within `radius`, measured under the root, of the piece `centre`. */
-ens_found_pieces ens_index_near(ens_piece_index *index, const ens_content *content,
+ens_found_pieces ens_index_near(ens_piece_index *index, const ens_landing *landing,
                                 ens_arena *arena, uint32_t centre, double radius);
 
 #endif

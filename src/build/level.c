@@ -104,6 +104,14 @@ const ens_json *ens_level_document(const ens_level *level) {
     return level ? &level->content->doc->root : NULL;
 }
 
+const ens_json *ens_level_values(const ens_level *level) {
+    return level ? level->content->values : NULL;
+}
+
+ens_string_list ens_level_objectives(const ens_level *level) {
+    return level ? level->content->objectives : (ens_string_list){0};
+}
+
 ens_string_list ens_level_files(const ens_level *level) {
     if (!level) return (ens_string_list){0};
     const ens_stamp_set *files = &level->content->shelf.files;

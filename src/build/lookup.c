@@ -88,7 +88,7 @@ size_t ens_pieces_with_role(ens_scene *scene, const char *role, ens_piece *found
     if (!ask(scene, (ens_question){.kind = ENS_ASKED_ROLE, .name = role})) return 0;
     ens_layout *layout = &scene->layout;
     return hand_over(scene,
-                     ens_index_by_role(&layout->index, layout->content, &layout->arena, role),
+                     ens_index_by_role(&layout->index, &layout->landing, &layout->arena, role),
                      found, capacity);
 }
 
@@ -101,7 +101,7 @@ size_t ens_pieces_near(ens_scene *scene, ens_piece centre, double radius, ens_pi
                              .radius =
                                  radius / (scene->desc.insertion.scale * layout->content->scale)};
     if (!ask(scene, question)) return 0;
-    ens_found_pieces near = ens_index_near(&layout->index, layout->content, &layout->arena,
+    ens_found_pieces near = ens_index_near(&layout->index, &layout->landing, &layout->arena,
                                            ens_scene_index(scene, centre), question.radius);
     return hand_over(scene, near, found, capacity);
 }

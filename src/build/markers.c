@@ -26,6 +26,12 @@ static const ens_json *meta_of(const ens_marker *marker) {
     return ens_json_is(meta, ENS_JSON_OBJECT) ? meta : NULL;
 }
 
+/* From the frame that a marker is written in to the world. */
+static ens_mat4 matrix_around(const ens_scene *scene, const ens_marker *marker) {
+    ens_mat4 owner = ens_scene_matrix(scene, marker->piece);
+    return marker->frame ? ens_mat4_mul_affine(&owner, &marker->frame->matrix) : owner;
+}
+
 static ens_mat4 place_marker(const ens_mat4 *owner, const ens_marker *marker, const char *turn,
                              ens_vec3 size) {
     ens_mat4 local = ens_mat4_from_degrees(ens_get_vec3(marker->source, "at", no_vector),
@@ -40,7 +46,7 @@ static ens_vec3 axis_lengths(const ens_mat4 *matrix) {
 }
 
 static ens_point world_point(const ens_scene *scene, const ens_marker *marker) {
-    ens_mat4 owner = ens_scene_matrix(scene, marker->piece);
+    ens_mat4 owner = matrix_around(scene, marker);
     ens_mat4 matrix = place_marker(&owner, marker, "facing", (ens_vec3){1, 1, 1});
     ens_vec3 forward = ens_vec3_normalize(ens_vec3_sub(no_vector, ens_mat4_column(&matrix, 2)));
     return (ens_point){.id = marker->id,
@@ -53,7 +59,7 @@ static ens_point world_point(const ens_scene *scene, const ens_marker *marker) {
 }
 
 static ens_zone world_zone(const ens_scene *scene, const ens_marker *marker) {
-    ens_mat4 owner = ens_scene_matrix(scene, marker->piece);
+    ens_mat4 owner = matrix_around(scene, marker);
     ens_zone zone = {.id = marker->id,
                      .kind = marker->kind,
                      .piece = ens_scene_handle(scene, marker->piece),
@@ -79,10 +85,10 @@ static ens_path world_path(const ens_scene *scene, const ens_marker *marker, ens
                      .points = points,
                      .closed = ens_get_bool(marker->source, "closed", false),
                      .values = marker->values};
+    ens_mat4 owner = matrix_around(scene, marker);
     const ens_json *written = ens_json_get(marker->source, "points");
     ENS_JSON_EACH (point, written) {
-        points[path.point_count++] =
-            ens_mat4_point(&scene->root_matrix, ens_as_vec3(point, no_vector));
+        points[path.point_count++] = ens_mat4_point(&owner, ens_as_vec3(point, no_vector));
     }
     return path;
 }

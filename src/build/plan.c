@@ -7,6 +7,13 @@
 
 /* ---- Comparing pieces ---- */
 
+static bool same_matrix(const ens_mat4 *a, const ens_mat4 *b) {
+    for (size_t i = 0; i < ENS_COUNT(a->m); i++) {
+        if (a->m[i] != b->m[i]) return false;
+    }
+    return true;
+}
+
 static bool same_mesh(const ens_content *old, const ens_mesh *a, const ens_content *content,
                       const ens_mesh *b) {
     if (!a || !b) return a == b;
@@ -34,9 +41,10 @@ static bool same_signs(ens_vec3 a, ens_vec3 b) {
 
 /* The host sees a piece's role, features and values only when it makes the node, so any change
  * but a move gives it a new one. */
-static uint8_t compare_pieces(const ens_plan *plan, const ens_content *old, uint32_t index) {
-    const ens_content *content = plan->next.content;
-    const ens_content_piece *a = &old->pieces[plan->old_index[index]], *b = &content->pieces[index];
+static uint8_t compare_pieces(const ens_plan *plan, const ens_landing *before, uint32_t index) {
+    const ens_content *old = before->content, *content = plan->next.content;
+    const ens_content_piece *a = &before->pieces[plan->old_index[index]];
+    const ens_content_piece *b = &plan->next.landing.pieces[index];
     uint8_t fate = 0;
     if (!ens_vec3_equal(a->at, b->at) || !ens_vec3_equal(a->rot, b->rot) ||
         !ens_vec3_equal(a->scale, b->scale)) {
@@ -60,7 +68,8 @@ static bool has_behaviours_of(const ens_registry *registry, const ens_registry *
         const ens_entry *wanted = &features->entries.items[i];
         const ens_entry *entry = ens_registry_find(registry, ENS_FEATURES, wanted->name);
         ens_behaviour a = wanted->behaviour, b = entry ? entry->behaviour : (ens_behaviour){0};
-        if (a.bind != b.bind || a.link != b.link || a.update != b.update || a.user != b.user) {
+        if (a.bind != b.bind || a.link != b.link || a.update != b.update || a.ground != b.ground ||
+            a.user != b.user) {
             return false;
         }
     }
@@ -95,13 +104,13 @@ static bool decide_fates(ens_plan *plan, const ens_scene *scene) {
     for (size_t i = 0; i < content->built_count; i++) {
         uint32_t index = content->built[i];
         if (plan->old_index[index] != ENS_NONE)
-            plan->fate[index] = compare_pieces(plan, old, index);
+            plan->fate[index] = compare_pieces(plan, &scene->layout.landing, index);
     }
     if (!follow_assets(plan, scene)) return false;
 
     const ens_registry *before = old->project.registry, *now = content->project.registry;
-    bool carries_all = old->scale != content->scale || !has_behaviours_of(before, now) ||
-                       !has_behaviours_of(now, before);
+    bool carries_all =
+        plan->moves_root || !has_behaviours_of(before, now) || !has_behaviours_of(now, before);
     for (size_t i = 0; i < content->built_count; i++) {
         uint32_t index = content->parents_first[i], parent = content->pieces[index].parent;
         uint8_t above = parent == ENS_NONE ? 0 : plan->fate[parent];
@@ -132,10 +141,13 @@ typedef struct answer_check {
 
 static bool same_marker(const answer_check *check, const ens_marker *a, const ens_marker *b) {
     if (!a || !b) return a == b;
-    bool is_carried = check->scene->layout.content->scale != check->plan->next.content->scale ||
+    bool is_carried = check->plan->moves_root ||
                       (a->piece != ENS_NONE && ens_plan_touches(check->plan, a->piece)) ||
                       (b->piece != ENS_NONE && check->plan->fate[b->piece]);
-    return !is_carried && ens_same(a->id, b->id) && ens_json_equal(a->source, b->source);
+    bool same_frame = a->frame && b->frame ? same_matrix(&a->frame->matrix, &b->frame->matrix)
+                                           : a->frame == b->frame;
+    return !is_carried && same_frame && ens_same(a->id, b->id) && ens_same(a->to, b->to) &&
+           ens_json_equal(a->source, b->source);
 }
 
 static bool note_changed_piece(answer_check *check, const ens_content_piece *piece) {
@@ -178,7 +190,7 @@ static bool neighbours_have_changed(answer_check *check, ens_layout *layout,
     uint32_t centre = ens_content_find(layout->content, question->name);
     if (centre == ENS_NONE) return true;
     ens_found_pieces near =
-        ens_index_near(&layout->index, layout->content, &layout->arena, centre, question->radius);
+        ens_index_near(&layout->index, &layout->landing, &layout->arena, centre, question->radius);
     if (!near.items) check->plan->scratch.failed = true;
     for (size_t i = 0; near.items && i < near.count; i++) {
         if (piece_has_changed(check, near.items[i].id)) return true;
@@ -265,12 +277,15 @@ static bool plan_bindings(ens_plan *plan, ens_scene *scene) {
                              scene->bindings.count + plan->fresh.count);
 }
 
-bool ens_plan_make(ens_plan *plan, ens_scene *scene, ens_content *content, bool lists_changes) {
+bool ens_plan_make(ens_plan *plan, ens_scene *scene, ens_content *content,
+                   const ens_insertion *insertion, bool lists_changes) {
     const ens_content *old = scene->layout.content;
     size_t count = content->piece_count;
     content->references++;
     *plan = (ens_plan){.scratch.alloc = scene->alloc,
                        .next = {.content = content, .arena.alloc = scene->alloc}};
+    plan->next.landing = ens_land(&plan->next.arena, content, insertion, &scene->desc.samplers);
+    plan->moves_root = !old || !same_matrix(&scene->layout.landing.root, &plan->next.landing.root);
     plan->next.slot_of = ens_arena_alloc(&plan->next.arena, count, sizeof(uint32_t));
     plan->fate = ens_arena_alloc(&plan->scratch, count, 1);
     plan->old_index = ens_arena_alloc(&plan->scratch, count, sizeof(uint32_t));

@@ -17,6 +17,7 @@ enum {
 typedef struct ens_plan {
     ens_arena scratch;
     ens_layout next;
+    bool moves_root;
     uint8_t *fate;       /* by new index */
     uint32_t *old_index; /* by new index; ENS_NONE for an added piece */
     uint32_t *new_index; /* by old index; ENS_NONE for a removed piece */
@@ -26,7 +27,8 @@ typedef struct ens_plan {
 } ens_plan;
 
 /* False if memory runs out. Free the plan either way. */
-bool ens_plan_make(ens_plan *plan, ens_scene *scene, ens_content *content, bool lists_changes);
+bool ens_plan_make(ens_plan *plan, ens_scene *scene, ens_content *content,
+                   const ens_insertion *insertion, bool lists_changes);
 void ens_plan_free(ens_plan *plan);
 
 /* Whether a piece of the old content is removed or has a fate. */

@@ -1,5 +1,5 @@
-/* Carries out a plan: unlink, unbind, move, remove, create, bind, link. A first build is the same,
- * from nothing. */
+/* Carries out a plan: unlink, unbind, move, remove, create, bind, link, ground. A first build is
+ * the same, from nothing. */
 #include "base/report.h"
 #include "build/plan.h"
 
@@ -37,7 +37,7 @@ static void move_nodes(ens_scene *scene, ens_plan *plan) {
     const ens_content *content = plan->next.content;
     for (size_t i = 0; i < content->built_count; i++) {
         uint32_t index = content->parents_first[i];
-        const ens_content_piece *piece = &content->pieces[index];
+        const ens_content_piece *piece = &plan->next.landing.pieces[index];
         uint8_t *fate = &plan->fate[index];
         if (piece->parent != ENS_NONE) *fate |= plan->fate[piece->parent] & ENS_PIECE_REMADE;
         if (!(*fate & ENS_PIECE_MOVED) || (*fate & ENS_PIECE_REMADE)) continue;
@@ -85,7 +85,6 @@ static void swap_layouts(ens_scene *scene, ens_plan *plan) {
     }
     plan->next = scene->layout;
     scene->layout = next;
-    ens_scene_place_root(scene);
 }
 
 static void make_nodes(ens_scene *scene, const ens_plan *plan) {
@@ -110,8 +109,8 @@ static void make_nodes(ens_scene *scene, const ens_plan *plan) {
         slot->has_node = !refusal;
         if (refusal) {
             ens_json_fault fault = {.code = "host-refused", .value = piece->source};
-            ens_json_report(content->doc, scene->report, fault, "\"%s\" cannot be built: %s",
-                            piece->id, refusal);
+            ens_instance_report(piece->instance, scene->report, fault, "\"%s\" cannot be built: %s",
+                                piece->id, refusal);
         } else {
             slot->node = node;
         }
@@ -147,16 +146,33 @@ static void bind_and_link(ens_scene *scene, ens_plan *plan) {
     }
 }
 
-bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_changes *changes,
-                    ens_report *report) {
+static void run_ground_phase(ens_scene *scene) {
+    const ens_host *host = &scene->desc.host;
+    const ens_landing *landing = &scene->layout.landing;
+    if (landing->placement.degraded) {
+        ens_json_fault fault = {ENS_WARNING, "placement-degraded", .below = "/placement"};
+        ens_instance_report(landing->content->top, scene->report, fault, "%s",
+                            landing->placement.note);
+    }
+    if (host->carve) host->carve(host->user, scene->root, landing->provinces);
+    for (size_t i = 0; i < scene->bindings.count; i++) {
+        ens_binding *binding = scene->bindings.items[i];
+        if (binding->is_bound && binding->behaviour.ground)
+            binding->behaviour.ground(&binding->context, binding->handle);
+    }
+}
+
+bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
+                    ens_changes *changes, ens_report *report) {
+    if (!ens_complete_insertion(&insertion, content->doc->file, report)) return false;
     const ens_content *old = scene->layout.content;
     ens_plan plan;
-    bool can_begin =
-        ens_plan_make(&plan, scene, content, changes != NULL) || ens_report_out_of_memory(report);
-    if (can_begin && old && old->scale != content->scale) {
-        can_begin = ens_host_move_root(scene, &scene->desc.insertion, content, report);
-    }
+    bool can_begin = ens_plan_make(&plan, scene, content, &insertion, changes != NULL) ||
+                     ens_report_out_of_memory(report);
+    if (can_begin && plan.moves_root)
+        can_begin = ens_host_place_root(scene, &plan.next.landing, report);
     if (can_begin) {
+        scene->desc.insertion = insertion;
         scene->is_busy = true;
         scene->report = report;
         if (old) {
@@ -167,6 +183,7 @@ bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_changes *changes
         swap_layouts(scene, &plan);
         make_nodes(scene, &plan);
         bind_and_link(scene, &plan);
+        run_ground_phase(scene);
         scene->report = NULL;
         scene->is_busy = false;
         if (changes) *changes = plan.changes;
@@ -186,7 +203,14 @@ static bool can_rebuild(const ens_scene *scene, ens_changes *changes, ens_report
 bool ens_rebuild(ens_scene *scene, ens_changes *changes, ens_report *report) {
     if (!can_rebuild(scene, changes, report)) return false;
     ens_content *content = scene->level->content;
-    return content == scene->layout.content || ens_scene_sync(scene, content, changes, report);
+    return content == scene->layout.content ||
+           ens_scene_sync(scene, content, scene->desc.insertion, changes, report);
+}
+
+bool ens_relocate(ens_scene *scene, const ens_insertion *insertion, ens_report *report) {
+    return can_rebuild(scene, NULL, report) &&
+           ens_scene_sync(scene, scene->layout.content, insertion ? *insertion : (ens_insertion){0},
+                          NULL, report);
 }
 
 bool ens_reload(ens_scene *scene, ens_changes *changes, ens_report *report) {

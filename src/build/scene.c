@@ -27,14 +27,14 @@ ens_pose ens_piece_pose(const ens_content_piece *piece) {
 }
 
 ens_mat4 ens_scene_matrix(const ens_scene *scene, uint32_t index) {
-    if (index == ENS_NONE) return scene->root_matrix;
-    const ens_content *content = scene->layout.content;
-    ens_mat4 under_root = ens_content_matrix(content, &content->pieces[index]);
-    return ens_mat4_mul_affine(&scene->root_matrix, &under_root);
+    const ens_landing *landing = &scene->layout.landing;
+    if (index == ENS_NONE) return landing->root;
+    ens_mat4 under_root = ens_piece_matrix(landing->pieces, &landing->pieces[index]);
+    return ens_mat4_mul_affine(&landing->root, &under_root);
 }
 
 ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index) {
-    const ens_content_piece *piece = &scene->layout.content->pieces[index];
+    const ens_content_piece *piece = &scene->layout.landing.pieces[index];
     return (ens_piece_info){.piece = ens_scene_handle(scene, index),
                             .parent = ens_scene_handle(scene, piece->parent),
                             .id = piece->id,
@@ -57,29 +57,17 @@ void ens_report_piece(const ens_scene *scene, ens_piece piece, const char *field
     uint32_t index = ens_scene_index(scene, piece);
     ens_json_fault fault = {.severity = severity, .code = code, .below = field};
     if (index != ENS_NONE) fault.value = content->pieces[index].source;
-    ens_json_report(content->doc, report, fault, "%s", message ? message : "");
+    ens_instance_report(index != ENS_NONE ? content->pieces[index].instance : content->top, report,
+                        fault, "%s", message ? message : "");
 }
 
 /* ---- The root ---- */
-
-ens_pose ens_root_pose(const ens_insertion *insertion, const ens_content *content) {
-    double scale = insertion->scale * content->scale;
-    return (ens_pose){insertion->at, ens_quat_from_degrees(insertion->rot), {scale, scale, scale}};
-}
-
-void ens_scene_place_root(ens_scene *scene) {
-    const ens_insertion *insertion = &scene->desc.insertion;
-    ens_vec3 scale = ens_root_pose(insertion, scene->layout.content).scale;
-    scene->root_matrix = ens_mat4_from_degrees(insertion->at, insertion->rot, scale);
-    scene->layout.batches_are_fresh = false;
-    scene->layout.markers_are_fresh = false;
-}
 
 static bool is_finite_vector(ens_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
-static bool complete_insertion(ens_insertion *insertion, const char *file, ens_report *report) {
+bool ens_complete_insertion(ens_insertion *insertion, const char *file, ens_report *report) {
     if (insertion->scale == 0) insertion->scale = 1;
     if (!is_finite_vector(insertion->at)) {
         return ens_report_error(report, "bad-position", file, "the insertion is not finite");
@@ -95,34 +83,59 @@ ens_node ens_root(const ens_scene *scene) {
     return scene ? scene->root : (ens_node){0};
 }
 
-bool ens_move_root(ens_scene *scene, const ens_insertion *insertion, ens_report *report) {
-    if (!scene) return false;
-    const ens_content *content = scene->layout.content;
-    ens_insertion moved = insertion ? *insertion : (ens_insertion){0};
-    if (!complete_insertion(&moved, content->doc->file, report)) return false;
-    if (!ens_host_move_root(scene, &moved, content, report)) return false;
-    scene->desc.insertion = moved;
-    ens_scene_place_root(scene);
+bool ens_host_place_root(ens_scene *scene, const ens_landing *landing, ens_report *report) {
+    const ens_host *host = &scene->desc.host;
+    ens_pose pose = ens_landing_root_pose(landing);
+    const char *refusal = NULL;
+    if (scene->has_root && host->move) refusal = host->move(host->user, scene->root, &pose);
+    if (!scene->has_root && host->make_root)
+        refusal = host->make_root(host->user, &pose, &scene->root);
+    if (refusal) {
+        return ens_report_error(report, "host-refused", landing->content->doc->file,
+                                "the level cannot stand there: %s", refusal);
+    }
+    scene->has_root = true;
     return true;
 }
 
-static bool accept_root(const char *refusal, const ens_content *content, ens_report *report) {
-    return !refusal || ens_report_error(report, "host-refused", content->doc->file,
-                                        "the level cannot stand there: %s", refusal);
+bool ens_move_root(ens_scene *scene, const ens_insertion *insertion, ens_report *report) {
+    if (!scene) return false;
+    ens_layout *layout = &scene->layout;
+    ens_insertion moved = insertion ? *insertion : (ens_insertion){0};
+    if (!ens_complete_insertion(&moved, layout->content->doc->file, report)) return false;
+    ens_landing landing = layout->landing;
+    ens_landing_move(&landing, &moved);
+    if (!ens_host_place_root(scene, &landing, report)) return false;
+    scene->desc.insertion = moved;
+    layout->landing = landing;
+    layout->batches_are_fresh = layout->markers_are_fresh = false;
+    return true;
 }
 
-bool ens_host_move_root(ens_scene *scene, const ens_insertion *insertion,
-                        const ens_content *content, ens_report *report) {
-    const ens_host *host = &scene->desc.host;
-    ens_pose pose = ens_root_pose(insertion, content);
-    return !host->move || accept_root(host->move(host->user, scene->root, &pose), content, report);
+ens_placement ens_scene_placement(const ens_scene *scene) {
+    return scene ? scene->layout.landing.placement : (ens_placement){.note = ""};
+}
+
+static bool sample_own_ground(void *scene, double x, double z, double *y) {
+    const ens_landing *landing = &((const ens_scene *)scene)->layout.landing;
+    if (!ens_landing_height(landing, false, x, z, y)) return false;
+    *y = ens_carve(landing->provinces, x, z, *y);
+    return true;
+}
+
+static bool sample_own_water(void *scene, double x, double z, double *y) {
+    return ens_landing_height(&((const ens_scene *)scene)->layout.landing, true, x, z, y);
+}
+
+ens_samplers ens_scene_samplers(ens_scene *scene) {
+    if (!scene) return (ens_samplers){0};
+    return (ens_samplers){.ground = sample_own_ground, .water = sample_own_water, .user = scene};
 }
 
 /* ---- Life ---- */
 
 static ens_scene *make_scene(ens_level *level, ens_content *content, ens_build_desc desc,
                              ens_report *report) {
-    if (!complete_insertion(&desc.insertion, content->doc->file, report)) return NULL;
     ens_allocator alloc = content->shelf.env.alloc;
     ens_scene *scene = ens_alloc(&alloc, 1, sizeof *scene);
     if (!scene) {
@@ -134,11 +147,7 @@ static ens_scene *make_scene(ens_level *level, ens_content *content, ens_build_d
                          .desc = desc,
                          .first_free_slot = ENS_NONE,
                          .clock.step = 1.0 / TICKS_A_SECOND};
-    ens_pose pose = ens_root_pose(&desc.insertion, content);
-    scene->has_root =
-        !desc.host.make_root ||
-        accept_root(desc.host.make_root(desc.host.user, &pose, &scene->root), content, report);
-    if (scene->has_root && ens_scene_sync(scene, content, NULL, report)) return scene;
+    if (ens_scene_sync(scene, content, desc.insertion, NULL, report)) return scene;
     ens_dispose(scene);
     return NULL;
 }
@@ -161,12 +170,13 @@ void ens_layout_free(ens_layout *layout) {
 void ens_dispose(ens_scene *scene) {
     if (!scene) return;
     scene->is_busy = true;
+    const ens_host *host = &scene->desc.host;
+    if (scene->has_root && host->carve) host->carve(host->user, scene->root, NULL);
     ens_binding **bindings = scene->bindings.items;
     for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_LINK);
     for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_BIND);
     for (size_t i = 0; i < scene->bindings.count; i++) ens_binding_free(bindings[i]);
 
-    const ens_host *host = &scene->desc.host;
     const ens_content *content = scene->layout.content;
     for (size_t i = content && host->remove ? content->built_count : 0; i-- > 0;) {
         const ens_slot *slot = ens_scene_slot(scene, content->parents_first[i]);

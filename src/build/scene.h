@@ -5,6 +5,7 @@
 #include "build/binding.h"
 #include "build/index.h"
 #include "format/level.h"
+#include "format/placement.h"
 
 /* What a piece keeps from one rebuild to the next. */
 typedef struct ens_slot {
@@ -19,7 +20,8 @@ typedef struct ens_slot {
 typedef struct ens_layout {
     ens_content *content;
     ens_arena arena;
-    uint32_t *slot_of; /* by piece, for those that are built */
+    ens_landing landing; /* its pieces, and not the content's, have the true poses */
+    uint32_t *slot_of;   /* by piece, for those that are built */
     ens_piece_index index;
 
     /* Filled when they are asked for, and again after the root has moved. */
@@ -41,7 +43,6 @@ struct ens_scene {
     ens_layout layout;
     ens_node root;
     bool has_root;
-    ens_mat4 root_matrix;
 
     ENS_ARRAY(ens_slot) slots;
     uint32_t first_free_slot;
@@ -57,16 +58,16 @@ struct ens_scene {
 /* A scene of a content that no level has taken yet, with no host and no bound features. */
 ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report);
 
-/* Brings the scene to a content. If that fails, the scene is as it was. */
-bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_changes *changes,
-                    ens_report *report);
+/* Brings the scene to a content at an insertion. If that fails, the scene is as it was. */
+bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
+                    ens_changes *changes, ens_report *report);
 void ens_layout_free(ens_layout *layout);
 
-/* The root holds the insertion and the document's scale. */
-ens_pose ens_root_pose(const ens_insertion *insertion, const ens_content *content);
-void ens_scene_place_root(ens_scene *scene);
-bool ens_host_move_root(ens_scene *scene, const ens_insertion *insertion,
-                        const ens_content *content, ens_report *report);
+/* Fills in the scale. False after a problem. */
+bool ens_complete_insertion(ens_insertion *insertion, const char *file, ens_report *report);
+
+/* Has the host make or move the root, which holds the insertion and the document's scale. */
+bool ens_host_place_root(ens_scene *scene, const ens_landing *landing, ens_report *report);
 
 /* Between a handle and the index of a piece in the content; ENS_NONE is no piece. */
 ens_piece ens_scene_handle(const ens_scene *scene, uint32_t index);

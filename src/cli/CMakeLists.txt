@@ -9,7 +9,7 @@ set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(ensemble PRIVATE Threads::Threads
   ensemble::kit ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
 
-target_sources(ensemble PRIVATE check.c inspect.c)
+target_sources(ensemble PRIVATE check.c flatten.c inspect.c)
 
 target_sources(ensemble PRIVATE fmt.c schema.c)
 

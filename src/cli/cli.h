@@ -114,6 +114,8 @@ void cli_progress_end(cli_call *call);
 
 extern const cli_command cli_check;
 
+extern const cli_command cli_flatten;
+
 extern const cli_command cli_inspect;
 
 extern const cli_command cli_fmt;

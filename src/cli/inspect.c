@@ -166,21 +166,27 @@ static const struct scene_list {
     {"links", ens_link_count, write_link, describe_link},
 };
 
-static void write_scene(cli_call *call, const ens_json *document, ens_scene *scene) {
+static void write_placement(ens_json_writer *writer, ens_placement placement) {
+    static const char *const modes[] = {"free", "ground", "surface", "solid"};
+    ens_write_object(writer, "placement");
+    ens_write_number(writer, "y", placement.y);
+    ens_write_string(writer, "mode", modes[placement.mode]);
+    ens_write_bool(writer, "degraded", placement.degraded);
+    if (placement.degraded) ens_write_string(writer, "note", placement.note);
+    ens_write_object_end(writer);
+}
+
+static void write_scene(cli_call *call, const ens_level *level, ens_scene *scene) {
     ens_json_writer writer = cli_json(call);
     ens_write_object(&writer, NULL);
-    ens_write_string(&writer, "name", ens_get_string(document, "name", ""));
-    write_map(&writer, "values", ens_json_get(document, "values"));
-    ens_write_raw(&writer, "objectives", "[]");
-
-    /* With nothing to land on, the height is the caller's own. */
-    ens_vec3 at = {0};
-    cli_vec3(call, "--at", &at);
-    ens_write_object(&writer, "placement");
-    ens_write_number(&writer, "y", at.y);
-    ens_write_string(&writer, "mode", "free");
-    ens_write_bool(&writer, "degraded", false);
-    ens_write_object_end(&writer);
+    ens_write_string(&writer, "name", ens_get_string(ens_level_document(level), "name", ""));
+    write_map(&writer, "values", ens_level_values(level));
+    ens_string_list objectives = ens_level_objectives(level);
+    ens_write_array(&writer, "objectives");
+    for (size_t i = 0; i < objectives.count; i++)
+        ens_write_string(&writer, NULL, objectives.items[i]);
+    ens_write_array_end(&writer);
+    write_placement(&writer, ens_scene_placement(scene));
 
     for (size_t i = 0; i < ENS_COUNT(scene_lists); i++) {
         ens_write_array(&writer, scene_lists[i].name);
@@ -215,7 +221,7 @@ static void run_inspect(cli_call *call) {
     ens_level *level = cli_load(call, call->operands[0]);
     ens_scene *scene = cli_build(call, level, (ens_host){0});
     if (scene && call->wants_json) {
-        write_scene(call, ens_level_document(level), scene);
+        write_scene(call, level, scene);
     } else if (scene) {
         describe_scene(call, ens_level_document(level), scene);
     }

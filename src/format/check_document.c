@@ -3,6 +3,8 @@
 
 #include "base/math.h"
 #include "base/number.h"
+#include "format/province.h"
+#include "format/shapes.h"
 
 enum {
     DOCUMENT_NAME,
@@ -31,70 +33,70 @@ static void check_document_scale(ens_level_check *check, const ens_json *value) 
     double scale;
     if (!ens_read_finite(&check->checker, value, "bad-scale", &scale)) return;
     if (scale > 0) {
-        check->content->scale = scale;
+        ens_current_source(check)->scale = scale;
     } else {
         ens_fault(&check->checker, (ens_json_fault){.code = "bad-scale", .value = value},
                   "a document's scale must be above 0, not %s", ens_number(scale).text);
     }
 }
 
-/* Returns the mode, if it is a right one. */
-static const char *check_placement(ens_checker *checker, const ens_json *placement) {
+static void check_placement(ens_checker *checker, const ens_json *placement,
+                            ens_placement_rule *rule) {
     static const char *const names[] = {"mode", "offset", "from"};
-    static const char *const modes[] = {"ground", "surface", "solid", "free"};
+    static const char *const modes[] = {"free", "ground", "surface", "solid"};
     ens_json_fault fault = {.code = "bad-placement", .value = placement};
-    if (!placement) return NULL;
+    rule->from = INFINITY;
+    if (!placement) return;
     if (placement->type != ENS_JSON_OBJECT) {
         ens_fault(checker, fault, "\"placement\" must be an object such as {\"mode\": \"ground\"}");
-        return NULL;
+        return;
     }
     const ens_json *fields[ENS_COUNT(names)];
     ens_read_fields(checker, placement, names, fields, ENS_COUNT(names));
-    double height;
-    ens_read_finite(checker, fields[1], fault.code, &height);
-    ens_read_finite(checker, fields[2], fault.code, &height);
+    ens_read_finite(checker, fields[1], fault.code, &rule->offset);
+    ens_read_finite(checker, fields[2], fault.code, &rule->from);
 
     ens_suggestion nearest = {.wanted = ens_as_string(fields[0], "")};
-    for (size_t i = 0; i < ENS_COUNT(modes); i++) ens_suggest(&nearest, modes[i]);
-    if (ens_same(nearest.best, nearest.wanted)) return nearest.best;
+    for (ens_placement_mode mode = 0; mode < ENS_COUNT(modes); mode++) {
+        ens_suggest(&nearest, modes[mode]);
+        if (!ens_same(modes[mode], nearest.wanted)) continue;
+        rule->mode = mode;
+        return;
+    }
     fault.below = "/mode";
     ens_fault(checker, fault, "a placement's mode must be ground, surface, solid or free%s",
               ens_did_you_mean(checker, nearest.best));
-    return NULL;
 }
 
-static void check_depth_below_origin(ens_level_check *check, const ens_json *placement) {
+static void check_depth_below_origin(ens_level_check *check) {
     const ens_content *content = check->content;
+    ens_placement_mode mode = content->placement.mode;
+    if (mode != ENS_PLACE_GROUND && mode != ENS_PLACE_SURFACE) return;
     const char *lowest_id = NULL;
     double lowest = -1;
-    for (size_t i = 0; i < content->built_count; i++) {
+    for (size_t i = 0; i < content->built_count && content->built[i] < content->preview_start;
+         i++) {
         const ens_content_piece *piece = &content->pieces[content->built[i]];
-        if (!piece->mesh || piece->is_flat) continue;
-        ens_mat4 matrix = ens_content_matrix(content, piece);
-        double y = ens_bounds_is_empty(piece->mesh->bounds)
-                       ? matrix.m[13]
-                       : ens_bounds_transform(&matrix, piece->mesh->bounds).min.y;
-        if (y * content->scale < lowest) {
-            lowest = y * content->scale;
+        double y =
+            ens_piece_bounds(content, piece).min.y * content->scale - content->placement.site.y;
+        if (y < lowest) {
+            lowest = y;
             lowest_id = piece->id;
         }
     }
     if (!lowest_id) return;
-    ens_fault(&check->checker, (ens_json_fault){ENS_WARNING, "below-origin", .value = placement},
+    ens_fault(&check->checker, (ens_json_fault){ENS_WARNING, "below-origin", .below = "/placement"},
               "the origin rests on the %s, but \"%s\" reaches %s m below it",
-              ens_get_string(placement, "mode", ""), lowest_id,
+              mode == ENS_PLACE_GROUND ? "ground" : "surface", lowest_id,
               ens_number(round(-lowest * 100) / 100).text);
 }
 
-static void check_footprint(ens_checker *checker, const ens_json *footprint) {
-    bool is_polygon = ens_json_is(footprint, ENS_JSON_ARRAY) && footprint->count >= 3;
-    ENS_JSON_EACH (corner, footprint) {
-        double position[2];
-        is_polygon &= ens_json_numbers(corner, position, 2);
-    }
-    if (!footprint || is_polygon) return;
+static const ens_json *check_footprint(ens_checker *checker, const ens_json *footprint) {
+    const char *fault = footprint ? ens_footprint_fault(footprint) : NULL;
+    if (!fault) return footprint;
     ens_fault(checker, (ens_json_fault){.code = "bad-footprint", .value = footprint},
-              "a footprint must be three or more corners: [[x, z], ...]");
+              "a footprint %s", fault);
+    return NULL;
 }
 
 static const ens_json *check_piece_list(ens_checker *checker, const ens_json *pieces) {
@@ -112,103 +114,152 @@ static const ens_json *check_piece_list(ens_checker *checker, const ens_json *pi
     return pieces;
 }
 
-static const ens_json *check_preview_list(ens_checker *checker, const ens_json *preview) {
-    static const char *const names[] = {"pieces"};
-    const ens_json *pieces = NULL;
-    checker->only_warns = true;
-    if (ens_expect(checker, preview, ENS_JSON_OBJECT)) {
-        ens_read_fields(checker, preview, names, &pieces, 1);
-        pieces = ens_expect(checker, pieces, ENS_JSON_ARRAY);
-    }
-    checker->only_warns = false;
-    return pieces;
-}
-
-static bool make_room_for_pieces(ens_level_check *check, size_t count, size_t preview_count) {
-    ens_content *content = check->content;
-    size_t all = count + preview_count;
-    if (all > ENS_MAX_PIECES) {
-        ens_fault(&check->checker, (ens_json_fault){.code = "limit-exceeded", .below = "/pieces"},
-                  "there are %lu pieces, and the limit is 2,000,000", (unsigned long)all);
-        return false;
-    }
-    content->pieces = ens_arena_alloc(check->arena, all, sizeof(ens_content_piece));
-    content->piece_count = count;
-    size_t role_count = content->project.registry->tables[ENS_ROLES].entries.count;
-    check->role_features = ENS_NEW(&check->checker.scratch, const ens_json *, role_count);
-    return ens_allocated(&check->checker, content->pieces && check->role_features &&
-                                              ens_map_reserve(&content->piece_by_id, count));
-}
-
-static bool check_all(ens_level_check *check, const ens_load_desc *desc) {
+void ens_check_source(ens_level_check *check) {
     ens_checker *checker = &check->checker;
-    const ens_json *root = &checker->doc->root, *fields[DOCUMENT_FIELD_COUNT];
-    if (!ens_expect_object(checker, root, "an ensemble")) return false;
-    if (ens_json_get(root, "encounter")) {
-        ens_fault(checker, (ens_json_fault){.code = "unsupported", .below = "/encounter"},
-                  "this release cannot read encounters");
-        return false;
-    }
+    ens_source *source = ens_current_source(check);
+    if (source->is_checked) return;
+    source->is_checked = true;
+    const ens_json *root = &source->doc->root, *fields[DOCUMENT_FIELD_COUNT];
     ens_read_fields(checker, root, document_fields, fields, DOCUMENT_FIELD_COUNT);
-    const ens_json *pieces = check_piece_list(checker, fields[DOCUMENT_PIECES]);
-    const ens_json *preview = check_preview_list(checker, fields[DOCUMENT_PREVIEW]);
-    size_t count = ens_json_count(pieces), preview_count = ens_json_count(preview);
-    if (!make_room_for_pieces(check, count, preview_count)) return false;
-
+    source->pieces = check_piece_list(checker, fields[DOCUMENT_PIECES]);
+    size_t count = ens_json_count(source->pieces);
+    if (count > ENS_MAX_PIECES) {
+        ens_fault(checker, (ens_json_fault){.code = "limit-exceeded", .below = "/pieces"},
+                  "there are %lu pieces, and the limit is 2,000,000", (unsigned long)count);
+        check->is_too_large = true;
+        return;
+    }
     ens_require_text(checker, root, "name", "no-name", "an ensemble");
     ens_expect_string(checker, fields[DOCUMENT_KIND]);
     ens_expect_string(checker, fields[DOCUMENT_SCHEMA]);
     ens_expect(checker, fields[DOCUMENT_VALUES], ENS_JSON_OBJECT);
     check_document_scale(check, fields[DOCUMENT_SCALE]);
-    check_footprint(checker, fields[DOCUMENT_FOOTPRINT]);
-    const char *mode = check_placement(checker, fields[DOCUMENT_PLACEMENT]);
-    ens_check_libraries(check, desc, fields[DOCUMENT_LIBRARIES]);
-    if (checker->scratch.failed) return false;
+    ens_check_libraries(check, fields[DOCUMENT_LIBRARIES]);
+}
 
+void ens_check_instance(ens_level_check *check) {
+    const ens_instance *instance = check->checker.instance;
+    const ens_source *source = instance->source;
     /* In the order of the text, so that the later of two duplicates is the one at fault. */
-    ENS_JSON_EACH (member, root) {
-        if (member == pieces) ens_check_piece_fields(check, pieces, 0);
-        if (member == fields[DOCUMENT_POINTS])
-            ens_check_markers(check, ENS_POINTS, member, ENS_NONE);
-        if (member == fields[DOCUMENT_ZONES]) ens_check_markers(check, ENS_ZONES, member, ENS_NONE);
-        if (member == fields[DOCUMENT_PATHS]) ens_check_markers(check, ENS_PATHS, member, ENS_NONE);
+    ENS_JSON_EACH (member, &source->doc->root) {
+        if (ens_check_has_stopped(check)) return;
+        if (member == source->pieces) ens_check_pieces(check, member);
+        if (ens_same(member->key, "points")) ens_check_markers(check, ENS_POINTS, member, ENS_NONE);
+        if (ens_same(member->key, "zones")) ens_check_markers(check, ENS_ZONES, member, ENS_NONE);
+        if (ens_same(member->key, "paths")) ens_check_markers(check, ENS_PATHS, member, ENS_NONE);
     }
-    ens_check_piece_references(check, count);
-    ens_order_pieces(check);
-    if (checker->scratch.failed) return false;
-    ens_check_links(check, fields[DOCUMENT_LINKS]);
-    if (ens_same(mode, "ground") || ens_same(mode, "surface")) {
-        check_depth_below_origin(check, fields[DOCUMENT_PLACEMENT]);
-    }
+    const ens_json *links = ens_json_get(&source->doc->root, "links");
+    if (!links) return;
+    check->made.others += (double)ens_json_count(links);
+    ens_allocated(&check->checker, ens_array_push(&check->arena->alloc, &check->linkers, instance));
+}
 
-    /* The preview comes last, so that nothing that is built can refer to it. */
+static void check_all_links(ens_level_check *check) {
+    const ens_instance *current = check->checker.instance;
+    for (size_t i = 0; i < check->linkers.count && !ens_check_has_stopped(check); i++) {
+        check->checker.instance = check->linkers.items[i];
+        ens_check_links(check, ens_json_get(&check->checker.instance->doc->root, "links"));
+    }
+    check->linkers.count = 0;
+    check->checker.instance = current;
+}
+
+/* It comes after all else, so that nothing that a game builds can refer to it. */
+static void check_preview(ens_level_check *check, const ens_json *preview) {
+    static const char *const names[] = {"pieces"};
+    ens_checker *checker = &check->checker;
+    ens_content *content = check->content;
+    size_t marker_counts[ENS_MARKER_LIST_COUNT];
+    for (size_t i = 0; i < ENS_MARKER_LIST_COUNT; i++) marker_counts[i] = content->markers[i].count;
+    content->preview_start = content->piece_count;
     checker->only_warns = true;
-    ens_check_piece_fields(check, preview, count);
-    ens_check_piece_references(check, count + preview_count);
-    ens_order_markers(check->content);
+    const ens_json *pieces = NULL;
+    if (ens_expect(checker, preview, ENS_JSON_OBJECT))
+        ens_read_fields(checker, preview, names, &pieces, 1);
+    ens_check_pieces(check, ens_expect(checker, pieces, ENS_JSON_ARRAY));
+    ens_check_piece_references(check);
+    check_all_links(check);
+    checker->only_warns = false;
+
+    for (size_t i = content->preview_start; i < content->piece_count; i++) {
+        ens_content_piece *piece = &content->pieces[i];
+        piece->is_built &=
+            check->desc->preview &&
+            ens_map_get(&content->piece_by_id, piece->id ? piece->id : "") == ENS_NONE;
+        if (piece->is_built)
+            ens_allocated(checker, ens_map_put(&content->piece_by_id, piece->id, (uint32_t)i));
+    }
+    for (size_t i = 0; !check->desc->preview && i < ENS_MARKER_LIST_COUNT; i++) {
+        content->markers[i].count = marker_counts[i];
+    }
+}
+
+static bool check_all(ens_level_check *check) {
+    ens_checker *checker = &check->checker;
+    ens_content *content = check->content;
+    const ens_instance *whole = checker->instance;
+    if (!ens_expect_object(checker, &whole->doc->root, "an ensemble")) return false;
+    bool is_encounter = ens_json_get(&whole->doc->root, "encounter") != NULL;
+    content->top = is_encounter ? ens_enter_encounter(check) : whole;
+    if (!content->top) return false;
+    check->top = content->top->source;
+    ens_check_source(check);
+    if (ens_check_has_stopped(check) ||
+        !ens_reserve_pieces(check, ens_json_count(check->top->pieces)))
+        return false;
+
+    const ens_json *root = &content->top->doc->root, *values = ens_json_get(root, "values");
+    if (!is_encounter && ens_json_is(values, ENS_JSON_OBJECT)) content->values = values;
+    content->scale = check->top->scale;
+    content->footprint = check_footprint(checker, ens_json_get(root, "footprint"));
+    check_placement(checker, ens_json_get(root, "placement"), &content->placement);
+    ens_check_instance(check);
+    ens_check_piece_references(check);
+    check_all_links(check);
+    if (ens_check_has_stopped(check)) return false;
+    if (is_encounter) {
+        checker->instance = whole;
+        ens_finish_encounter(check);
+        checker->instance = content->top;
+    }
+    check_preview(check, ens_json_get(root, "preview"));
+    ens_order_pieces(check);
+    if (ens_check_has_stopped(check)) return false;
+    ens_order_markers(content);
+    ens_find_grounded_pieces(content, &checker->scratch);
+    check_depth_below_origin(check);
     return true;
 }
 
 bool ens_check_document(ens_content *content, const ens_load_desc *desc, ens_report *report) {
-    ens_level_check check = {.checker = ens_checker_make(content->doc, report),
+    ens_arena *arena = &content->doc->arena;
+    ens_instance *whole = ENS_NEW(arena, ens_instance, 1);
+    if (!whole) return false;
+    *whole = (ens_instance){.doc = content->doc, .prefix = ""};
+    ens_level_check check = {.checker = ens_checker_make(whole, report),
                              .content = content,
-                             .arena = &content->doc->arena};
-    ens_map *maps[] = {&check.preview_by_id,         &check.marker_ids[ENS_POINTS],
-                       &check.marker_ids[ENS_ZONES], &check.marker_ids[ENS_PATHS],
-                       &check.invented_ids,          &check.library_by_name,
-                       &check.match_by_key};
-    const ens_allocator *alloc = &check.arena->alloc;
-    for (size_t i = 0; i < ENS_COUNT(maps); i++) maps[i]->alloc = *alloc;
+                             .arena = arena,
+                             .desc = desc};
+    ens_map *maps[] = {
+        &check.source_by_path,         &check.override_by_id,        &check.preview_by_id,
+        &check.marker_ids[ENS_POINTS], &check.marker_ids[ENS_ZONES], &check.marker_ids[ENS_PATHS],
+        &check.invented_ids,           &check.library_by_name,       &check.match_by_key};
+    for (size_t i = 0; i < ENS_COUNT(maps); i++) maps[i]->alloc = arena->alloc;
+    size_t role_count = content->project.registry->tables[ENS_ROLES].entries.count;
+    check.role_features = ENS_NEW(&check.checker.scratch, const ens_json *, role_count);
+    whole->source = ens_add_source(&check, content->doc);
 
-    bool is_checked = check_all(&check, desc);
+    bool is_checked = whole->source && check.role_features && check_all(&check);
 
     for (size_t i = 0; i < ENS_COUNT(maps); i++) ens_map_free(maps[i]);
-    for (size_t i = 0; check.entry_by_lower && i <= content->libraries.count; i++) {
-        ens_map_free(&check.choice_by_name[i]);
-        ens_map_free(&check.entry_by_lower[i]);
-    }
-    ens_array_free(alloc, &check.pending);
-    ens_array_free(alloc, &check.choices);
-    ens_array_free(alloc, &check.matches);
+    for (size_t i = 0; i < check.sources.count; i++)
+        ens_free_source(&check, check.sources.items[i]);
+    ens_array_free(&arena->alloc, &check.sources);
+    ens_array_free(&arena->alloc, &check.nested_files);
+    ens_array_free(&arena->alloc, &check.linkers);
+    ens_array_free(&arena->alloc, &check.overrides);
+    ens_array_free(&arena->alloc, &check.pending);
+    ens_array_free(&arena->alloc, &check.choices);
+    ens_array_free(&arena->alloc, &check.matches);
     return ens_checker_finish(&check.checker) && is_checked;
 }

@@ -1,65 +1,32 @@
 /* Features: their settings (the defaults, the role's, then the owner's) and what those refer to. */
 #include "format/check.h"
 
+#include "format/shapes.h"
+#include "json/merge.h"
+
 #include <string.h>
+
+/* Generators are resolved in the first pass, and for counting; the rest in the second. */
+typedef enum feature_pass { OTHER_FEATURES, GENERATORS, GENERATORS_QUIETLY } feature_pass;
 
 /* One feature while it is validated. */
 typedef struct feature_check {
     ens_level_check *check;
+    feature_pass pass;
     const ens_json *owner;
     const char *name;
     const ens_json *own; /* what the owner wrote, if anything */
     const char *role;    /* if the role gives the feature */
+    const ens_json *settings;
+    const ens_json *changed; /* a deep copy of them, once something is rewritten */
+    bool has_bad_shape;
 } feature_check;
 
-enum { MOST_MEMBERS_SCANNED = 16 };
-
-/* Members by key, where a later one takes the place of an earlier one. */
-typedef struct member_merge {
-    ens_json *items;
-    size_t count;
-    ens_map by_key; /* only used for many */
-    bool is_large;
-} member_merge;
-
-static bool begin_merge(ens_level_check *check, member_merge *merge, size_t most) {
-    *merge = (member_merge){.items = ens_arena_alloc(check->arena, most, sizeof(ens_json)),
-                            .by_key.alloc = check->arena->alloc,
-                            .is_large = most > MOST_MEMBERS_SCANNED};
-    return ens_allocated(&check->checker, merge->items && (!merge->is_large ||
-                                                           ens_map_reserve(&merge->by_key, most)));
-}
-
-static size_t place_in_merge(member_merge *merge, const char *key) {
-    size_t at = 0;
-    if (merge->is_large) {
-        ens_map_entry *entry = ens_map_claim(&merge->by_key, key);
-        if (entry->value == ENS_NONE) entry->value = (uint32_t)merge->count;
-        at = entry->value;
-    } else {
-        while (at < merge->count && strcmp(merge->items[at].key, key) != 0) at++;
-    }
-    if (at == merge->count) merge->items[merge->count++] = (ens_json){.key = key};
-    return at;
-}
-
-ens_json ens_merge_objects(ens_level_check *check, const ens_json *const *layers, size_t count) {
-    ens_json merged = ens_json_container(ENS_JSON_OBJECT, NULL, 0);
-    size_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!ens_json_is(layers[i], ENS_JSON_OBJECT) || layers[i]->count == 0) continue;
-        most += layers[i]->count;
-        merged = *layers[i];
-    }
-    member_merge merge;
-    if (most == merged.count || !begin_merge(check, &merge, most)) return merged;
-    for (size_t i = 0; i < count; i++) {
-        if (!ens_json_is(layers[i], ENS_JSON_OBJECT)) continue;
-        ENS_JSON_EACH (member, layers[i])
-            merge.items[place_in_merge(&merge, member->key)] = *member;
-    }
-    ens_map_free(&merge.by_key);
-    return ens_json_container(ENS_JSON_OBJECT, merge.items, merge.count);
+/* A setting that may be written to; NULL if it is absent. */
+static ens_json *rewritable(feature_check *feature, const char *pointer) {
+    if (!feature->changed)
+        feature->changed = ens_json_copy(feature->check->arena, feature->settings);
+    return (ens_json *)ens_json_find(feature->changed, pointer);
 }
 
 /* What comes from the role alone has no text of its own, so the caret goes on "role". */
@@ -75,40 +42,86 @@ static void offer_choices(const void *choices, ens_suggestion *suggestion) {
     }
 }
 
-static void check_reference(const feature_check *feature, const ens_finding *finding) {
+static void check_marker_reference(feature_check *feature, ens_marker_list list, const char *widget,
+                                   const char *name, ens_json_fault fault) {
+    ens_level_check *check = feature->check;
+    ens_checker *checker = &check->checker;
+    const ens_map *ids = &check->marker_ids[list];
+    const char *id = ens_full_id(check, &checker->scratch, name);
+    if (!id || ens_map_get(ids, id) != ENS_NONE) return;
+    const char *own = ens_arena_format(&checker->scratch, "%s/%s",
+                                       ens_get_string(feature->owner, "id", ""), name);
+    id = own ? ens_full_id(check, &checker->scratch, own) : NULL;
+    const char *hint = id && ens_map_get(ids, id) != ENS_NONE
+                           ? ens_did_you_mean(checker, own)
+                           : ens_hint_at_id(checker, widget, name, ids, checker->instance->prefix);
+    ens_fault(checker, fault, "no %s has the id \"%s\"%s", widget, name, hint);
+}
+
+/* An id in a nested document gets its prefix, so that it never lands on a namesake outside. */
+static void check_reference(feature_check *feature, const char *widget,
+                            const ens_finding *finding) {
     static const char *const marker_widgets[ENS_LINKS] = {"point", "zone", "path"};
+    ens_level_check *check = feature->check;
+    const char *name = ens_as_string(finding->value, "");
+    ens_marker_list list = 0;
+    while (list < ENS_LINKS && !ens_same(widget, marker_widgets[list])) list++;
+    if (!name[0] || feature->pass != OTHER_FEATURES ||
+        (list == ENS_LINKS && !ens_same(widget, "ref")))
+        return;
+
+    ens_json_fault fault = place_of_setting(feature, finding->pointer);
+    fault.code = "unknown-ref";
+    check->reference_count++;
+    if (list == ENS_LINKS) {
+        ens_check_piece_id(check, name, fault);
+    } else {
+        check_marker_reference(feature, list, widget, name, fault);
+    }
+    const char *id = ens_full_id(check, check->arena, name);
+    ens_json *setting = id && id != name ? rewritable(feature, finding->pointer) : NULL;
+    if (setting) setting->string = id;
+}
+
+static void check_shape(feature_check *feature, const char *pointer, const char *code,
+                        const char *what, const char *fault) {
+    if (!fault) return;
+    feature->has_bad_shape = true;
+    ens_json_fault place = place_of_setting(feature, pointer);
+    place.code = code;
+    if (feature->pass != GENERATORS_QUIETLY)
+        ens_fault(&feature->check->checker, place, "%s %s", what, fault);
+}
+
+static void check_widget(feature_check *feature, const ens_finding *finding) {
     ens_level_check *check = feature->check;
     const char *widget = ens_get_string(finding->schema, "x-widget", "");
     const char *name = ens_as_string(finding->value, "");
-    if (!name[0]) return;
-    ens_json_fault fault = place_of_setting(feature, finding->pointer);
-    fault.code = "unknown-ref";
-    if (ens_same(widget, "ref")) {
-        ens_check_piece_id(check, name, fault);
-    } else if (ens_same(widget, "mesh") && ens_json_find(feature->own, finding->pointer)) {
+    if (ens_same(widget, "curve")) {
+        check_shape(feature, finding->pointer, "bad-curve", "a curve",
+                    ens_curve_fault(finding->value));
+    } else if (ens_same(widget, "footprint")) {
+        check_shape(feature, finding->pointer, "bad-footprint", "a footprint",
+                    ens_footprint_fault(finding->value));
+    } else if (!ens_same(widget, "mesh")) {
+        check_reference(feature, widget, finding);
+    } else if (name[0] && feature->pass != GENERATORS_QUIETLY &&
+               ens_json_find(feature->own, finding->pointer)) {
         const char *library = ens_get_string(finding->schema, "x-library", NULL);
-        if (library && ens_map_get(&check->library_by_name, library) == ENS_NONE) library = NULL;
-        ens_check_mesh(check, name, library, fault, &name);
-    }
-    for (size_t list = 0; list < ENS_LINKS; list++) {
-        const ens_map *ids = &check->marker_ids[list];
-        if (!ens_same(widget, marker_widgets[list]) || ens_map_get(ids, name) != ENS_NONE) continue;
-        const char *own = ens_arena_format(&check->checker.scratch, "%s/%s",
-                                           ens_get_string(feature->owner, "id", ""), name);
-        const char *hint = own && ens_map_get(ids, own) != ENS_NONE
-                               ? ens_did_you_mean(&check->checker, own)
-                               : ens_hint(&check->checker, widget, name, ens_offer_keys, ids);
-        ens_fault(&check->checker, fault, "no %s has the id \"%s\"%s", widget, name, hint);
+        const ens_map *declared = &ens_current_source(check)->library_by_name;
+        if (library && ens_map_get(declared, library) == ENS_NONE) library = NULL;
+        ens_check_mesh(check, name, library, place_of_setting(feature, finding->pointer), &name);
     }
 }
 
 static void report_finding(void *user, const ens_finding *finding) {
-    const feature_check *feature = user;
+    feature_check *feature = user;
     ens_checker *checker = &feature->check->checker;
     if (finding->kind == ENS_FOUND_WIDGET) {
-        check_reference(feature, finding);
+        check_widget(feature, finding);
         return;
     }
+    if (feature->pass == GENERATORS_QUIETLY) return;
     char *subject = ens_arena_format(&checker->scratch, "%s%s", feature->name, finding->pointer);
     if (!subject) return;
     for (char *slash = strchr(subject, '/'); slash; slash = strchr(slash, '/')) *slash = '.';
@@ -151,70 +164,138 @@ static void warn_of_feature(const feature_check *feature, const ens_entry *entry
     }
 }
 
-/* False if the feature is switched off or is wrong. `true` is a feature with no settings given. */
-static bool resolve_feature(feature_check *feature, const ens_json *given, ens_json *settings) {
+/* An encounter's {"feature.setting": factor}. */
+static void multiply_settings(feature_check *feature) {
     ens_level_check *check = feature->check;
-    const ens_json *last = feature->own ? feature->own : given;
-    if (!last || !ens_as_bool(last, true)) return false;
-    const ens_entry *entry =
-        ens_registry_find(check->content->project.registry, ENS_FEATURES, feature->name);
-    const ens_schema *schema = entry ? entry->schema : NULL;
-    warn_of_feature(feature, entry);
-
-    const ens_json *layers[] = {schema ? ens_schema_defaults(schema) : NULL, given, feature->own};
-    bool has_keys = last->type == ENS_JSON_OBJECT || last->type == ENS_JSON_BOOL;
-    *settings = has_keys ? ens_merge_objects(check, layers, ENS_COUNT(layers)) : *last;
-    settings->key = feature->name;
-    if (!schema) return true;
-    ens_schema_visitor visitor = {report_finding, feature, check->arena->alloc};
-    ens_validity validity = ens_schema_validate(schema, settings, &visitor);
-    ens_allocated(&check->checker, validity != ENS_VALIDITY_OUT_OF_MEMORY);
-    return validity == ENS_VALID;
+    size_t length = strlen(feature->name);
+    ENS_JSON_EACH (factor, check->multiply) {
+        if (strncmp(factor->key, feature->name, length) != 0 || factor->key[length] != '.')
+            continue;
+        char *pointer = ens_arena_string(&check->checker.scratch, factor->key + length);
+        if (!pointer) return;
+        for (char *dot = pointer; dot; dot = strchr(dot, '.')) *dot = '/';
+        ens_json *setting = rewritable(feature, pointer);
+        if (!setting || setting->type != ENS_JSON_NUMBER) continue;
+        setting->number *= ens_as_number(factor, 1);
+        check->multiplied[factor - check->multiply->items] = true;
+    }
 }
 
-static const ens_json *resolve_features(ens_level_check *check, const ens_json *owner,
-                                        const ens_json *own, const ens_entry *role) {
+static bool validate_feature(feature_check *feature, const ens_entry *entry) {
+    if (!entry || !entry->schema) return true;
+    ens_schema_visitor visitor = {report_finding, feature, feature->check->arena->alloc};
+    ens_validity validity = ens_schema_validate(entry->schema, feature->settings, &visitor);
+    ens_allocated(&feature->check->checker, validity != ENS_VALIDITY_OUT_OF_MEMORY);
+    const ens_json *falloff = ens_json_get(feature->settings, "falloff");
+    if ((entry->traits & ENS_TRAIT_PROVINCE) && !feature->has_bad_shape &&
+        ens_curve_at(falloff, 1, 0) != 0) {
+        check_shape(feature, "/falloff", "bad-curve", "a falloff",
+                    "must end at [1, 0], or the province would end in a cliff");
+    }
+    return validity == ENS_VALID && !feature->has_bad_shape;
+}
+
+/* ENS_JSON_ABSENT if the feature is switched off, is wrong, or belongs to another pass. `true` is
+ * a feature with no settings given. */
+static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
+    ens_level_check *check = feature->check;
+    const ens_json *last = feature->own ? feature->own : given;
+    const ens_entry *entry =
+        ens_registry_find(check->content->project.registry, ENS_FEATURES, feature->name);
+    bool generates = entry && entry->generator.expand;
+    if (!last || !ens_as_bool(last, true) || generates == (feature->pass == OTHER_FEATURES))
+        return (ens_json){0};
+    if (feature->pass != GENERATORS_QUIETLY) warn_of_feature(feature, entry);
+
+    const ens_json *layers[] = {entry && entry->schema ? ens_schema_defaults(entry->schema) : NULL,
+                                given, feature->own};
+    bool has_keys = last->type == ENS_JSON_OBJECT || last->type == ENS_JSON_BOOL;
+    ens_json settings =
+        has_keys ? ens_json_overlay(check->arena, layers, ENS_COUNT(layers)) : *last;
+    settings.key = feature->name;
+    feature->settings = &settings;
+    bool is_right = validate_feature(feature, entry);
+    if (is_right && !generates) multiply_settings(feature);
+    feature->settings = NULL;
+    if (!is_right) return (ens_json){0};
+    return feature->changed ? *feature->changed : settings;
+}
+
+static const ens_json *resolve_features(ens_level_check *check, feature_pass pass,
+                                        const ens_json *owner, const ens_json *own,
+                                        const ens_entry *role) {
     const ens_json *given = role ? ens_json_get(role->json, "features") : NULL;
     size_t most = ens_json_count(given) + ens_json_count(own);
-    member_merge merge;
-    if (most == 0 || !begin_merge(check, &merge, most)) return NULL;
+    ens_members members;
+    if (most == 0 || !ens_members_begin(&members, check->arena, most)) return NULL;
     /* The role's names come first, so those below `given_count` are the role's. */
-    ENS_JSON_EACH (member, given) place_in_merge(&merge, member->key);
-    size_t given_count = merge.count, kept = 0;
-    ENS_JSON_EACH (member, own) merge.items[place_in_merge(&merge, member->key)] = *member;
-    ens_map_free(&merge.by_key);
+    ENS_JSON_EACH (member, given) ens_members_claim(&members, member->key);
+    size_t given_count = members.count;
+    ENS_JSON_EACH (member, own) *ens_members_claim(&members, member->key) = *member;
 
-    for (size_t i = 0; i < merge.count; i++) {
-        ens_json written = merge.items[i];
+    for (size_t i = 0; i < members.count; i++) {
+        ens_json written = members.items[i];
         feature_check feature = {.check = check,
+                                 .pass = pass,
                                  .owner = owner,
                                  .name = written.key,
                                  .own = written.type == ENS_JSON_ABSENT ? NULL : &written,
                                  .role = role && i < given_count ? role->name : NULL};
-        const ens_json *from_role = feature.role ? ens_json_get(given, written.key) : NULL;
-        kept += resolve_feature(&feature, from_role, &merge.items[kept]);
+        members.items[i] =
+            resolve_feature(&feature, feature.role ? ens_json_get(given, written.key) : NULL);
     }
-    ens_json features = ens_json_container(ENS_JSON_OBJECT, merge.items, kept);
-    return kept > 0 ? ens_arena_copy(check->arena, &features, 1, sizeof features) : NULL;
+    ens_json features = ens_members_end(&members);
+    return features.count > 0 ? ens_arena_copy(check->arena, &features, 1, sizeof features) : NULL;
+}
+
+static const ens_entry *find_role(const ens_level_check *check, const char *role) {
+    return role ? ens_registry_find(check->content->project.registry, ENS_ROLES, role) : NULL;
+}
+
+unsigned ens_traits_of(const ens_level_check *check, const ens_json *own, const char *role) {
+    const ens_entry *preset = find_role(check, role);
+    const ens_json *layers[] = {own, preset ? ens_json_get(preset->json, "features") : NULL};
+    unsigned traits = 0;
+    for (size_t i = 0; i < ENS_COUNT(layers); i++) {
+        ENS_JSON_EACH (feature, layers[i]) {
+            const ens_entry *entry =
+                ens_registry_find(check->content->project.registry, ENS_FEATURES, feature->key);
+            if (!entry || !entry->traits) continue;
+            const ens_json *last = ens_json_get(own, feature->key);
+            if (ens_as_bool(last ? last : feature, true)) traits |= entry->traits;
+        }
+    }
+    return traits;
+}
+
+const ens_json *ens_check_generators(ens_level_check *check, const ens_json *piece, bool is_quiet) {
+    const ens_json *own = ens_json_get(piece, "features");
+    const char *role = ens_get_string(piece, "role", NULL);
+    if (!ens_json_is(own, ENS_JSON_OBJECT)) own = NULL;
+    if (!(ens_traits_of(check, own, role) & ENS_TRAIT_GENERATOR)) return NULL;
+    return resolve_features(check, is_quiet ? GENERATORS_QUIETLY : GENERATORS, piece, own,
+                            find_role(check, role));
 }
 
 const ens_json *ens_check_features(ens_level_check *check, const ens_json *owner,
                                    const ens_json *own, const char *role) {
     ens_checker *checker = &check->checker;
     const ens_table *roles = &check->content->project.registry->tables[ENS_ROLES];
-    uint32_t index = role ? ens_map_get(&roles->by_name, role) : ENS_NONE;
-    if (role && index == ENS_NONE) {
+    const ens_entry *entry = find_role(check, role);
+    if (role && !entry) {
         ens_fault(checker, (ens_json_fault){ENS_WARNING, "unknown-role", owner, .below = "/role"},
                   "no role \"%s\" is registered%s", role,
                   ens_hint(checker, "role", role, ens_offer_keys, &roles->by_name));
     }
-    const ens_entry *entry = index == ENS_NONE ? NULL : &roles->entries.items[index];
-    if (!entry || ens_json_count(own) > 0) return resolve_features(check, owner, own, entry);
+    if (!entry || ens_json_count(own) > 0)
+        return resolve_features(check, OTHER_FEATURES, owner, own, entry);
 
-    /* Pieces that only name a role share its features. */
-    if (check->role_features[index]) return check->role_features[index];
-    size_t faults_before = checker->fault_count;
-    const ens_json *features = resolve_features(check, owner, NULL, entry);
-    if (checker->fault_count == faults_before) check->role_features[index] = features;
+    /* Pieces that only name a role share its features, unless those have problems or ids in them.
+     */
+    const ens_json **shared = &check->role_features[entry - roles->entries.items];
+    if (*shared) return *shared;
+    size_t marks = checker->fault_count + check->reference_count;
+    const ens_json *features = resolve_features(check, OTHER_FEATURES, owner, NULL, entry);
+    if (checker->fault_count + check->reference_count == marks) *shared = features;
     return features;
 }

@@ -16,6 +16,7 @@ typedef struct library_url {
 static void report_library(ens_level_check *check, library_url url, ens_severity severity,
                            const char *code, const char *message) {
     if (!message) return;
+    if (check->checker.only_warns) severity = ENS_WARNING;
     if (url.doc) {
         ens_json_report(url.doc, check->checker.report,
                         (ens_json_fault){severity, code, .value = url.value}, "%s", message);
@@ -25,11 +26,14 @@ static void report_library(ens_level_check *check, library_url url, ens_severity
     }
 }
 
-static const char *locate_library(ens_level_check *check, library_url url, bool *is_https) {
+static bool is_https(const char *url) {
+    return ens_starts_with_nocase(url, "https://");
+}
+
+static const char *locate_library(ens_level_check *check, library_url url) {
     ens_shelf *shelf = &check->content->shelf;
     ens_arena *scratch = &check->checker.scratch;
-    *is_https = ens_starts_with_nocase(url.text, "https://");
-    if (*is_https) {
+    if (is_https(url.text)) {
         const char *path = ens_library_cache_path(&shelf->env, &shelf->arena, url.text);
         if (path) return path;
         report_library(check, url, ENS_WARNING, "library-unavailable",
@@ -52,13 +56,9 @@ static const char *locate_library(ens_level_check *check, library_url url, bool 
 
 static void open_library(ens_level_check *check, ens_library *library, library_url url) {
     ens_arena *scratch = &check->checker.scratch;
-    bool is_https;
-    library->url = url.text;
-    library->path = locate_library(check, url, &is_https);
-    if (!library->path) return;
     const ens_model_file *model;
     ens_io status = ens_library_list(&check->content->shelf, library, &model);
-    if (is_https && status == ENS_IO_MISSING) {
+    if (is_https(url.text) && status == ENS_IO_MISSING) {
         report_library(check, url, ENS_WARNING, "library-unavailable",
                        ens_arena_format(scratch,
                                         "the library \"%s\" is not downloaded yet: run \"ensemble "
@@ -86,37 +86,72 @@ static library_url url_in_project(ens_level_check *check, const ens_json *member
     return url;
 }
 
-/* The caller's url for a name comes first, then the project's, then the document's. */
-static void add_library(ens_level_check *check, const ens_load_desc *desc, const char *name,
-                        double scale, library_url url) {
-    ens_content *content = check->content;
-    library_url replacement = {0};
-    for (size_t i = 0; i < desc->library_count; i++) {
-        if (ens_same(desc->libraries[i].name, name)) replacement.text = desc->libraries[i].url;
-    }
-    if (!replacement.text) {
-        replacement = url_in_project(check, ens_json_get(content->project.libraries, name));
-    }
-    if (replacement.text) url = replacement;
-
-    uint32_t index = (uint32_t)content->libraries.count;
-    ens_library library = {.name = name, .scale = scale};
-    bool is_added = ens_array_push(&check->arena->alloc, &content->libraries, library) &&
-                    ens_map_put(&check->library_by_name, name, index);
-    if (ens_allocated(&check->checker, is_added) && url.text) {
-        open_library(check, &content->libraries.items[index], url);
-    }
+static bool is_same_library(const ens_env *env, const ens_library *a, const ens_library *b) {
+    if (!a->path || !b->path || a->scale != b->scale ||
+        !ens_json_equal(a->own_tilesets, b->own_tilesets))
+        return false;
+    char first[ENS_MAX_PATH], second[ENS_MAX_PATH];
+    return ens_same(a->path, b->path) ||
+           (ens_file_resolve(env, a->path, first) == ENS_IO_OK &&
+            ens_file_resolve(env, b->path, second) == ENS_IO_OK && ens_same(first, second));
 }
 
-static void check_declared_library(ens_level_check *check, const ens_load_desc *desc,
-                                   const ens_json *source) {
+/* Documents that mean the same by a name share the library. Otherwise the later gets its prefix. */
+static uint32_t share_library(ens_level_check *check, ens_library library, library_url url) {
+    ens_content *content = check->content;
+    for (uint32_t taken; library.name && (taken = ens_map_get(&check->library_by_name,
+                                                              library.name)) != ENS_NONE;) {
+        const ens_library *other = &content->libraries.items[taken];
+        if (ens_same(other->declared_name, library.declared_name) &&
+            is_same_library(&content->shelf.env, other, &library))
+            return taken;
+        library.name =
+            ens_arena_format(check->arena, "%s%s", check->checker.instance->prefix, library.name);
+    }
+    uint32_t index = (uint32_t)content->libraries.count;
+    bool is_added = library.name &&
+                    ens_array_push(&check->arena->alloc, &content->libraries, library) &&
+                    ens_map_put(&check->library_by_name, library.name, index);
+    if (!ens_allocated(&check->checker, is_added)) return ENS_NONE;
+    if (library.path) open_library(check, &content->libraries.items[index], url);
+    return index;
+}
+
+/* The caller's url for a name comes first, then the project's, then the document's. */
+static void add_library(ens_level_check *check, ens_library library, library_url url) {
+    const char *name = library.declared_name = library.name;
+    library_url replacement = {0};
+    for (size_t i = 0; i < check->desc->library_count; i++) {
+        const ens_library_desc *given = &check->desc->libraries[i];
+        if (ens_same(given->name, name)) replacement.text = given->url;
+    }
+    if (!replacement.text) {
+        replacement = url_in_project(check, ens_json_get(check->content->project.libraries, name));
+    }
+    if (replacement.text) url = replacement;
+    library.url = url.text;
+    if (url.text) library.path = locate_library(check, url);
+
+    ens_source *source = ens_current_source(check);
+    uint32_t index = share_library(check, library, url), place = (uint32_t)source->libraries.count;
+    ens_allocated(&check->checker,
+                  index != ENS_NONE &&
+                      ens_array_push(&check->arena->alloc, &source->libraries, index) &&
+                      ens_map_put(&source->library_by_name, name, place));
+}
+
+static bool is_declared(const ens_level_check *check, const char *name) {
+    return ens_map_get(&ens_current_source(check)->library_by_name, name) != ENS_NONE;
+}
+
+static void check_declared_library(ens_level_check *check, const ens_json *source) {
     enum { NAME, URL, SCALE, TILESETS, FIELD_COUNT };
     static const char *const names[FIELD_COUNT] = {"name", "url", "scale", "tilesets"};
     ens_checker *checker = &check->checker;
     const ens_json *fields[FIELD_COUNT];
     if (!ens_expect_object(checker, source, "a library")) return;
     ens_read_fields(checker, source, names, fields, FIELD_COUNT);
-    ens_expect(checker, fields[TILESETS], ENS_JSON_OBJECT);
+    const ens_json *tilesets = ens_expect(checker, fields[TILESETS], ENS_JSON_OBJECT);
     const char *name = ens_require_text(checker, source, "name", "no-library-name", "a library");
     const char *url = ens_require_text(checker, source, "url", "no-library-url", "a library");
     double scale = 1;
@@ -125,36 +160,37 @@ static void check_declared_library(ens_level_check *check, const ens_load_desc *
                   "a library's scale must be above 0");
         scale = 1;
     }
-    if (name && ens_map_get(&check->library_by_name, name) != ENS_NONE) {
+    if (name && is_declared(check, name)) {
         ens_fault(checker, (ens_json_fault){.code = "duplicate-library", .value = fields[NAME]},
                   "there is already a library named \"%s\"", name);
     } else if (name) {
-        add_library(check, desc, name, scale, (library_url){url, checker->doc, fields[URL]});
+        add_library(check, (ens_library){.name = name, .scale = scale, .own_tilesets = tilesets},
+                    (library_url){url, checker->instance->doc, fields[URL]});
     }
 }
 
-void ens_check_libraries(ens_level_check *check, const ens_load_desc *desc,
-                         const ens_json *libraries) {
-    ens_content *content = check->content;
+void ens_check_libraries(ens_level_check *check, const ens_json *libraries) {
+    ens_source *source = ens_current_source(check);
     libraries = ens_expect(&check->checker, libraries, ENS_JSON_ARRAY);
-    ENS_JSON_EACH (source, libraries) check_declared_library(check, desc, source);
-    check->lacks_a_library = content->libraries.count < ens_json_count(libraries);
+    ENS_JSON_EACH (declared, libraries) check_declared_library(check, declared);
+    source->lacks_a_library = source->libraries.count < ens_json_count(libraries);
 
-    const ens_json *shared = ens_json_count(libraries) == 0 ? content->project.libraries : NULL;
+    const ens_json *shared =
+        ens_json_count(libraries) == 0 ? check->content->project.libraries : NULL;
     ENS_JSON_EACH (member, shared) {
-        if (ens_map_get(&check->library_by_name, member->key) != ENS_NONE) continue;
-        add_library(check, desc, member->key, 1, (library_url){0});
+        if (!is_declared(check, member->key))
+            add_library(check, (ens_library){.name = member->key, .scale = 1}, (library_url){0});
     }
-    for (size_t i = 0; i < desc->library_count; i++) {
-        const char *name = desc->libraries[i].name;
-        if (!name || ens_map_get(&check->library_by_name, name) != ENS_NONE) continue;
-        add_library(check, desc, name, 1, (library_url){0});
+    for (size_t i = 0; i < check->desc->library_count; i++) {
+        const char *name = check->desc->libraries[i].name;
+        if (name && !is_declared(check, name))
+            add_library(check, (ens_library){.name = name, .scale = 1}, (library_url){0});
     }
 
-    size_t count = content->libraries.count + 1;
+    size_t count = source->libraries.count + 1;
     ens_map *maps = ENS_NEW(&check->checker.scratch, ens_map, 2 * count);
     if (!maps) return;
     for (size_t i = 0; i < 2 * count; i++) maps[i].alloc = check->arena->alloc;
-    check->choice_by_name = maps;
-    check->entry_by_lower = maps + count;
+    source->choice_by_name = maps;
+    source->entry_by_lower = maps + count;
 }

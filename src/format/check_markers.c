@@ -1,6 +1,8 @@
 /* Points, zones, paths and links. One with an error is left out of the build. */
 #include "format/check.h"
 
+#include "json/merge.h"
+
 #include <string.h>
 
 static bool check_marker_position(ens_checker *checker, const ens_json *source, const ens_json *at,
@@ -92,6 +94,8 @@ static const char *claim_marker_id(ens_level_check *check, ens_marker_list list,
     if (id && piece != ENS_NONE) {
         const char *owner = check->content->pieces[piece].id;
         id = owner ? ens_arena_format(check->arena, "%s/%s", owner, id) : NULL;
+    } else if (id) {
+        id = ens_full_id(check, check->arena, id);
     }
     ens_map_entry *entry = id ? ens_map_claim(&check->marker_ids[list], id) : NULL;
     if (!id || !ens_allocated(&check->checker, entry)) return NULL;
@@ -101,15 +105,21 @@ static const char *claim_marker_id(ens_level_check *check, ens_marker_list list,
     }
     ens_fault(&check->checker,
               (ens_json_fault){.code = rules->duplicate_id, .value = source, .below = "/id"},
-              "there is already %s with the id \"%s\"", rules->what, id);
+              "there is already %s with the id \"%s\"", rules->what,
+              id + strlen(check->checker.instance->prefix));
     return NULL;
 }
 
 static ens_marker begin_marker(ens_checker *checker, const ens_json *source, uint32_t piece) {
     const char *kind = ens_expect_string(checker, ens_json_get(source, "kind"));
     const ens_json *values = ens_expect(checker, ens_json_get(source, "values"), ENS_JSON_OBJECT);
-    return (ens_marker){
-        .to = "", .kind = kind ? kind : "", .source = source, .values = values, .piece = piece};
+    return (ens_marker){.to = "",
+                        .kind = kind ? kind : "",
+                        .source = source,
+                        .values = values,
+                        .instance = checker->instance,
+                        .frame = piece == ENS_NONE ? checker->instance->frame : NULL,
+                        .piece = piece};
 }
 
 static void add_marker(ens_level_check *check, ens_marker_list list, ens_marker marker) {
@@ -121,6 +131,7 @@ void ens_check_markers(ens_level_check *check, ens_marker_list list, const ens_j
                        uint32_t piece) {
     ens_checker *checker = &check->checker;
     if (!sources || !ens_expect(checker, sources, ENS_JSON_ARRAY)) return;
+    check->made.others += sources->count;
     ENS_JSON_EACH (source, sources) {
         if (!ens_expect_object(checker, source, marker_rules[list].what)) continue;
         ens_marker marker = begin_marker(checker, source, piece);
@@ -129,14 +140,13 @@ void ens_check_markers(ens_level_check *check, ens_marker_list list, const ens_j
     }
 }
 
-/* NULL unless the piece is built. */
 static const char *check_link_end(ens_level_check *check, const ens_json *link, const char *key,
                                   const char *code) {
     const char *id = ens_require_text(&check->checker, link, key, code, "a link");
     if (!id) return NULL;
     ens_json_fault fault = {.code = code, .value = ens_json_get(link, key)};
     uint32_t index = ens_check_piece_id(check, id, fault);
-    return index != ENS_NONE && check->content->pieces[index].is_built ? id : NULL;
+    return index != ENS_NONE ? check->content->pieces[index].id : NULL;
 }
 
 /* A link's other keys count as values; those in "values" win. */
@@ -153,7 +163,7 @@ static const ens_json *gather_link_values(ens_level_check *check, const ens_mark
     if (count == 0) return link->values;
     items[0] = ens_json_container(ENS_JSON_OBJECT, items + 1, count);
     const ens_json *layers[] = {items, link->values};
-    items[0] = ens_merge_objects(check, layers, ENS_COUNT(layers));
+    items[0] = ens_json_overlay(check->arena, layers, ENS_COUNT(layers));
     return items;
 }
 
@@ -177,14 +187,25 @@ static int compare_markers(const void *a, const void *b) {
     return order != 0 ? order : (left->source > right->source) - (left->source < right->source);
 }
 
+/* What a nested document itself holds belongs to the piece that the document hangs from. */
+static bool settle_marker(const ens_content *content, ens_marker_list list, ens_marker *marker) {
+    if (list == ENS_LINKS) {
+        return ens_content_find(content, marker->id) != ENS_NONE &&
+               ens_content_find(content, marker->to) != ENS_NONE;
+    }
+    if (marker->piece != ENS_NONE) return content->pieces[marker->piece].is_built;
+    const char *owner = marker->instance->parent;
+    marker->piece = ens_content_find(content, owner);
+    return !marker->instance->is_disabled && (!owner || marker->piece != ENS_NONE);
+}
+
 void ens_order_markers(ens_content *content) {
-    for (size_t list = 0; list < ENS_MARKER_LIST_COUNT; list++) {
+    for (ens_marker_list list = 0; list < ENS_MARKER_LIST_COUNT; list++) {
         ens_markers *markers = &content->markers[list];
         size_t kept = 0;
         for (size_t i = 0; i < markers->count; i++) {
-            uint32_t piece = markers->items[i].piece;
-            if (piece != ENS_NONE && !content->pieces[piece].is_built) continue;
-            markers->items[kept++] = markers->items[i];
+            if (settle_marker(content, list, &markers->items[i]))
+                markers->items[kept++] = markers->items[i];
         }
         markers->count = kept;
         ens_sort(markers->items, kept, sizeof(ens_marker), compare_markers);

@@ -14,9 +14,14 @@ struct ens_mesh_choice {
 
 /* The libraries in which a name is looked for. */
 typedef struct library_range {
-    ens_library *items;
+    ens_content *content;
+    ens_source *source;
     size_t first, end;
 } library_range;
+
+static ens_library *library_at(const library_range *range, size_t index) {
+    return &range->content->libraries.items[range->source->libraries.items[index]];
+}
 
 static uint32_t add_mesh(ens_level_check *check, const ens_mesh *mesh) {
     ens_content *content = check->content;
@@ -48,10 +53,10 @@ static char *lower_copy(ens_arena *arena, const char *text) {
 }
 
 /* The library's one name that differs only in case; "" if there are several, NULL if none. */
-static const char *find_in_any_case(ens_level_check *check, size_t library_index,
-                                    const char *lower) {
-    const ens_library *library = &check->content->libraries.items[library_index];
-    ens_map *by_lower = &check->entry_by_lower[library_index];
+static const char *find_in_any_case(ens_level_check *check, const library_range *range,
+                                    size_t library_index, const char *lower) {
+    const ens_library *library = library_at(range, library_index);
+    ens_map *by_lower = &range->source->entry_by_lower[library_index];
     uint32_t count = (uint32_t)library->entries.count;
     for (uint32_t i = 0, unfilled = by_lower->count == 0 ? count : 0; i < unfilled; i++) {
         const char *key = lower_copy(&check->checker.scratch, library->entries.items[i].name);
@@ -70,14 +75,14 @@ static const char *find_right_name(ens_level_check *check, library_range range, 
     if (!public_name) return NULL;
     ens_public_name(public_name, public_name);
     for (size_t i = range.first; i < range.end; i++) {
-        const ens_library_entry *entry = ens_library_find(&range.items[i], public_name);
+        const ens_library_entry *entry = ens_library_find(library_at(&range, i), public_name);
         if (entry) return entry->name;
     }
     const char *spellings[] = {name, public_name};
     for (size_t spelling = 0; spelling < ENS_COUNT(spellings); spelling++) {
         const char *lower = lower_copy(&check->checker.scratch, spellings[spelling]), *right = NULL;
         for (size_t i = range.first; lower && i < range.end; i++) {
-            const char *found = find_in_any_case(check, i, lower);
+            const char *found = find_in_any_case(check, &range, i, lower);
             if (found && (!found[0] || (right && !ens_same(right, found)))) return NULL;
             if (found) right = found;
         }
@@ -89,8 +94,8 @@ static const char *find_right_name(ens_level_check *check, library_range range, 
 static void offer_meshes(const void *libraries, ens_suggestion *suggestion) {
     const library_range *range = libraries;
     for (size_t i = range->first; i < range->end; i++) {
-        for (size_t j = 0; j < range->items[i].entries.count; j++) {
-            const ens_library_entry *entry = &range->items[i].entries.items[j];
+        for (size_t j = 0; j < library_at(range, i)->entries.count; j++) {
+            const ens_library_entry *entry = &library_at(range, i)->entries.items[j];
             const char *slash = strrchr(entry->name, '/');
             size_t length = strlen(entry->name);
             /* A name that lost its folder, or kept its file's ending, is too far off to spell. */
@@ -117,7 +122,8 @@ static void explain_unknown(ens_level_check *check, library_range range, const c
     } else if (range.end == 0) {
         hint = ": the document declares no \"libraries\"";
     } else {
-        const char *family = ens_arena_format(&checker->scratch, "mesh %s", library ? library : "");
+        const char *family = ens_arena_format(&checker->scratch, "mesh %s %s",
+                                              range.source->doc->file, library ? library : "");
         hint = ens_hint(checker, family ? family : "", name, offer_meshes, &range);
     }
     choice->code = "unknown-mesh";
@@ -144,12 +150,12 @@ static void choose_missing(ens_level_check *check, library_range range, const ch
                            const char *name, ens_json_fault place, ens_mesh_choice *choice) {
     const ens_library *unloaded = NULL;
     for (size_t i = range.end; i-- > range.first;) {
-        if (range.items && range.items[i].state != ENS_LIBRARY_LISTED) unloaded = &range.items[i];
+        if (library_at(&range, i)->state != ENS_LIBRARY_LISTED) unloaded = library_at(&range, i);
     }
     bool is_trusted = unloaded && unloaded->state == ENS_LIBRARY_UNOPENED;
     choice->mesh = add_mesh(check, is_trusted ? trust_unopened(check, unloaded, name)
                                               : ens_placeholder_mesh(&check->content->shelf, name));
-    if (!unloaded && (library || !check->lacks_a_library)) {
+    if (!unloaded && (library || !range.source->lacks_a_library)) {
         explain_unknown(check, range, library, name, choice);
     } else if (!check->said_unchecked) {
         check->said_unchecked = true;
@@ -167,7 +173,7 @@ static ens_mesh_choice choose_mesh(ens_level_check *check, library_range range, 
     ens_mesh_choice choice = {.right_name = name};
     const ens_library *supplier = NULL;
     for (size_t i = range.first; i < range.end; i++) {
-        ens_library_entry *entry = ens_library_find(&range.items[i], name);
+        ens_library_entry *entry = ens_library_find(library_at(&range, i), name);
         if (!entry) continue;
         if (supplier) {
             choice.severity = ENS_WARNING;
@@ -175,11 +181,11 @@ static ens_mesh_choice choose_mesh(ens_level_check *check, library_range range, 
             choice.message = ens_arena_format(
                 &check->checker.scratch,
                 "\"%s\" is in both \"%s\" and \"%s\"; the first is used unless \"library\" says",
-                name, supplier->name, range.items[i].name);
+                name, supplier->declared_name, library_at(&range, i)->declared_name);
             break;
         }
-        supplier = &range.items[i];
-        choice.mesh = use_entry(check, &range.items[i], entry, place);
+        supplier = library_at(&range, i);
+        choice.mesh = use_entry(check, library_at(&range, i), entry, place);
     }
     if (!supplier) choose_missing(check, range, library, name, place, &choice);
     return choice;
@@ -188,21 +194,22 @@ static ens_mesh_choice choose_mesh(ens_level_check *check, library_range range, 
 uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *library,
                         ens_json_fault place, const char **right_name) {
     ens_content *content = check->content;
-    library_range range = {content->libraries.items, 0, content->libraries.count};
+    ens_source *source = ens_current_source(check);
+    library_range range = {content, source, 0, source->libraries.count};
     size_t scope = range.end;
     *right_name = name;
     if (library) {
-        uint32_t index = ens_map_get(&check->library_by_name, library);
+        uint32_t index = ens_map_get(&source->library_by_name, library);
         if (index == ENS_NONE) return add_mesh(check, ens_placeholder_mesh(&content->shelf, name));
         scope = range.first = index;
         range.end = range.first + 1;
     }
-    uint32_t index = ens_map_get(&check->choice_by_name[scope], name);
+    uint32_t index = ens_map_get(&source->choice_by_name[scope], name);
     if (index == ENS_NONE) {
         ens_mesh_choice made = choose_mesh(check, range, library, name, place);
         index = (uint32_t)check->choices.count;
         bool is_kept = ens_array_push(&check->arena->alloc, &check->choices, made) &&
-                       ens_map_put(&check->choice_by_name[scope], name, index);
+                       ens_map_put(&source->choice_by_name[scope], name, index);
         if (!ens_allocated(&check->checker, is_kept)) return ENS_NONE;
     }
     const ens_mesh_choice *choice = &check->choices.items[index];

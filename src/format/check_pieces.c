@@ -1,8 +1,7 @@
-/* Pieces: their fields, ids and parents. */
+/* The first pass over the pieces: their own fields. */
 #include "format/check.h"
 
 #include "base/math.h"
-#include "base/path.h"
 
 /* The commonest come first, because they are looked for in this order. */
 enum {
@@ -22,35 +21,18 @@ enum {
     PIECE_ENSEMBLE,
     PIECE_OVERRIDES,
     PIECE_GROUP,
+    PIECE_GROUNDED,
     PIECE_SUBSYSTEMS,
     PIECE_FIELD_COUNT
 };
 
 static const char *const piece_fields[PIECE_FIELD_COUNT] = {
-    "id",     "mesh",     "at",        "rot",    "scale",     "features",
-    "values", "role",     "library",   "parent", "enabled",   "points",
-    "zones",  "ensemble", "overrides", "group",  "subsystems"};
+    "id",     "mesh",     "at",        "rot",    "scale",    "features",
+    "values", "role",     "library",   "parent", "enabled",  "points",
+    "zones",  "ensemble", "overrides", "group",  "grounded", "subsystems"};
 
-static uint32_t find_any_piece(const ens_level_check *check, const char *id) {
-    uint32_t index = ens_map_get(&check->content->piece_by_id, id);
-    return index != ENS_NONE ? index : ens_map_get(&check->preview_by_id, id);
-}
-
-uint32_t ens_check_piece_id(ens_level_check *check, const char *id, ens_json_fault fault) {
-    uint32_t index = find_any_piece(check, id);
-    if (index == ENS_NONE) {
-        ens_fault(
-            &check->checker, fault, "no piece has the id \"%s\"%s", id,
-            ens_hint(&check->checker, "piece", id, ens_offer_keys, &check->content->piece_by_id));
-    }
-    return index;
-}
-
-/* ---- The first pass ---- */
-
-static const char *claim_id(ens_level_check *check, const ens_json *value, uint32_t index) {
-    const char *id = ens_as_string(value, "");
-    if (!id[0]) return NULL;
+static const char *claim_id(ens_level_check *check, const char *id, const ens_json *value,
+                            uint32_t index) {
     /* A piece of the preview may stand in for one of the level, so their ids may be the same. */
     ens_map *ids = check->checker.only_warns ? &check->preview_by_id : &check->content->piece_by_id;
     ens_map_entry *entry = ens_map_claim(ids, id);
@@ -59,237 +41,228 @@ static const char *claim_id(ens_level_check *check, const ens_json *value, uint3
         entry->value = index;
         return id;
     }
+    bool is_own_twin = check->content->pieces[entry->value].instance == check->checker.instance;
     ens_fault(&check->checker, (ens_json_fault){.code = "duplicate-piece-id", .value = value},
-              "an earlier piece has the id \"%s\"", id);
+              "an earlier piece has the id \"%s\"", is_own_twin ? value->string : id);
     return NULL;
 }
 
-static void check_piece_scale(ens_checker *checker, const ens_json *value,
-                              ens_content_piece *piece) {
+static void check_piece_scale(ens_checker *checker, const ens_json *value, ens_vec3 *scale) {
     if (!value) return;
     double all;
     if (value->type == ENS_JSON_ARRAY) {
-        ens_read_vec3(checker, value, "bad-scale", &piece->scale);
+        ens_read_vec3(checker, value, "bad-scale", scale);
     } else if (ens_read_finite(checker, value, "bad-scale", &all)) {
-        piece->scale = (ens_vec3){all, all, all};
+        *scale = (ens_vec3){all, all, all};
     }
-    ens_vec3 scale = piece->scale;
-    if (scale.x > 0 && scale.y > 0 && scale.z > 0) return;
-    piece->is_flat = scale.x == 0 || scale.y == 0 || scale.z == 0;
+    if (scale->x > 0 && scale->y > 0 && scale->z > 0) return;
+    bool is_flat = scale->x == 0 || scale->y == 0 || scale->z == 0;
     ens_fault(checker, (ens_json_fault){ENS_WARNING, "non-positive-scale", .value = value}, "%s",
-              piece->is_flat ? "with a scale of zero, the piece is not drawn"
-                             : "a negative scale mirrors the piece");
+              is_flat ? "with a scale of zero, the piece is not drawn"
+                      : "a negative scale mirrors the piece");
+}
+
+static ens_euler_pose check_piece_pose(ens_checker *checker, const ens_json *const *fields) {
+    ens_euler_pose pose = {.scale = {1, 1, 1}};
+    ens_read_vec3(checker, fields[PIECE_AT], "bad-position", &pose.at);
+    ens_read_vec3(checker, fields[PIECE_ROT], "bad-rotation", &pose.rot);
+    check_piece_scale(checker, fields[PIECE_SCALE], &pose.scale);
+    return pose;
+}
+
+/* A piece with a parent of its own is local to that, wherever their document is nested. */
+static void place_piece(ens_checker *checker, ens_content_piece *piece, ens_euler_pose pose,
+                        bool has_own_parent) {
+    const ens_nest_frame *frame = checker->instance->frame;
+    bool stays_put = has_own_parent || piece->vanishes || (piece->traits & ENS_TRAIT_DIRECTION);
+    if (frame && !stays_put && !ens_frame_place(frame, &pose)) {
+        /* The fault is that of the innermost piece whose scale is uneven. */
+        const ens_instance *instance = checker->instance, *uneven = instance;
+        while (uneven->outer && !ens_json_is(ens_json_get(uneven->place, "scale"), ENS_JSON_ARRAY))
+            uneven = uneven->outer;
+        if (!uneven->outer) uneven = instance;
+        checker->instance = uneven->outer;
+        ens_fault(checker,
+                  (ens_json_fault){ENS_WARNING, "nested-shear", uneven->place, .below = "/scale"},
+                  "an uneven scale would shear the turned pieces inside, so each is only "
+                  "stretched; \"group\": true keeps the shear");
+        checker->instance = instance;
+    }
+    piece->at = pose.at;
+    piece->rot = pose.rot;
+    piece->scale = pose.scale;
+    piece->is_flat = pose.scale.x == 0 || pose.scale.y == 0 || pose.scale.z == 0;
 }
 
 static const char *check_piece_library(ens_level_check *check, const ens_json *value) {
     const char *name = ens_expect_string(&check->checker, value);
-    if (name && ens_map_get(&check->library_by_name, name) == ENS_NONE) {
-        ens_fault(
-            &check->checker, (ens_json_fault){.code = "undeclared-library", .value = value},
-            "\"libraries\" has none named \"%s\"%s", name,
-            ens_hint(&check->checker, "library", name, ens_offer_keys, &check->library_by_name));
+    const ens_map *declared = &ens_current_source(check)->library_by_name;
+    if (name && ens_map_get(declared, name) == ENS_NONE) {
+        ens_fault(&check->checker, (ens_json_fault){.code = "undeclared-library", .value = value},
+                  "\"libraries\" has none named \"%s\"%s", name,
+                  ens_hint_at_id(&check->checker, "library", name, declared, ""));
     }
     return name;
 }
 
 /* Returns the mesh's name as it should be. */
-static const char *check_piece_body(ens_level_check *check, const ens_json *const *fields,
+static const char *check_piece_mesh(ens_level_check *check, const ens_json *const *fields,
                                     ens_content_piece *piece) {
-    ens_checker *checker = &check->checker;
     const char *library = check_piece_library(check, fields[PIECE_LIBRARY]);
-    const char *mesh = ens_expect_string(checker, fields[PIECE_MESH]);
-    ens_json_fault fault = {.code = "mesh-and-ensemble", .value = fields[PIECE_ENSEMBLE]};
-    if (ens_expect_string(checker, fields[PIECE_ENSEMBLE])) {
-        if (!mesh) fault.code = "unsupported";
-        ens_fault(checker, fault, "%s",
-                  mesh ? "a piece has a \"mesh\" or an \"ensemble\", not both"
-                       : "this release cannot nest one ensemble in another");
-    }
+    const char *mesh = ens_expect_string(&check->checker, fields[PIECE_MESH]);
     if (!mesh) return NULL;
-    fault.value = fields[PIECE_MESH];
-    piece->mesh_index = ens_check_mesh(check, mesh, library, fault, &mesh);
+    piece->mesh_index =
+        ens_check_mesh(check, mesh, library, (ens_json_fault){.value = fields[PIECE_MESH]}, &mesh);
     if (piece->mesh_index != ENS_NONE)
         piece->mesh = check->content->meshes.items[piece->mesh_index];
     return mesh;
 }
 
-static void check_piece(ens_level_check *check, const ens_json *source, uint32_t index) {
+static bool read_switch(ens_checker *checker, const ens_json *value, bool fallback) {
+    return value ? ens_as_bool(ens_expect(checker, value, ENS_JSON_BOOL), fallback) : fallback;
+}
+
+static void warn_of_lost_fields(ens_level_check *check, const ens_json *const *fields,
+                                const ens_content_piece *piece) {
+    const ens_json *lost = fields[PIECE_MESH] ? fields[PIECE_MESH] : fields[PIECE_SUBSYSTEMS];
+    if (!lost && fields[PIECE_ROLE] &&
+        !(ens_traits_of(check, NULL, piece->role) & ENS_TRAIT_GENERATOR))
+        lost = fields[PIECE_ROLE];
+    ENS_JSON_EACH (feature, piece->features) {
+        ens_json alone = ens_json_container(ENS_JSON_OBJECT, feature, 1);
+        if (!(ens_traits_of(check, &alone, NULL) & ENS_TRAIT_GENERATOR))
+            lost = fields[PIECE_FEATURES];
+    }
+    if (!lost) return;
+    ens_fault(&check->checker,
+              (ens_json_fault){ENS_WARNING, "nested-features-ignored", lost, .on_key = true},
+              "this piece expands and disappears, and its \"%s\" with it; \"group\": true keeps it",
+              lost->key);
+}
+
+/* Whether the piece nests or generates, and how. */
+static bool check_nesting_fields(ens_level_check *check, const ens_json *const *fields,
+                                 ens_content_piece *piece, ens_nester *nester) {
     ens_checker *checker = &check->checker;
-    ens_content_piece *piece = &check->content->pieces[index];
-    *piece = (ens_content_piece){.scale = {1, 1, 1}, .parent = ENS_NONE};
-    if (!ens_expect_object(checker, source, "a piece")) return;
-    const ens_json *fields[PIECE_FIELD_COUNT];
-    ens_read_fields(checker, source, piece_fields, fields, PIECE_FIELD_COUNT);
+    nester->ensemble = ens_expect(checker, fields[PIECE_ENSEMBLE], ENS_JSON_STRING);
+    nester->overrides = ens_expect(checker, fields[PIECE_OVERRIDES], ENS_JSON_OBJECT);
+    nester->is_group = read_switch(checker, fields[PIECE_GROUP], false);
+    if (nester->ensemble && piece->mesh) {
+        ens_fault(checker, (ens_json_fault){.code = "mesh-and-ensemble", .value = nester->ensemble},
+                  "a piece has a \"mesh\" or an \"ensemble\", not both");
+        return false;
+    }
+    if (!nester->ensemble && !(piece->traits & ENS_TRAIT_GENERATOR)) {
+        ENS_JSON_EACH (patch, nester->overrides) {
+            ens_fault(checker,
+                      (ens_json_fault){.code = "unknown-override", .value = patch, .on_key = true},
+                      "there is no \"%s\" to override: this piece nests and generates nothing",
+                      patch->key);
+        }
+        return false;
+    }
+    piece->vanishes = !nester->is_group;
+    if (piece->vanishes) warn_of_lost_fields(check, fields, piece);
+    return true;
+}
 
-    piece->source = source;
-    piece->id = claim_id(check, fields[PIECE_ID], index);
-    ens_read_vec3(checker, fields[PIECE_AT], "bad-position", &piece->at);
-    ens_read_vec3(checker, fields[PIECE_ROT], "bad-rotation", &piece->rot);
-    check_piece_scale(checker, fields[PIECE_SCALE], piece);
-    const char *mesh = check_piece_body(check, fields, piece);
-    piece->role = ens_expect_string(checker, fields[PIECE_ROLE]);
-    piece->features = ens_expect(checker, fields[PIECE_FEATURES], ENS_JSON_OBJECT);
-    piece->values = ens_expect(checker, fields[PIECE_VALUES], ENS_JSON_OBJECT);
-    ens_expect(checker, fields[PIECE_OVERRIDES], ENS_JSON_OBJECT);
-    ens_expect(checker, fields[PIECE_GROUP], ENS_JSON_BOOL);
-    bool is_enabled = ens_as_bool(ens_expect(checker, fields[PIECE_ENABLED], ENS_JSON_BOOL), true);
-    piece->is_built = is_enabled && piece->id && !checker->only_warns;
-    ens_check_markers(check, ENS_POINTS, fields[PIECE_POINTS], index);
-    ens_check_markers(check, ENS_ZONES, fields[PIECE_ZONES], index);
-
-    bool lacks_id = !ens_as_string(fields[PIECE_ID], "")[0];
-    bool has_own_body = fields[PIECE_MESH] || fields[PIECE_ENSEMBLE] || fields[PIECE_ROLE] ||
-                        ens_json_count(piece->features) > 0 ||
-                        (fields[PIECE_FEATURES] && !piece->features);
-    if (lacks_id || !has_own_body || piece->role || piece->features || fields[PIECE_PARENT] ||
-        fields[PIECE_SUBSYSTEMS]) {
-        ens_pending_piece pending = {.index = index,
-                                     .mesh = mesh,
-                                     .parent =
-                                         ens_expect(checker, fields[PIECE_PARENT], ENS_JSON_STRING),
-                                     .subsystems = fields[PIECE_SUBSYSTEMS],
-                                     .lacks_id = lacks_id,
-                                     .has_own_body = has_own_body};
-        ens_allocated(checker, ens_array_push(&check->arena->alloc, &check->pending, pending));
+static void keep_for_second_pass(ens_level_check *check, const ens_json *const *fields,
+                                 const ens_content_piece *piece, ens_pending_piece pending) {
+    pending.subsystems = fields[PIECE_SUBSYSTEMS];
+    pending.has_own_body =
+        fields[PIECE_MESH] || fields[PIECE_ENSEMBLE] || fields[PIECE_ROLE] ||
+        (piece->features ? piece->features->count > 0 : fields[PIECE_FEATURES] != NULL);
+    if (pending.lacks_id || !pending.has_own_body || piece->role || piece->features ||
+        pending.parent || piece->instance->parent || pending.subsystems) {
+        ens_allocated(&check->checker,
+                      ens_array_push(&check->arena->alloc, &check->pending, pending));
     }
 }
 
-void ens_check_piece_fields(ens_level_check *check, const ens_json *sources, size_t first) {
-    check->pending.count = 0;
-    for (size_t i = 0, count = ens_json_count(sources); i < count; i++) {
-        /* A piece nearly always begins with its id. */
-        const ens_json *coming = i + 4 < count ? ens_json_first(&sources->items[i + 4]) : NULL;
-        ens_map_expect(&check->content->piece_by_id, ens_as_string(coming, ""));
-        check_piece(check, &sources->items[i], (uint32_t)(first + i));
-    }
+bool ens_reserve_pieces(ens_level_check *check, size_t count) {
+    if (count <= check->piece_capacity) return true;
+    ens_content *content = check->content;
+    return ens_allocated(&check->checker,
+                         ens_array_grow(&check->arena->alloc, &content->pieces,
+                                        &check->piece_capacity, count, sizeof(ens_content_piece)) &&
+                             ens_map_reserve(&content->piece_by_id, count));
 }
 
-/* ---- The second pass ---- */
-
-/* The mesh's name, with -2, -3 and so on until no piece has it. */
-static const char *invent_id(ens_level_check *check, const char *mesh) {
-    const char *stem = ens_path_name(mesh), *id = stem;
-    uint32_t number = ens_map_get(&check->invented_ids, stem);
-    if (number == ENS_NONE) number = 1;
-    while (id && (find_any_piece(check, id) != ENS_NONE ||
-                  ens_map_get(&check->invented_ids, id) != ENS_NONE)) {
-        id = ens_arena_format(&check->checker.scratch, "%s-%u", stem, (unsigned)++number);
-    }
-    ens_allocated(&check->checker, id && ens_map_put(&check->invented_ids, id, 1) &&
-                                       ens_map_put(&check->invented_ids, stem, number));
+/* Returns the piece's full id, if it has one, and puts any overrides into `fields` and `source`. */
+static const char *read_piece_fields(ens_level_check *check, const ens_json **source,
+                                     const ens_json **fields) {
+    ens_read_fields(&check->checker, *source, piece_fields, fields, PIECE_FIELD_COUNT);
+    const char *id = ens_as_string(fields[PIECE_ID], "");
+    id = id[0] ? ens_full_id(check, check->arena, id) : NULL;
+    const ens_json *patched =
+        id && check->overrides.count > 0 ? ens_apply_overrides(check, id, *source) : *source;
+    if (patched != *source)
+        ens_read_fields(&check->checker, patched, piece_fields, fields, PIECE_FIELD_COUNT);
+    *source = patched;
     return id;
 }
 
-static void report_missing_id(ens_level_check *check, const ens_json *source, const char *mesh) {
-    const ens_json *id = ens_json_get(source, "id");
-    ens_json_fault fault = {.code = "no-piece-id", .value = source, .below = "/id"};
-    if (id && id->type != ENS_JSON_STRING && id->type != ENS_JSON_NULL) {
-        ens_fault(&check->checker, fault, "a piece's id must be text in quotes, not %s",
-                  ens_json_type_name(id));
-        return;
-    }
-    if (mesh && ens_path_name(mesh)[0])
-        fault.fix = ens_quote(&check->checker, invent_id(check, mesh));
-    ens_fault(&check->checker, fault, "a piece needs an \"id\"");
-}
-
-static void report_cycle(ens_level_check *check, uint32_t start) {
-    ens_content_piece *pieces = check->content->pieces;
-    ens_buffer loop = {.alloc = check->arena->alloc};
-    uint32_t last = start, at = start;
-    do {
-        ens_buffer_format(&loop, "%s -> ", pieces[at].id);
-        if (at > last) last = at;
-        uint32_t parent = pieces[at].parent;
-        pieces[at].parent = ENS_NONE;
-        at = parent;
-    } while (at != start);
-    ens_json_fault fault = {
-        .code = "parent-cycle", .value = pieces[last].source, .below = "/parent"};
-    ens_fault(&check->checker, fault, "these pieces are each other's parents: %s%s",
-              ens_buffer_text(&loop), pieces[start].id);
-    ens_allocated(&check->checker, !loop.failed);
-    ens_buffer_free(&loop);
-}
-
-/* Climbs from each child, marking the way with its own number: meeting that number is a loop. */
-static void cut_cycles(ens_level_check *check, uint32_t *reached_from) {
-    const ens_content_piece *pieces = check->content->pieces;
-    for (uint32_t i = 0; i < check->pending.count; i++) {
-        uint32_t at = check->pending.items[i].index;
-        while (pieces[at].parent != ENS_NONE && reached_from[at] == 0) {
-            reached_from[at] = i + 1;
-            at = pieces[at].parent;
-        }
-        if (reached_from[at] == i + 1) report_cycle(check, at);
-    }
-}
-
-void ens_check_piece_references(ens_level_check *check, size_t piece_count) {
+void ens_check_piece(ens_level_check *check, const ens_json *source) {
     ens_checker *checker = &check->checker;
-    ens_content_piece *pieces = check->content->pieces;
-    if (check->pending.count == 0) return;
-    uint32_t *reached_from = ENS_NEW(&checker->scratch, uint32_t, piece_count);
-    bool *has_children = ENS_NEW(&checker->scratch, bool, piece_count);
-    if (checker->scratch.failed) return;
-
-    for (size_t i = 0; i < check->pending.count; i++) {
-        const ens_pending_piece *pending = &check->pending.items[i];
-        ens_content_piece *piece = &pieces[pending->index];
-        if (pending->lacks_id) report_missing_id(check, piece->source, pending->mesh);
-        if (pending->parent) {
-            ens_json_fault fault = {.code = "unknown-parent", .value = pending->parent};
-            piece->parent = ens_check_piece_id(check, pending->parent->string, fault);
-            if (piece->parent != ENS_NONE) has_children[piece->parent] = true;
-        }
-        piece->features = ens_check_features(check, piece->source, piece->features, piece->role);
-        ens_check_subsystems(check, piece, pending->subsystems);
-    }
-    cut_cycles(check, reached_from);
-    for (size_t i = 0; i < check->pending.count; i++) {
-        const ens_pending_piece *pending = &check->pending.items[i];
-        if (pending->has_own_body || has_children[pending->index]) continue;
-        ens_fault(checker,
-                  (ens_json_fault){.code = "empty-piece", .value = pieces[pending->index].source},
-                  "a piece needs a mesh, an ensemble, a role, features or children");
-    }
-}
-
-/* ---- The order of building ---- */
-
-static bool settle_under_parent(ens_level_check *check, ens_content_piece *piece) {
-    ens_content_piece *parent = &check->content->pieces[piece->parent];
-    piece->is_built &= parent->is_built;
-    piece->is_flat |= parent->is_flat;
-    if (!parent->frame) {
-        ens_mat4 frame = ens_content_matrix(check->content, parent);
-        parent->frame = ens_arena_copy(check->arena, &frame, 1, sizeof frame);
-    }
-    return ens_allocated(&check->checker, parent->frame);
-}
-
-void ens_order_pieces(ens_level_check *check) {
     ens_content *content = check->content;
-    ens_content_piece *pieces = content->pieces;
-    size_t count = content->piece_count, ordered = 0;
-    content->built = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
-    content->parents_first = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
-    uint32_t *ancestors = ens_arena_alloc(&check->checker.scratch, count, sizeof(uint32_t));
-    bool *is_settled = ENS_NEW(&check->checker.scratch, bool, count);
-    ens_allocated(&check->checker, content->built && content->parents_first);
-    if (check->checker.scratch.failed) return;
+    const ens_instance *instance = checker->instance;
+    if (!ens_expect_object(checker, source, "a piece") ||
+        !ens_reserve_pieces(check, content->piece_count + 1))
+        return;
+    const ens_json *fields[PIECE_FIELD_COUNT];
+    const char *id = read_piece_fields(check, &source, fields);
+    uint32_t index = (uint32_t)content->piece_count++;
+    ens_content_piece *piece = &content->pieces[index];
+    *piece = (ens_content_piece){.source = source, .instance = instance, .parent = ENS_NONE};
+    if (id) piece->id = claim_id(check, id, fields[PIECE_ID], index);
 
-    for (uint32_t i = 0; i < count; i++) {
-        size_t depth = 0;
-        for (uint32_t at = i; at != ENS_NONE && !is_settled[at]; at = pieces[at].parent) {
-            is_settled[at] = true;
-            ancestors[depth++] = at;
-        }
-        while (depth > 0) {
-            uint32_t at = ancestors[--depth];
-            if (pieces[at].parent != ENS_NONE && !settle_under_parent(check, &pieces[at])) return;
-            if (pieces[at].is_built) content->parents_first[ordered++] = at;
-        }
-        if (pieces[i].is_built) content->built[content->built_count++] = i;
+    ens_pending_piece pending = {.index = index,
+                                 .lacks_id = !id,
+                                 .mesh = check_piece_mesh(check, fields, piece),
+                                 .parent =
+                                     ens_expect(checker, fields[PIECE_PARENT], ENS_JSON_STRING)};
+    piece->role = ens_expect_string(checker, fields[PIECE_ROLE]);
+    piece->features = ens_expect(checker, fields[PIECE_FEATURES], ENS_JSON_OBJECT);
+    piece->values = ens_expect(checker, fields[PIECE_VALUES], ENS_JSON_OBJECT);
+    if (piece->role || piece->features)
+        piece->traits = (uint8_t)ens_traits_of(check, piece->features, piece->role);
+    piece->is_disabled =
+        !read_switch(checker, fields[PIECE_ENABLED], true) || instance->is_disabled;
+    bool follows_instance =
+        instance->is_grounded && !pending.parent && !(piece->traits & ENS_TRAIT_WORLD_WIDE);
+    piece->is_grounded = read_switch(checker, fields[PIECE_GROUNDED], follows_instance);
+    piece->chose_grounding = fields[PIECE_GROUNDED] != NULL;
+
+    ens_nester nester = {.index = index,
+                         .pose = check_piece_pose(checker, fields),
+                         .parent = pending.parent ? pending.parent->string : NULL,
+                         .is_disabled = piece->is_disabled,
+                         .is_grounded = piece->is_grounded};
+    bool may_expand = fields[PIECE_ENSEMBLE] || fields[PIECE_OVERRIDES] || fields[PIECE_GROUP] ||
+                      (piece->traits & ENS_TRAIT_GENERATOR);
+    bool expands = may_expand && check_nesting_fields(check, fields, piece, &nester);
+    place_piece(checker, piece, nester.pose, pending.parent != NULL);
+    piece->is_built = piece->id && !piece->is_disabled && !piece->vanishes;
+    keep_for_second_pass(check, fields, piece, pending);
+    if (piece->vanishes) {
+        check->made.others++;
+    } else {
+        check->made.pieces++;
+        ens_check_markers(check, ENS_POINTS, fields[PIECE_POINTS], index);
+        ens_check_markers(check, ENS_ZONES, fields[PIECE_ZONES], index);
+    }
+    if (instance->outer && !ens_has_room(check, (ens_tally){0})) return;
+    if (expands && piece->id) ens_expand_piece(check, &nester);
+}
+
+void ens_check_pieces(ens_level_check *check, const ens_json *sources) {
+    size_t count = ens_json_count(sources);
+    bool is_top = !check->checker.instance->prefix[0];
+    for (size_t i = 0; i < count && !ens_check_has_stopped(check); i++) {
+        /* A piece nearly always begins with its id. */
+        const ens_json *coming =
+            is_top && i + 4 < count ? ens_json_first(&sources->items[i + 4]) : NULL;
+        if (coming) ens_map_expect(&check->content->piece_by_id, ens_as_string(coming, ""));
+        ens_check_piece(check, &sources->items[i]);
     }
 }

@@ -5,31 +5,56 @@
 #include "json/writer.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_SUGGESTIONS = 100 };
 
-ens_checker ens_checker_make(ens_json_doc *doc, ens_report *report) {
-    ens_allocator alloc = doc->arena.alloc;
-    return (ens_checker){
-        .doc = doc, .report = report, .scratch.alloc = alloc, .suggested.alloc = alloc};
+ens_checker ens_checker_make(const ens_instance *instance, ens_report *report) {
+    ens_allocator alloc = instance->doc->arena.alloc;
+    return (ens_checker){.instance = instance,
+                         .report = report,
+                         .told.alloc = alloc,
+                         .scratch.alloc = alloc,
+                         .suggested.alloc = alloc};
 }
 
 bool ens_checker_finish(ens_checker *checker) {
     bool had_memory = !checker->scratch.failed;
     ens_array_free(&checker->scratch.alloc, &checker->suggestions);
     ens_map_free(&checker->suggested);
+    ens_map_free(&checker->told);
     ens_arena_free(&checker->scratch);
     return had_memory || ens_report_out_of_memory(checker->report);
+}
+
+static bool is_news(ens_checker *checker, const ens_json_doc *doc, ens_json_fault fault,
+                    const char *message) {
+    if (!checker->is_repeating) return true;
+    const char *below = fault.below ? fault.below : "";
+    uint64_t hash =
+        ens_hash(below, strlen(below), ens_hash(message, strlen(message), (uintptr_t)doc));
+    char key[48];
+    snprintf(key, sizeof key, "%llx %x", (unsigned long long)hash,
+             fault.value ? (unsigned)fault.value->start : 0);
+    if (ens_map_get(&checker->told, key) != ENS_NONE) return false;
+    const char *kept = ens_arena_string(&checker->scratch, key);
+    return ens_allocated(checker, kept && ens_map_put(&checker->told, kept, 0));
 }
 
 void ens_fault(ens_checker *checker, ens_json_fault fault, const char *format, ...) {
     if (checker->only_warns) fault.severity = ENS_WARNING;
     checker->fault_count++;
+    ens_json_doc *doc = ens_instance_locate(checker->instance, &fault);
+    ens_buffer message = {.alloc = checker->scratch.alloc};
     va_list arguments;
     va_start(arguments, format);
-    ens_json_vreport(checker->doc, checker->report, fault, format, arguments);
+    ens_buffer_vformat(&message, format, arguments);
     va_end(arguments);
+    if (ens_allocated(checker, !message.failed) && is_news(checker, doc, fault, message.bytes)) {
+        ens_json_report(doc, checker->report, fault, "%s", message.bytes);
+    }
+    ens_buffer_free(&message);
 }
 
 /* ---- Suggestions and fixes ---- */
@@ -59,11 +84,30 @@ const char *ens_hint(ens_checker *checker, const char *family, const char *wante
     return hint;
 }
 
-void ens_offer_keys(const void *map, ens_suggestion *suggestion) {
-    const ens_map *names = map;
-    for (size_t i = 0; i < names->capacity; i++) {
-        if (names->entries[i].key) ens_suggest(suggestion, names->entries[i].key);
+typedef struct ids_below {
+    const ens_map *ids;
+    const char *prefix;
+} ids_below;
+
+static void offer_ids_below(const void *names, ens_suggestion *suggestion) {
+    const ids_below *below = names;
+    size_t length = strlen(below->prefix);
+    for (size_t i = 0; i < below->ids->capacity; i++) {
+        const char *id = below->ids->entries[i].key;
+        if (id && strncmp(id, below->prefix, length) == 0) ens_suggest(suggestion, id + length);
     }
+}
+
+void ens_offer_keys(const void *map, ens_suggestion *suggestion) {
+    offer_ids_below(&(ids_below){map, ""}, suggestion);
+}
+
+const char *ens_hint_at_id(ens_checker *checker, const char *family, const char *wanted,
+                           const ens_map *ids, const char *prefix) {
+    /* Every instance of a document gets the same answer, and so the same problem. */
+    char own_family[64];
+    snprintf(own_family, sizeof own_family, "%s %p", family, (void *)checker->instance->doc);
+    return ens_hint(checker, own_family, wanted, offer_ids_below, &(ids_below){ids, prefix});
 }
 
 static const char *keep_text(ens_checker *checker, ens_buffer *text) {
@@ -85,8 +129,11 @@ const char *ens_quote(ens_checker *checker, const char *text) {
 static bool add_as_number(const ens_checker *checker, const ens_json *value, ens_buffer *fix) {
     double number;
     if (value->type == ENS_JSON_NUMBER && isfinite(value->number)) {
-        size_t length = ens_json_end(checker->doc, value) - value->start;
-        ens_buffer_add(fix, checker->doc->text.bytes + value->start, length);
+        ens_json_fault place = {.value = value};
+        const ens_json_doc *doc = ens_instance_locate(checker->instance, &place);
+        if (!ens_json_equal(place.value, value)) return false;
+        ens_buffer_add(fix, doc->text.bytes + value->start,
+                       ens_json_end(doc, value) - value->start);
         return true;
     }
     if (value->type != ENS_JSON_STRING || !ens_parse_number(value->string, &number)) return false;

@@ -4,19 +4,21 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "json/document.h"
+#include "format/instance.h"
 
 typedef struct ens_checker {
-    ens_json_doc *doc;
+    const ens_instance *instance; /* whose values are being read */
     ens_report *report;
-    bool only_warns; /* inside `preview` */
+    bool only_warns;   /* inside `preview` */
+    bool is_repeating; /* a text may be read many times, so each problem is told only once */
+    ens_map told;
     size_t fault_count;
     ens_arena scratch; /* `failed` says that memory ran out anywhere in the check */
     ens_map suggested;
     ENS_ARRAY(const char *) suggestions;
 } ens_checker;
 
-ens_checker ens_checker_make(ens_json_doc *doc, ens_report *report);
+ens_checker ens_checker_make(const ens_instance *instance, ens_report *report);
 
 /* Frees the checker. False, with the problem, if memory ran out. */
 bool ens_checker_finish(ens_checker *checker);
@@ -61,6 +63,10 @@ const char *ens_did_you_mean(ens_checker *checker, const char *name);
 typedef void ens_offer_names(const void *names, ens_suggestion *suggestion);
 const char *ens_hint(ens_checker *checker, const char *family, const char *wanted,
                      ens_offer_names *offer, const void *names);
+
+/* The same among the keys of `ids` that start with `prefix`, less that. */
+const char *ens_hint_at_id(ens_checker *checker, const char *family, const char *wanted,
+                           const ens_map *ids, const char *prefix);
 
 /* Offers the keys of an ens_map. */
 void ens_offer_keys(const void *map, ens_suggestion *suggestion);

@@ -54,6 +54,12 @@ void ens_content_release(ens_content *content) {
     for (size_t i = 0; i < content->libraries.count; i++) {
         ens_library_free(&content->shelf, &content->libraries.items[i]);
     }
+    for (size_t i = 0; i < content->other_docs.count; i++)
+        ens_json_free(content->other_docs.items[i]);
+    ens_array_free(alloc, &content->other_docs);
+    ens_array_free(alloc, &content->provinces);
+    ens_array_free(alloc, &content->surfaces);
+    ens_free(alloc, content->pieces);
     ens_array_free(alloc, &content->libraries);
     ens_array_free(alloc, &content->meshes);
     ens_map_free(&content->piece_by_id);
@@ -67,29 +73,60 @@ uint32_t ens_content_find(const ens_content *content, const char *id) {
     return index != ENS_NONE && content->pieces[index].is_built ? index : ENS_NONE;
 }
 
-const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker_list list,
-                                          const char *id) {
-    const ens_markers *markers = &content->markers[list];
-    size_t low = 0, high = id ? markers->count : 0;
+size_t ens_markers_from(const ens_markers *markers, const char *id) {
+    size_t low = 0, high = markers->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        int order = strcmp(markers->items[middle].id, id);
-        if (order == 0) return &markers->items[middle];
-        if (order < 0) {
+        if (strcmp(markers->items[middle].id, id) < 0) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
+    return low;
+}
+
+const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker_list list,
+                                          const char *id) {
+    const ens_markers *markers = &content->markers[list];
+    size_t at = id ? ens_markers_from(markers, id) : markers->count;
+    return at < markers->count && strcmp(markers->items[at].id, id) == 0 ? &markers->items[at]
+                                                                         : NULL;
+}
+
+ens_json_doc *ens_content_keep(ens_content *content, ens_json_doc *doc) {
+    if (!doc || ens_array_push(&content->doc->arena.alloc, &content->other_docs, doc)) return doc;
+    ens_json_free(doc);
+    content->doc->arena.failed = true;
     return NULL;
 }
 
-ens_mat4 ens_content_local(const ens_content_piece *piece) {
+ens_json_doc *ens_content_load(ens_content *content, const char *path, ens_report *report) {
+    return ens_content_keep(content, ens_json_load(&content->shelf.env, path, report));
+}
+
+void ens_instance_report(const ens_instance *instance, ens_report *report, ens_json_fault fault,
+                         const char *format, ...) {
+    ens_json_doc *doc = ens_instance_locate(instance, &fault);
+    va_list arguments;
+    va_start(arguments, format);
+    ens_json_vreport(doc, report, fault, format, arguments);
+    va_end(arguments);
+}
+
+ens_mat4 ens_piece_local(const ens_content_piece *piece) {
     return ens_mat4_from_degrees(piece->at, piece->rot, piece->scale);
 }
 
-ens_mat4 ens_content_matrix(const ens_content *content, const ens_content_piece *piece) {
-    ens_mat4 local = ens_content_local(piece);
-    if (piece->parent == ENS_NONE) return local;
-    return ens_mat4_mul_affine(content->pieces[piece->parent].frame, &local);
+ens_mat4 ens_piece_matrix(const ens_content_piece *pieces, const ens_content_piece *piece) {
+    ens_mat4 local = ens_piece_local(piece);
+    return piece->parent == ENS_NONE ? local
+                                     : ens_mat4_mul_affine(pieces[piece->parent].frame, &local);
+}
+
+ens_bounds ens_piece_bounds(const ens_content *content, const ens_content_piece *piece) {
+    if (!piece->mesh || piece->is_flat) return ENS_BOUNDS_EMPTY;
+    ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
+    bool is_known = !ens_bounds_is_empty(piece->mesh->bounds);
+    return ens_bounds_transform(&matrix, is_known ? piece->mesh->bounds : (ens_bounds){0});
 }

@@ -3,14 +3,16 @@
 #ifndef ENS_FORMAT_CONTENT_H
 #define ENS_FORMAT_CONTENT_H
 
+#include "format/instance.h"
 #include "format/library.h"
 #include "format/project.h"
 
 enum { ENS_MAX_PIECES = 2000000 };
 
 typedef struct ens_content_piece {
-    const char *id; /* NULL where it is missing or taken */
-    const ens_json *source;
+    const char *id;         /* NULL where it is missing or taken */
+    const ens_json *source; /* with its overrides */
+    const ens_instance *instance;
     const char *role;
     const ens_mesh *mesh;
     const ens_json *features; /* resolved, less those with errors; NULL for none */
@@ -21,8 +23,11 @@ typedef struct ens_content_piece {
     uint32_t parent;     /* or ENS_NONE */
     uint32_t mesh_index; /* into `meshes`, if it has one */
     uint32_t subsystem_count;
+    uint8_t traits; /* of its features */
     bool is_built;
-    bool is_flat; /* it or a parent has a scale of zero */
+    bool is_flat;     /* it or a parent has a scale of zero */
+    bool is_grounded; /* its height is above the ground, not the root */
+    bool is_disabled : 1, vanishes : 1, chose_grounding : 1, is_in_province : 1;
 } ens_content_piece;
 
 typedef enum ens_marker_list {
@@ -39,10 +44,27 @@ typedef struct ens_marker {
     const char *to; /* a link's */
     const char *kind;
     const ens_json *source, *values;
-    uint32_t piece; /* its owner, or ENS_NONE */
+    const ens_instance *instance;
+    const ens_nest_frame *frame; /* that it is written in, under its owner */
+    uint32_t piece;              /* its owner, or ENS_NONE */
 } ens_marker;
 
 typedef ENS_ARRAY(ens_marker) ens_markers;
+
+/* A province, or a feature with a height function. */
+typedef struct ens_shaper {
+    uint32_t piece;
+    const ens_json *settings;
+    const ens_entry *entry;
+} ens_shaper;
+
+typedef ENS_ARRAY(ens_shaper) ens_shapers;
+
+typedef struct ens_placement_rule {
+    ens_placement_mode mode;
+    double offset, from;
+    ens_vec3 site; /* where an encounter puts the origin */
+} ens_placement_rule;
 
 typedef struct ens_content {
     size_t references;
@@ -51,11 +73,19 @@ typedef struct ens_content {
     ens_project project;
     size_t error_count;
 
+    ENS_ARRAY(ens_json_doc *) other_docs; /* nested ensembles, and kits' notes */
+    const ens_instance *top;              /* the ensemble: `doc`, unless that is an encounter */
+    const ens_json *values, *footprint;
+    ens_string_list objectives;
+    ens_placement_rule placement;
+    ens_shapers provinces, surfaces;
+    bool has_grounded_pieces;
+
     double scale;
     ENS_ARRAY(ens_library) libraries;
     ENS_ARRAY(const ens_mesh *) meshes;
     ens_content_piece *pieces;
-    size_t piece_count;
+    size_t piece_count, preview_start;
     ens_map piece_by_id;
     /* The pieces that are built: in the order of the file, and with parents first. */
     uint32_t *built, *parents_first;
@@ -72,11 +102,25 @@ void ens_content_release(ens_content *content);
 
 /* The index of a piece that is built, or ENS_NONE. */
 uint32_t ens_content_find(const ens_content *content, const char *id);
+
+/* Where the first marker is whose id is not before `id`. */
+size_t ens_markers_from(const ens_markers *markers, const char *id);
 const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker_list list,
                                           const char *id);
 
+/* Each gives the content a document to own, and is NULL where there is none. */
+ens_json_doc *ens_content_load(ens_content *content, const char *path, ens_report *report);
+ens_json_doc *ens_content_keep(ens_content *content, ens_json_doc *doc);
+
+/* A problem in whichever document the fault's value came from. */
+void ens_instance_report(const ens_instance *instance, ens_report *report, ens_json_fault fault,
+                         const char *format, ...) ENS_PRINTF(4, 5);
+
 /* Under its parent, and under the root. */
-ens_mat4 ens_content_local(const ens_content_piece *piece);
-ens_mat4 ens_content_matrix(const ens_content *content, const ens_content_piece *piece);
+ens_mat4 ens_piece_local(const ens_content_piece *piece);
+ens_mat4 ens_piece_matrix(const ens_content_piece *pieces, const ens_content_piece *piece);
+
+/* Of what it draws, under the root; just its origin where the mesh's size is not known. */
+ens_bounds ens_piece_bounds(const ens_content *content, const ens_content_piece *piece);
 
 #endif

@@ -23,9 +23,12 @@ typedef struct ens_library_entry {
 
 typedef struct ens_library {
     const char *name;
-    const char *url;  /* as written; NULL if it has none */
+    const char *declared_name; /* `name` has a prefix where two documents clash */
+    const char *url;           /* as written; NULL if it has none */
     const char *path; /* the folder or file, in the cache for https; NULL if the url is refused */
     double scale;
+    const ens_json *own_tilesets; /* its document's */
+    const ens_json *tilesets;     /* with the kit's, once a generator has asked */
     ens_library_state state;
     ENS_ARRAY(ens_library_entry) entries; /* a folder's in path order, a file's in node order */
     ens_map by_name;

@@ -100,7 +100,8 @@ bool ens_project_open(ens_project *project, const ens_load_desc *desc, ens_shelf
         ens_shelf_look(shelf, path);
         project->doc = ens_json_load(&shelf->env, path, report);
         if (!project->doc) return false;
-        ens_checker checker = ens_checker_make(project->doc, report);
+        ens_instance whole = {.doc = project->doc, .prefix = ""};
+        ens_checker checker = ens_checker_make(&whole, report);
         bool is_read = read_project(project, desc, &checker);
         if (!ens_checker_finish(&checker) || !is_read) return false;
     } else if (!add_presets(project, desc, NULL, report)) {

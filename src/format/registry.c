@@ -45,7 +45,7 @@ const ens_entry *ens_registry_find(const ens_registry *registry, ens_table_id ta
 }
 
 bool ens_behaviour_is_set(const ens_behaviour *behaviour) {
-    return behaviour->bind || behaviour->link || behaviour->update;
+    return behaviour->bind || behaviour->link || behaviour->update || behaviour->ground;
 }
 
 static ens_entry *claim_entry(ens_registry *registry, ens_table *table, const char *name) {
@@ -61,20 +61,37 @@ static ens_entry *claim_entry(ens_registry *registry, ens_table *table, const ch
     return &table->entries.items[count];
 }
 
-/* Takes `entry` over. A feature's definition and its behaviour may arrive apart, in any order. */
-static ens_entry *put_entry(ens_registry *registry, ens_table_id table, ens_entry entry) {
+static unsigned traits_of_entry(const ens_entry *entry) {
+    unsigned traits = 0;
+    if (ens_get_bool(entry->json, "x-direction", false)) traits |= ENS_TRAIT_DIRECTION;
+    if (ens_get_bool(entry->json, "x-world-wide", false)) traits |= ENS_TRAIT_WORLD_WIDE;
+    if (ens_get_bool(entry->json, "x-province", false)) traits |= ENS_TRAIT_PROVINCE;
+    if (entry->generator.expand) traits |= ENS_TRAIT_GENERATOR;
+    if (entry->height.at) traits |= ENS_TRAIT_SURFACE;
+    return traits;
+}
+
+/* Takes `entry` over. A feature's definition and its code may arrive apart, in any order. */
+static ens_entry *put_entry(ens_registry *registry, ens_table_id table, ens_entry entry,
+                            bool keeps_code) {
     ens_entry *stored = claim_entry(registry, &registry->tables[table], entry.name);
     if (!stored) {
         release_definition(&entry);
         return NULL;
     }
-    if (!ens_behaviour_is_set(&entry.behaviour)) entry.behaviour = stored->behaviour;
+    if (keeps_code && !ens_behaviour_is_set(&entry.behaviour)) entry.behaviour = stored->behaviour;
+    if (keeps_code && !entry.generator.expand) entry.generator = stored->generator;
+    if (keeps_code && !entry.height.at) entry.height = stored->height;
     if (table == ENS_FEATURES && !entry.json) {
-        stored->behaviour = entry.behaviour;
-        return stored;
+        entry.json = stored->json;
+        entry.schema = stored->schema;
+        entry.own_text = stored->own_text;
+        entry.borrows_schema = stored->borrows_schema;
+    } else {
+        release_definition(stored);
     }
-    release_definition(stored);
     entry.name = stored->name;
+    entry.traits = traits_of_entry(&entry);
     *stored = entry;
     return stored;
 }
@@ -112,11 +129,8 @@ bool ens_registry_add_member(ens_registry *registry, ens_table_id table, ens_jso
                              const ens_json *member, ens_report *report) {
     ens_entry entry = {.name = member->key, .json = member};
     if (!check_definition(registry, table, doc, &entry, report)) return false;
-    ens_entry *stored = put_entry(registry, table, entry);
-    if (!stored) return ens_report_out_of_memory(report);
-    /* A project that gives a preset's word another meaning does not want its behaviour. */
-    stored->behaviour = (ens_behaviour){0};
-    return true;
+    /* A project that gives a preset's word another meaning does not want its code. */
+    return put_entry(registry, table, entry, false) || ens_report_out_of_memory(report);
 }
 
 bool ens_registry_borrow(ens_registry *registry, const ens_registry *from) {
@@ -125,7 +139,7 @@ bool ens_registry_borrow(ens_registry *registry, const ens_registry *from) {
             ens_entry entry = from->tables[table].entries.items[i];
             entry.own_text = NULL;
             entry.borrows_schema = true;
-            if (!put_entry(registry, table, entry)) return false;
+            if (!put_entry(registry, table, entry, true)) return false;
         }
     }
     return true;
@@ -152,13 +166,16 @@ static bool register_text(ens_registry *registry, ens_table_id table, ens_entry 
             return false;
         }
     }
-    return put_entry(registry, table, entry) || ens_report_out_of_memory(report);
+    return put_entry(registry, table, entry, true) || ens_report_out_of_memory(report);
 }
 
 bool ens_register_feature(ens_registry *registry, const ens_feature_desc *desc,
                           ens_report *report) {
     ens_feature_desc feature = desc ? *desc : (ens_feature_desc){0};
-    ens_entry entry = {.name = feature.name, .behaviour = feature.behaviour};
+    ens_entry entry = {.name = feature.name,
+                       .behaviour = feature.behaviour,
+                       .generator = feature.generator,
+                       .height = feature.height};
     return register_text(registry, ENS_FEATURES, entry, feature.schema, report);
 }
 

@@ -15,11 +15,23 @@ typedef enum ens_table_id {
     ENS_TABLE_COUNT
 } ens_table_id;
 
+/* What the core itself must know about a feature. */
+typedef enum ens_trait {
+    ENS_TRAIT_DIRECTION = 1 << 0,  /* x-direction */
+    ENS_TRAIT_WORLD_WIDE = 1 << 1, /* x-world-wide */
+    ENS_TRAIT_PROVINCE = 1 << 2,   /* x-province */
+    ENS_TRAIT_GENERATOR = 1 << 3,
+    ENS_TRAIT_SURFACE = 1 << 4 /* it has a height function */
+} ens_trait;
+
 typedef struct ens_entry {
     const char *name;
     const ens_json *json; /* a feature's schema, a role or a kind; a feature may have none */
     ens_schema *schema;   /* `json`, compiled */
     ens_behaviour behaviour;
+    ens_generator generator;
+    ens_height_function height;
+    unsigned traits;
     ens_check *check;
     void *check_user;
     ens_json_doc *own_text; /* where `json` lies, if the entry owns that */

@@ -48,6 +48,9 @@ const ens_json *ens_json_find(const ens_json *from, const char *pointer);
 /* The item of `container` that is, or holds, a value of the same document; NULL once there. */
 const ens_json *ens_json_toward(const ens_json *container, const ens_json *value);
 
+/* The value of this document that `value` is, or is a copy of; NULL if it came from elsewhere. */
+const ens_json *ens_json_original(const ens_json_doc *doc, const ens_json *value);
+
 /* Appends the pointer of a value that was read from this document, or of a copy of one. */
 void ens_json_pointer_to(const ens_json_doc *doc, const ens_json *value, ens_buffer *pointer);
 

@@ -74,6 +74,15 @@ const ens_json *ens_json_toward(const ens_json *container, const ens_json *value
     return low > 0 ? &container->items[low - 1] : NULL;
 }
 
+const ens_json *ens_json_original(const ens_json_doc *doc, const ens_json *value) {
+    const ens_json *found = &doc->root;
+    for (const ens_json *item; (item = ens_json_toward(found, value));) found = item;
+    /* A key lies in its document's memory, so no other document has the same pointer. */
+    bool is_same =
+        found->start == value->start && found->key == value->key && found->type == value->type;
+    return is_same ? found : NULL;
+}
+
 void ens_json_pointer_to(const ens_json_doc *doc, const ens_json *value, ens_buffer *pointer) {
     const ens_json *container = &doc->root;
     for (const ens_json *item; (item = ens_json_toward(container, value)); container = item) {

@@ -84,7 +84,7 @@ static void write_contents(const exporter *out, ens_json_writer *writer, const p
 
 static void add_root_and_scene(exporter *out) {
     const ens_json *document = ens_level_document(out->scene->level);
-    ens_pose pose = ens_root_pose(&out->scene->desc.insertion, out->scene->layout.content);
+    ens_pose pose = ens_landing_root_pose(&out->scene->layout.landing);
     const char *name = ens_get_string(document, "name", "");
     ens_json_writer root = ens_glb_begin(&out->glb, ENS_GLTF_NODES);
     /* A level is often named after its main piece, and the name must lead to the piece. */
@@ -96,7 +96,7 @@ static void add_root_and_scene(exporter *out) {
     ens_json_writer scene = ens_glb_begin(&out->glb, ENS_GLTF_SCENES);
     ens_write_string(&scene, "name", name);
     ens_write_numbers(&scene, "nodes", &(double){index}, 1);
-    ens_write_scene_extras(&scene, out->scene, document);
+    ens_write_scene_extras(&scene, out->scene, out->scene->level);
     ens_glb_end(&out->glb, ENS_GLTF_SCENES, &scene);
 }
 

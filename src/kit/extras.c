@@ -95,10 +95,10 @@ static void write_list(ens_json_writer *writer, const char *key, ens_scene *scen
     ens_write_array_end(writer);
 }
 
-void ens_write_scene_extras(ens_json_writer *writer, ens_scene *scene, const ens_json *document) {
+void ens_write_scene_extras(ens_json_writer *writer, ens_scene *scene, const ens_level *level) {
     ens_write_object(writer, "extras");
-    write_text(writer, "kind", ens_get_string(document, "kind", NULL));
-    write_map(writer, "values", ens_json_get(document, "values"));
+    write_text(writer, "kind", ens_get_string(ens_level_document(level), "kind", NULL));
+    write_map(writer, "values", ens_level_values(level));
     write_list(writer, "points", scene, ens_point_count(scene), write_point);
     write_list(writer, "zones", scene, ens_zone_count(scene), write_zone);
     write_list(writer, "paths", scene, ens_path_count(scene), write_path);

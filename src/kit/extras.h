@@ -5,6 +5,6 @@
 #include "json/writer.h"
 
 void ens_write_piece_extras(ens_json_writer *writer, const ens_piece_info *piece);
-void ens_write_scene_extras(ens_json_writer *writer, ens_scene *scene, const ens_json *document);
+void ens_write_scene_extras(ens_json_writer *writer, ens_scene *scene, const ens_level *level);
 
 #endif

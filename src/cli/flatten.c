@@ -1,0 +1,50 @@
+#include "cli/cli.h"
+
+#include "base/path.h"
+#include "format/flatten.h"
+#include "format/level.h"
+#include "json/layout.h"
+
+static void flatten_level(cli_call *call, const ens_level *level) {
+    const char *output = cli_value(call, "-o");
+    /* Printed text is most often sent to a file in the working folder. */
+    const char *folder = output ? ens_path_folder(&call->arena, output) : "";
+    ens_buffer text = {0};
+    cli_progress(call, "flattening");
+    ens_flatten(level->content, folder ? folder : "", &text);
+    ens_json_doc *flat = ens_json_adopt(output, &text, &call->report);
+    if (!flat) return;
+    ens_json_lay_out(flat, output ? &text : &call->out);
+    if (text.failed) {
+        ens_report_out_of_memory(&call->report);
+    } else if (output) {
+        ens_file_save(NULL, output, text.bytes, text.size, &call->report);
+    }
+    ens_buffer_free(&text);
+    ens_json_free(flat);
+}
+
+static void run_flatten(cli_call *call) {
+    ens_level *level = cli_load(call, call->operands[0]);
+    /* What is wrong is left out of a build, so flattening would lose it. */
+    if (level && call->report.errors == 0) flatten_level(call, level);
+    ens_unload(level);
+}
+
+const cli_command cli_flatten = {
+    .name = "flatten",
+    .operands = "FILE",
+    .summary = "Write a level as one ensemble, with no nesting or generators.",
+    .details =
+        "It builds the same pieces. Its paths are right for the output's folder, or with no\n"
+        "-o, for the working folder. A level with errors is refused.",
+    .example = "flatten village.json -o village-flat.json",
+    .options =
+        (const cli_option[]){
+            {"-o", "OUT", .help = "the file to write; standard output by default"},
+            {"--json", .help = "print problems as JSON"},
+            {0},
+        },
+    .shared_options = CLI_READS,
+    .run = run_flatten,
+};

@@ -1,0 +1,30 @@
+/* Where a level lands: its root, and the pieces that stand on the ground. */
+#ifndef ENS_FORMAT_PLACEMENT_H
+#define ENS_FORMAT_PLACEMENT_H
+
+#include "format/content.h"
+
+/* A content at one place in the world. */
+typedef struct ens_landing {
+    const ens_content *content;
+    ens_placement placement;
+    ens_insertion insertion;         /* at the height that it was placed at */
+    ens_mat4 root;                   /* the insertion and the document's scale */
+    const ens_content_piece *pieces; /* the content's own, or a copy with those lifted */
+    const ens_provinces *provinces;
+} ens_landing;
+
+/* The content is left as it is, so landing it again never adds an offset to an offset. The arena's
+ * `failed` says that memory ran out. `insertion` has its scale filled in. */
+ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_insertion *insertion,
+                     const ens_samplers *samplers);
+
+ens_pose ens_landing_root_pose(const ens_landing *landing);
+
+/* Carries it somewhere else as it is. */
+void ens_landing_move(ens_landing *landing, const ens_insertion *insertion);
+
+/* The highest of the level's own water, or of its own ground before any carving. */
+bool ens_landing_height(const ens_landing *landing, bool of_water, double x, double z, double *y);
+
+#endif

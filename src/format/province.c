@@ -1,0 +1,161 @@
+#include "format/province.h"
+
+#include "base/math.h"
+#include "format/shapes.h"
+
+#include <string.h>
+
+typedef struct province {
+    ens_bounds bounds;
+    const ens_content_piece *piece;
+    const char *feature;
+    ens_vec3 origin; /* its y is the uncarved ground's */
+    double to_local[2][2];
+    double amplitude;
+    const ens_json *footprint, *shape, *falloff;
+} province;
+
+/* In the order of their western edges, so that those over a position lie together. */
+struct ens_provinces {
+    const province *items;
+    size_t count;
+    double widest;
+};
+
+static bool describe_province(province *made, const ens_json *settings, const ens_mat4 *matrix) {
+    ens_vec3 x = ens_mat4_column(matrix, 0), z = ens_mat4_column(matrix, 2);
+    double area = x.x * z.z - z.x * x.z;
+    made->feature = settings->key;
+    made->origin = ens_mat4_column(matrix, 3);
+    made->amplitude =
+        ens_get_number(settings, "amplitude", 0) * ens_vec3_length(ens_mat4_column(matrix, 1));
+    made->footprint = ens_json_get(settings, "footprint");
+    made->shape = ens_json_get(settings, "shape");
+    made->falloff = ens_json_get(settings, "falloff");
+    if (!isnormal(area) || !isfinite(made->amplitude) || ens_footprint_fault(made->footprint))
+        return false;
+    const double to_local[2][2] = {{z.z / area, -z.x / area}, {-x.z / area, x.x / area}};
+    memcpy(made->to_local, to_local, sizeof to_local);
+    made->bounds = ens_footprint_bounds(made->footprint, matrix);
+    return isfinite(made->bounds.max.x - made->bounds.min.x);
+}
+
+/* Ties go by id, so that the sums of a blend never depend on the order of the file. */
+static int compare_provinces(const void *a, const void *b) {
+    const province *left = a, *right = b;
+    if (left->bounds.min.x != right->bounds.min.x)
+        return left->bounds.min.x < right->bounds.min.x ? -1 : 1;
+    int order = strcmp(left->piece->id, right->piece->id);
+    return order != 0 ? order : strcmp(left->feature, right->feature);
+}
+
+const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *content,
+                                        const ens_mat4 *root, const ens_samplers *ground) {
+    if (content->provinces.count == 0) return NULL;
+    ens_provinces *provinces = ENS_NEW(arena, ens_provinces, 1);
+    province *items = ENS_NEW(arena, province, content->provinces.count);
+    if (!provinces || !items) return NULL;
+    for (size_t i = 0; i < content->provinces.count; i++) {
+        const ens_shaper *shaper = &content->provinces.items[i];
+        province *made = &items[provinces->count];
+        made->piece = &content->pieces[shaper->piece];
+        ens_mat4 matrix = ens_piece_matrix(content->pieces, made->piece);
+        matrix = ens_mat4_mul_affine(root, &matrix);
+        if (!describe_province(made, shaper->settings, &matrix)) continue;
+        ens_vec3 *origin = &made->origin;
+        if (ground->ground && !ground->ground(ground->user, origin->x, origin->z, &origin->y))
+            continue;
+        made->bounds.min.y = origin->y - made->amplitude / 2;
+        made->bounds.max.y = origin->y + made->amplitude / 2;
+        provinces->widest = fmax(provinces->widest, made->bounds.max.x - made->bounds.min.x);
+        provinces->count++;
+    }
+    ens_sort(items, provinces->count, sizeof *items, compare_provinces);
+    provinces->items = items;
+    return provinces;
+}
+
+size_t ens_province_count(const ens_provinces *provinces) {
+    return provinces ? provinces->count : 0;
+}
+
+ens_bounds ens_province_bounds(const ens_provinces *provinces, size_t index) {
+    return index < ens_province_count(provinces) ? provinces->items[index].bounds
+                                                 : ENS_BOUNDS_EMPTY;
+}
+
+typedef struct province_search {
+    const ens_provinces *provinces;
+    double x, z;
+    size_t next;
+    double reach; /* of the one that was found last */
+} province_search;
+
+static province_search search_at(const ens_provinces *provinces, double x, double z) {
+    size_t low = 0, high = ens_province_count(provinces);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (provinces->items[middle].bounds.min.x + provinces->widest < x) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return (province_search){provinces, x, z, low, 0};
+}
+
+static const province *next_holder(province_search *search) {
+    while (search->next < ens_province_count(search->provinces)) {
+        const province *at = &search->provinces->items[search->next++];
+        if (at->bounds.min.x > search->x) break;
+        if (search->z < at->bounds.min.z || search->z > at->bounds.max.z) continue;
+        double x = search->x - at->origin.x, z = search->z - at->origin.z;
+        search->reach =
+            ens_footprint_reach(at->footprint, at->to_local[0][0] * x + at->to_local[0][1] * z,
+                                at->to_local[1][0] * x + at->to_local[1][1] * z);
+        if (search->reach <= 1) return at;
+    }
+    return NULL;
+}
+
+double ens_carve(const ens_provinces *provinces, double x, double z, double height) {
+    double weights = 0, change = 0;
+    province_search search = search_at(provinces, x, z);
+    for (const province *at; (at = next_holder(&search));) {
+        double base = at->origin.y, target = base;
+        if (at->amplitude > 0) {
+            double part = ens_clamp((height - base) / at->amplitude + 0.5, 0, 1);
+            target += at->amplitude * (ens_curve_at(at->shape, part, 0.5) - 0.5);
+        }
+        double weight = ens_curve_at(at->falloff, search.reach, 1 - search.reach);
+        weights += weight;
+        change += weight * (target - height);
+    }
+    return height + change / fmax(weights, 1);
+}
+
+static bool is_within(const ens_instance *instance, const ens_instance *scope) {
+    while (instance && instance != scope) instance = instance->outer;
+    return instance != NULL;
+}
+
+void ens_find_grounded_pieces(ens_content *content, ens_arena *scratch) {
+    const ens_provinces *provinces =
+        ens_provinces_make(scratch, content, &ENS_MAT4_IDENTITY, &(ens_samplers){0});
+    bool *is_lifted = provinces ? ENS_NEW(scratch, bool, content->piece_count) : NULL;
+    for (size_t i = 0; is_lifted && i < content->built_count; i++) {
+        uint32_t index = content->parents_first[i];
+        ens_content_piece *piece = &content->pieces[index];
+        bool rides = piece->parent != ENS_NONE && is_lifted[piece->parent];
+        ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
+        province_search search = search_at(provinces, matrix.m[12], matrix.m[14]);
+        bool is_free = rides || (piece->traits & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION));
+        for (const province *at; !is_free && (at = next_holder(&search));) {
+            piece->is_in_province = true;
+            if (piece->chose_grounding || !is_within(piece->instance, at->piece->instance))
+                continue;
+            piece->is_grounded = content->has_grounded_pieces = true;
+        }
+        is_lifted[index] = rides || piece->is_grounded;
+    }
+}
