@@ -1,6 +1,6 @@
-/* ensemble::preset_scene gives a world its sun, light, lamps, camera, skybox, ground, water and
- * fog. They reach a renderer as the environment of the world's envelopes: see <ensemble/world.h>.
- */
+/* ensemble::preset_scene gives a world its sun, light, lamps, camera, skybox, ground, terrain,
+ * water, fog, clouds and ambient particles. They reach a renderer in the world's envelopes: see
+ * <ensemble/world.h>. */
 #ifndef ENSEMBLE_PRESET_SCENE_H
 #define ENSEMBLE_PRESET_SCENE_H
 

@@ -19,7 +19,7 @@
  *     ens_world_free(world);
  *     ens_unload(level);
  *
- * For sun, sky, ground and water, register <ensemble/preset_scene.h>; for clips and spinning,
+ * For sun, sky, terrain and water, register <ensemble/preset_scene.h>; for clips and spinning,
  * <ensemble/preset_interactive.h>. The rules of <ensemble/core.h> hold here too, and a NULL world
  * or feed is one that memory ran out for. A world and its feeds belong to one thread at a time.
  */
@@ -58,6 +58,10 @@ ens_host ens_world_host(ens_world *world);
 /* For a feature's behaviour: the world behind its context's host; NULL for any other host. */
 ens_world *ens_world_of(const ens_host *host);
 
+/* The height of the terrain or the ground at (x, z), as the provinces of every scene in the world
+ * carve it. False where there is neither. */
+bool ens_world_ground_height(const ens_world *world, double x, double z, double *y);
+
 /* ---- Entities ------------------------------------------------------------------------------- */
 
 /* It is refused once its entity is gone. All zero is no entity. */
@@ -85,6 +89,11 @@ typedef struct ens_feed ens_feed;
 /* A feed for one renderer. A NULL `place` is the one that scenes are built in. */
 ens_feed *ens_feed_make(ens_world *world, const char *place);
 void ens_feed_free(ens_feed *feed);
+
+/* Terrain is finest near the eye, and on the side toward the target if that is another point. Until
+ * you say where yours are, they are those of the level's camera, or else above the pieces. Call it
+ * as often as you like: the next update brings only the chunks that change. */
+void ens_feed_focus(ens_feed *feed, ens_vec3 eye, ens_vec3 target);
 
 /* All of it is valid until the world changes or the feed is used again. */
 typedef struct ens_feed_update {

@@ -2,15 +2,17 @@
 
 #include "base/math.h"
 #include "base/number.h"
+#include "world/lamp_body.h"
 #include "world/primitives.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+static const char *const flips[] = {"", "-x", "-y", "-xy", "-z", "-xz", "-yz", "-xyz"};
+
 /* Such as "9f3c...:12*0.5-xz": the content, the node, the library's scale and the reflection. */
 static void write_id(char *id, size_t capacity, const ens_mesh *mesh, unsigned flip) {
-    static const char *const flips[] = {"", "-x", "-y", "-xy", "-z", "-xz", "-yz", "-xyz"};
     const ens_model *model = mesh->model;
     if (!model) {
         snprintf(id, capacity, "placeholder:%" PRIx64 "%s",
@@ -94,22 +96,26 @@ ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id) {
     return index == ENS_NONE ? NULL : assets->all.items[index];
 }
 
-ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
-    char id[sizeof((ens_mesh_asset *)NULL)->id];
-    write_id(id, sizeof id, mesh, flip);
-    ens_mesh_asset *asset = ens_asset_find(assets, id);
-    if (asset) {
-        asset->holders++;
-        return asset;
-    }
+static void free_asset(const ens_assets *assets, ens_mesh_asset *asset) {
+    ens_model_release(asset->model);
+    ens_free(&assets->by_id.alloc, asset->own_primitives);
+    ens_free(&assets->by_id.alloc, asset);
+}
 
-    const ens_allocator *alloc = &assets->by_id.alloc;
-    if (!ens_array_reserve(alloc, &assets->all, assets->all.count + 1) ||
+static ens_mesh_asset *hold_again(const ens_assets *assets, const char *id) {
+    ens_mesh_asset *asset = ens_asset_find(assets, id);
+    if (asset) asset->holders++;
+    return asset;
+}
+
+/* Takes the asset, which may be NULL, and frees it if memory runs out. */
+static ens_mesh_asset *add_asset(ens_assets *assets, const char *id, ens_mesh_asset *asset) {
+    if (!asset) return NULL;
+    if (!ens_array_reserve(&assets->by_id.alloc, &assets->all, assets->all.count + 1) ||
         !ens_map_reserve(&assets->by_id, assets->all.count + 1)) {
+        free_asset(assets, asset);
         return NULL;
     }
-    asset = make_asset(alloc, mesh, flip);
-    if (!asset) return NULL;
     memcpy(asset->id, id, strlen(id) + 1);
     ens_map_put(&assets->by_id, asset->id, (uint32_t)assets->all.count);
     assets->all.items[assets->all.count++] = asset;
@@ -117,9 +123,46 @@ ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigne
     return asset;
 }
 
-static void free_asset(const ens_assets *assets, ens_mesh_asset *asset) {
-    ens_model_release(asset->model);
-    ens_free(&assets->by_id.alloc, asset);
+ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
+    char id[sizeof((ens_mesh_asset *)NULL)->id];
+    write_id(id, sizeof id, mesh, flip);
+    ens_mesh_asset *asset = hold_again(assets, id);
+    return asset ? asset : add_asset(assets, id, make_asset(&assets->by_id.alloc, mesh, flip));
+}
+
+static ens_mesh_asset *make_lamp(const ens_allocator *alloc, bool is_spot, unsigned flip) {
+    ens_model_primitive *primitives = ens_lamp_body_make(alloc, is_spot);
+    size_t size = sizeof(ens_mesh_asset) + ENS_LAMP_PARTS * sizeof(ens_asset_part);
+    ens_mesh_asset *asset = primitives ? ens_alloc(alloc, 1, size) : NULL;
+    if (!asset) {
+        ens_free(alloc, primitives);
+        return NULL;
+    }
+    *asset = (ens_mesh_asset){
+        .own_primitives = primitives,
+        .matrix = scale_and_move(ens_flip_vec3(flip, (ens_vec3){1, 1, 1}), (ens_vec3){0}),
+        .holders = 1,
+        .part_count = ENS_LAMP_PARTS,
+    };
+    for (size_t i = 0; i < ENS_LAMP_PARTS; i++) {
+        ens_asset_part *part = &asset->parts[i];
+        /* The light is inside it, so it must cast no shadow. */
+        *part = (ens_asset_part){
+            .at_rest = {.primitive = &primitives[i], .matrix = ENS_MAT4_IDENTITY},
+            .flags = ENS_NAME_NO_CAST,
+            .glows = i == ENS_LAMP_GLASS,
+        };
+        snprintf(part->geometry, sizeof part->geometry, "lamp:%s/%s", is_spot ? "spot" : "point",
+                 primitives[i].material->name);
+    }
+    return asset;
+}
+
+ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned flip) {
+    char id[32];
+    snprintf(id, sizeof id, "lamp:%s%s", is_spot ? "spot" : "point", flips[flip]);
+    ens_mesh_asset *asset = hold_again(assets, id);
+    return asset ? asset : add_asset(assets, id, make_lamp(&assets->by_id.alloc, is_spot, flip));
 }
 
 void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset) {

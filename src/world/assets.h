@@ -17,12 +17,14 @@ typedef struct ens_asset_part {
     char geometry[64]; /* its key in the catalog */
     ens_model_draw at_rest;
     uint32_t flags; /* ens_name_flag, of its node and those above it */
+    bool glows;     /* with its entity's Light */
 } ens_asset_part;
 
 typedef struct ens_mesh_asset {
     char id[96];
     char model_key[24];
-    const ens_model *model; /* retained; NULL for a placeholder */
+    const ens_model *model;              /* retained; NULL for a placeholder or a lamp */
+    ens_model_primitive *own_primitives; /* of a lamp's body */
     int32_t node;
     ens_mat4 matrix; /* the reflection and the library's scale: from the mesh to its entity */
     size_t holders;
@@ -40,6 +42,7 @@ typedef struct ens_assets {
 /* The asset for a mesh, with one more holder. Its id depends on the content alone. NULL if memory
  * runs out. */
 ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip);
+ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned flip);
 void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset); /* takes NULL */
 
 ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id);

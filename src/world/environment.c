@@ -8,6 +8,7 @@
 bool ens_scenery_add(ens_world *world, ens_entity entity, ens_scenery *scenery) {
     scenery->slot = entity.slot;
     scenery->index = world->scenery.count;
+    scenery->serial = ++world->scenery_serial;
     if (!ens_array_push(&world->alloc, &world->scenery, scenery)) return false;
     world->hosted.items[entity.slot].scenery_count++;
     ens_store_touch(&world->store, entity.slot);
@@ -22,7 +23,7 @@ void ens_scenery_remove(ens_world *world, const ens_scenery *scenery) {
     ens_store_touch(&world->store, scenery->slot);
 }
 
-static const ens_mat4 *matrix_in(const ens_world *world, uint32_t slot, const char *place) {
+const ens_mat4 *ens_matrix_in(const ens_world *world, uint32_t slot, const char *place) {
     const ens_hierarchy_node *node = ens_hierarchy_at(&world->hierarchy, slot);
     return node && ens_same(node->place, place) ? &node->matrix : NULL;
 }
@@ -59,16 +60,18 @@ static void put_scenery(const ens_world *world, const ens_scenery *scenery, ens_
         environment->viewpoint.eye = ens_vec3_add(at, scenery->viewpoint.eye);
         environment->viewpoint.target = ens_vec3_add(at, scenery->viewpoint.target);
         break;
+    case ENS_SCENERY_CLOUDS: environment->clouds = scenery->clouds; break;
+    case ENS_SCENERY_AMBIENT:
+    case ENS_SCENERY_RELIEF:
     case ENS_SCENERY_KINDS: break;
     }
 }
 
-static void gather_scenery(const ens_world *world, const char *place,
-                           ens_environment *environment) {
+void ens_gather_scenery(const ens_world *world, const char *place, ens_environment *environment) {
     const char *winners[ENS_SCENERY_KINDS] = {0};
     for (size_t i = 0; i < world->scenery.count; i++) {
         const ens_scenery *scenery = world->scenery.items[i];
-        const ens_mat4 *matrix = matrix_in(world, scenery->slot, place);
+        const ens_mat4 *matrix = ens_matrix_in(world, scenery->slot, place);
         const char *id = world->store.slots.items[scenery->slot].id;
         if (!matrix || (winners[scenery->kind] && strcmp(winners[scenery->kind], id) <= 0))
             continue;
@@ -103,6 +106,32 @@ typedef struct named_slot {
     uint32_t slot;
 } named_slot;
 
+typedef struct named_ambient {
+    const char *id;
+    const ens_ambient *ambient;
+} named_ambient;
+
+static bool gather_ambients(const ens_world *world, const char *place, ens_arena *arena,
+                            ens_environment *environment) {
+    named_ambient *found = ENS_NEW(arena, named_ambient, world->scenery.count);
+    if (!found) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < world->scenery.count; i++) {
+        const ens_scenery *scenery = world->scenery.items[i];
+        if (scenery->kind == ENS_SCENERY_AMBIENT && ens_matrix_in(world, scenery->slot, place)) {
+            const char *id = world->store.slots.items[scenery->slot].id;
+            found[count++] = (named_ambient){id, &scenery->ambient};
+        }
+    }
+    ens_sort(found, count, sizeof *found, ens_compare_strings);
+    ens_ambient *ambients = ENS_NEW(arena, ens_ambient, count);
+    if (!ambients) return false;
+    for (size_t i = 0; i < count; i++) ambients[i] = *found[i].ambient;
+    environment->ambients = ambients;
+    environment->ambient_count = count;
+    return true;
+}
+
 bool ens_gather_environment(const ens_world *world, const char *place, ens_arena *arena,
                             ens_environment *environment) {
     const ens_dense_table *table = &world->store.tables.items[ENS_LIGHT];
@@ -113,13 +142,13 @@ bool ens_gather_environment(const ens_world *world, const char *place, ens_arena
     size_t count = 0;
     for (size_t row = 0; row < table->slots.count; row++) {
         uint32_t slot = table->slots.items[row];
-        if (!matrix_in(world, slot, place) || ens_hosted_at(world, slot).collapsed) continue;
+        if (!ens_matrix_in(world, slot, place) || ens_hosted_at(world, slot).collapsed) continue;
         lit[count++] = (named_slot){world->store.slots.items[slot].id, slot};
     }
     ens_sort(lit, count, sizeof *lit, ens_compare_strings);
     for (size_t i = 0; i < count; i++) lights[i] = light_of(world, lit[i].slot);
 
     *environment = (ens_environment){.lights = lights, .light_count = count};
-    gather_scenery(world, place, environment);
-    return true;
+    ens_gather_scenery(world, place, environment);
+    return gather_ambients(world, place, arena, environment);
 }

@@ -2,7 +2,7 @@
 #include "base/math.h"
 #include "base/report.h"
 #include "base/text.h"
-#include "world/environment.h"
+#include "world/land_view.h"
 
 /* What the renderer was last told about a slot. */
 typedef struct shown {
@@ -15,10 +15,12 @@ struct ens_feed {
     ens_world *world;
     char *place;
     bool in_step; /* the last update was delivered, so a delta can follow */
-    uint64_t cursor, asset_revision;
+    uint64_t cursor, asset_revision, carve_revision, land_revision;
     ENS_ARRAY(shown) shown;
     /* Assets that the last envelope stopped drawing. They stay in the catalog until the next. */
     ENS_ARRAY(ens_mesh_asset *) retiring;
+    ens_land land; /* as of the last environment */
+    ens_land_view land_view;
 
     ENS_ARRAY(ens_geometry) catalog;
     ENS_ARRAY(ens_draw) draws;
@@ -35,12 +37,20 @@ ens_feed *ens_feed_make(ens_world *world, const char *place) {
     *feed = (ens_feed){.world = world,
                        .place = ens_copy_string(&world->alloc, place ? place : ENS_SCENE_PLACE),
                        .scratch.alloc = world->alloc};
+    feed->land_view = (ens_land_view){.world = world, .place = feed->place};
     if (feed->place) return feed;
     ens_free(&world->alloc, feed);
     return NULL;
 }
 
+void ens_feed_focus(ens_feed *feed, ens_vec3 eye, ens_vec3 target) {
+    if (feed && isfinite(ens_vec3_length(eye) + ens_vec3_length(target))) {
+        feed->land_view.focus = (ens_viewpoint){.present = true, .eye = eye, .target = target};
+    }
+}
+
 static void release_retiring(ens_feed *feed) {
+    ens_land_view_settle(&feed->land_view);
     for (size_t i = 0; i < feed->retiring.count; i++) {
         ens_asset_release(&feed->world->assets, feed->retiring.items[i]);
     }
@@ -55,6 +65,7 @@ void ens_feed_free(ens_feed *feed) {
         ens_posture_free(feed->shown.items[i].posture);
         ens_asset_release(&feed->world->assets, feed->shown.items[i].asset);
     }
+    ens_land_view_free(&feed->land_view);
     ens_array_free(alloc, &feed->shown);
     ens_array_free(alloc, &feed->retiring);
     ens_array_free(alloc, &feed->catalog);
@@ -132,6 +143,17 @@ static ens_surface surface_of(const ens_world *world, ens_list slots, const char
     return index == ENS_NONE ? (ens_surface){0} : world->materials.items[index];
 }
 
+/* A lamp's glass takes the colour of its light, and brightens with it up to a limit. */
+static ens_surface glow_of(const ens_world *world, ens_entity entity) {
+    ens_light_source light;
+    if (!ens_store_get(&world->store, entity, ENS_LIGHT, &light)) return (ens_surface){0};
+    return (ens_surface){
+        .has_tint = true,
+        .tint = {(float)light.color.x, (float)light.color.y, (float)light.color.z},
+        .emission = (float)(4 * light.intensity / (light.intensity + 1)),
+    };
+}
+
 static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placement,
                       const ens_render_mesh *mesh) {
     const ens_world *world = feed->world;
@@ -148,6 +170,7 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
     for (size_t i = 0; i < asset->part_count; i++) {
         const ens_asset_part *part = &asset->parts[i];
         const ens_model_draw *posed = state->posture ? &feed->posed_parts.items[i] : &part->at_rest;
+        const char *material = posed->primitive->material->name;
         ens_draw_pose *pose = NULL;
         if (posed->deforms) {
             pose = ENS_NEW(&feed->scratch, ens_draw_pose, 1);
@@ -159,7 +182,8 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
             .geometry = part->geometry,
             .model = asset->model ? asset->model_key : NULL,
             .matrix = ens_mat4_mul_affine(&matrix, &posed->matrix),
-            .surface = surface_of(world, materials.slots, posed->primitive->material->name),
+            .surface =
+                part->glows ? glow_of(world, entity) : surface_of(world, materials.slots, material),
             .no_cast_shadow = !mesh->cast_shadow || (part->flags & ENS_NAME_NO_CAST),
             .no_receive_shadow = !mesh->receive_shadow || (part->flags & ENS_NAME_NO_SHADOW),
             .pose = pose,
@@ -207,6 +231,41 @@ static bool show_changes(ens_feed *feed) {
     return true;
 }
 
+static bool show_environment(ens_feed *feed) {
+    if (!feed->environment_changed) return true;
+    if (!ens_gather_environment(feed->world, feed->place, &feed->scratch, &feed->environment)) {
+        return false;
+    }
+    feed->land = ens_land_of(feed->world, feed->place, &feed->environment);
+    /* A ground that provinces carve comes as chunks, in place of the plane. */
+    if (feed->land.ground.present) feed->environment.ground = (ens_ground){0};
+    return true;
+}
+
+static bool show_land(ens_feed *feed) {
+    const ens_allocator *alloc = &feed->world->alloc;
+    ens_land_view *view = &feed->land_view;
+    if (!ens_land_view_update(view, &feed->land, &feed->environment.viewpoint)) return false;
+    for (size_t i = 0; feed->in_step && i < view->retiring.count; i++) {
+        if (!ens_array_push(alloc, &feed->removed, view->retiring.items[i].draw_id)) return false;
+    }
+    for (size_t i = 0; i < view->chunks.count; i++) {
+        const ens_shown_chunk *chunk = &view->chunks.items[i];
+        if (feed->in_step && !chunk->is_new) continue;
+        if (!ens_array_push(alloc, &feed->draws, ens_chunk_draw(chunk))) return false;
+    }
+    return true;
+}
+
+static bool list_chunks(ens_feed *feed, const ens_shown_chunks *chunks) {
+    for (size_t i = 0; i < chunks->count; i++) {
+        const ens_chunk *chunk = chunks->items[i].chunk;
+        ens_geometry item = {chunk->key, &chunk->primitive};
+        if (!ens_array_push(&feed->world->alloc, &feed->catalog, item)) return false;
+    }
+    return true;
+}
+
 static bool list_geometry(ens_feed *feed) {
     const ens_world *world = feed->world;
     feed->catalog.count = 0;
@@ -217,7 +276,8 @@ static bool list_geometry(ens_feed *feed) {
             if (!ens_array_push(&world->alloc, &feed->catalog, item)) return false;
         }
     }
-    return true;
+    return list_chunks(feed, &feed->land_view.chunks) &&
+           list_chunks(feed, &feed->land_view.retiring);
 }
 
 static int format_of(const ens_feed *feed) {
@@ -238,16 +298,17 @@ bool ens_feed_next(ens_feed *feed, ens_feed_update *update, ens_report *report) 
     feed->draws.count = feed->removed.count = 0;
 
     bool baseline = !feed->in_step;
-    bool catalog_changed = baseline || feed->asset_revision != world->assets.revision;
-    feed->environment_changed = baseline;
-    feed->in_step =
-        show_changes(feed) && (!catalog_changed || list_geometry(feed)) &&
-        (!feed->environment_changed ||
-         ens_gather_environment(world, feed->place, &feed->scratch, &feed->environment));
+    feed->environment_changed = baseline || feed->carve_revision != world->carve_revision;
+    bool whole = show_changes(feed) && show_environment(feed) && show_land(feed);
+    bool catalog_changed = baseline || feed->asset_revision != world->assets.revision ||
+                           feed->land_revision != feed->land_view.revision;
+    feed->in_step = whole && (!catalog_changed || list_geometry(feed));
     if (!feed->in_step) return ens_report_out_of_memory(report);
 
     feed->cursor = world->store.revision;
     feed->asset_revision = world->assets.revision;
+    feed->carve_revision = world->carve_revision;
+    feed->land_revision = feed->land_view.revision;
     update->catalog = (ens_geometry_catalog){feed->catalog.items, feed->catalog.count};
     update->catalog_changed = catalog_changed;
     update->envelope = (ens_envelope){

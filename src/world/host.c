@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static ens_node node_of(ens_entity entity) {
     return (ens_node){.id = (uint64_t)entity.generation << 32 | entity.slot};
@@ -104,6 +105,14 @@ const char *ens_host_add_helper(ens_world *world, ens_entity parent, const ens_p
     return add_entity(world, NULL, parent, pose, NULL, helper);
 }
 
+const char *ens_host_add_lamp_body(ens_world *world, ens_entity helper, bool is_spot) {
+    ens_hosted *hosted = &world->hosted.items[helper.slot];
+    hosted->asset = ens_asset_hold_lamp(&world->assets, is_spot, hosted->flip);
+    if (!hosted->asset) return ENS_NO_MEMORY;
+    ens_render_mesh mesh = {hosted->asset->id, !hosted->collapsed, .receive_shadow = true};
+    return ens_host_set(world, helper, ENS_RENDER_MESH, &mesh);
+}
+
 void ens_host_remove(ens_world *world, ens_entity entity) {
     if (!ens_store_destroy(&world->store, entity, NULL)) return;
     ens_asset_release(&world->assets, world->hosted.items[entity.slot].asset);
@@ -138,11 +147,36 @@ void ens_host_remove_turn(ens_world *world, ens_entity entity, const ens_part_tu
 }
 
 static const char *make_root(void *user, const ens_pose *pose, ens_node *root) {
-    if (!user) return ENS_NO_MEMORY;
+    ens_world *world = user;
+    /* Carving cannot fail, so each root has its carver from the start. */
+    if (!world || !ens_array_reserve(&world->alloc, &world->carvers, world->carvers.count + 1)) {
+        return ENS_NO_MEMORY;
+    }
     ens_entity entity = {0};
-    const char *refusal = add_entity(user, NULL, (ens_entity){0}, pose, NULL, &entity);
+    const char *refusal = add_entity(world, NULL, (ens_entity){0}, pose, NULL, &entity);
     *root = node_of(entity);
-    return refusal;
+    if (refusal) return refusal;
+    world->hosted.items[entity.slot].is_root = true;
+    world->carvers.items[world->carvers.count++] = (ens_carver){.root = entity.slot};
+    return NULL;
+}
+
+/* NULL for a node that is no root. */
+static ens_carver *carver_of(const ens_world *world, ens_node node) {
+    uint32_t slot = ens_node_entity(node).slot;
+    if (!ens_hosted_at(world, slot).is_root) return NULL;
+    ens_carver *carver = &world->carvers.items[world->carvers.count - 1];
+    while (carver->root != slot) carver--;
+    return carver;
+}
+
+static void carve(void *user, ens_node root, const ens_provinces *provinces) {
+    ens_world *world = user;
+    ens_carver *carver = carver_of(world, root);
+    if (provinces && ens_province_count(provinces) == 0) provinces = NULL;
+    if (!carver || (!carver->provinces && !provinces)) return;
+    carver->provinces = provinces;
+    carver->revision = ++world->carve_revision;
 }
 
 static const char *make_node(void *user, ens_node parent, const ens_piece_info *piece,
@@ -159,7 +193,14 @@ static const char *move_node(void *user, ens_node node, const ens_pose *pose) {
 }
 
 static void remove_node(void *user, ens_node node) {
-    ens_host_remove(user, ens_node_entity(node));
+    ens_world *world = user;
+    ens_carver *carver = carver_of(world, node);
+    if (carver) {
+        carve(world, node, NULL);
+        const ens_carver *last = &world->carvers.items[--world->carvers.count];
+        memmove(carver, carver + 1, (size_t)(last - carver) * sizeof *carver);
+    }
+    ens_host_remove(world, ens_node_entity(node));
 }
 
 ens_host ens_world_host(ens_world *world) {
@@ -167,7 +208,8 @@ ens_host ens_world_host(ens_world *world) {
                       .make_node = make_node,
                       .move = move_node,
                       .remove = remove_node,
-                      .user = world};
+                      .user = world,
+                      .carve = carve};
 }
 
 ens_world *ens_world_of(const ens_host *host) {

@@ -10,6 +10,8 @@
 /* A child with an id that no piece can have. Remove it before its parent. */
 const char *ens_host_add_helper(ens_world *world, ens_entity parent, const ens_pose *pose,
                                 ens_entity *helper);
+/* Gives a helper the body of a lamp, which glows with its Light. */
+const char *ens_host_add_lamp_body(ens_world *world, ens_entity helper, bool is_spot);
 void ens_host_remove(ens_world *world, ens_entity entity);
 
 const char *ens_host_move(ens_world *world, ens_entity entity, const ens_pose *pose);

@@ -23,8 +23,16 @@ typedef struct ens_hosted {
     uint32_t scenery_count;
     uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */
     uint8_t own_flip; /* the signs of its own scale; the rest comes from its parents */
-    bool collapsed;   /* its scale, or a parent's, has a zero */
+    bool is_root;
+    bool collapsed; /* its scale, or a parent's, has a zero */
 } ens_hosted;
+
+/* A scene's root, and what that scene does to the land. */
+typedef struct ens_carver {
+    uint32_t root; /* a slot */
+    const ens_provinces *provinces;
+    uint64_t revision; /* the world's `carve_revision` when they were given */
+} ens_carver;
 
 struct ens_world {
     ens_allocator alloc;
@@ -33,12 +41,15 @@ struct ens_world {
     ens_assets assets;
     ENS_ARRAY(ens_hosted) hosted; /* by slot; it may end early */
     ENS_ARRAY(struct ens_scenery *) scenery;
+    uint64_t scenery_serial;
+    ENS_ARRAY(ens_carver) carvers; /* in the order in which the scenes were built */
+    uint64_t carve_revision;
 
     ens_map material_index;
     ENS_ARRAY(ens_surface) materials;
     ens_arena material_ids;
 
-    double time; /* of the waves, in seconds */
+    double time; /* of waves, clouds and particles, in seconds */
     uint64_t made_up_ids;
     ens_report refusal; /* holds the reason that the host last gave */
 };

@@ -45,6 +45,7 @@ void ens_world_free(ens_world *world) {
     ens_assets_free(&world->assets);
     ens_array_free(&alloc, &world->hosted);
     ens_array_free(&alloc, &world->scenery);
+    ens_array_free(&alloc, &world->carvers);
     ens_map_free(&world->material_index);
     ens_array_free(&alloc, &world->materials);
     ens_arena_free(&world->material_ids);

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define CLOUD_ALTITUDE 900
+
 typedef struct bound_scenery {
     ens_attachment on;
     ens_scenery scenery;
@@ -29,6 +31,17 @@ static bound_scenery *bind_with_room(ens_context *context, ens_scenery scenery, 
 
 static bound_scenery *bind_scenery(ens_context *context, ens_scenery scenery) {
     return bind_with_room(context, scenery, 0);
+}
+
+void ens_update_time(ens_context *context, void *handle) {
+    const ens_attachment *on = handle;
+    if (on) on->world->time = context->clock->time;
+}
+
+static bound_scenery *bind_moving(ens_context *context, ens_scenery scenery) {
+    bound_scenery *bound = bind_scenery(context, scenery);
+    ens_update_time(context, bound);
+    return bound;
 }
 
 static double number(const ens_context *context, const char *key) {
@@ -155,14 +168,37 @@ void *ens_bind_water(ens_context *context) {
         .wind_force = number(context, "windForce"),
         .color = color(context, "waterColor"),
     };
-    void *handle = bind_scenery(context, (ens_scenery){.kind = ENS_SCENERY_WATER, .water = water});
-    ens_update_water(context, handle);
-    return handle;
+    return bind_moving(context, (ens_scenery){.kind = ENS_SCENERY_WATER, .water = water});
 }
 
-void ens_update_water(ens_context *context, void *handle) {
-    const ens_attachment *on = handle;
-    if (on) on->world->time = context->clock->time;
+void *ens_bind_clouds(ens_context *context) {
+    ens_clouds clouds = {
+        .present = true,
+        .coverage = number(context, "coverage"),
+        .altitude = ens_get_number(context->settings, "altitude", CLOUD_ALTITUDE),
+        .color = color(context, "color"),
+    };
+    return bind_moving(context, (ens_scenery){.kind = ENS_SCENERY_CLOUDS, .clouds = clouds});
+}
+
+void *ens_bind_ambient(ens_context *context) {
+    static const char *const presets[] = {
+        [ENS_AMBIENT_MOTES] = "motes", [ENS_AMBIENT_BUBBLES] = "bubbles",
+        [ENS_AMBIENT_RAIN] = "rain",   [ENS_AMBIENT_SNOW] = "snow",
+        [ENS_AMBIENT_DUST] = "dust",   [ENS_AMBIENT_LEAVES] = "leaves"};
+    /* An envelope takes a count of 0 for the preset's own. */
+    if (ens_get_number(context->settings, "count", 1) < 1) return NULL;
+    ens_ambient ambient = {
+        .count = (int)ens_clamp(number(context, "count"), 0, INT32_MAX),
+        .radius = number(context, "radius"),
+        .has_color = ens_get_string(context->settings, "color", NULL) != NULL,
+        .color = color(context, "color"),
+    };
+    const char *name = ens_get_string(context->settings, "preset", "");
+    for (size_t i = 0; i < ENS_COUNT(presets); i++) {
+        if (ens_same(name, presets[i])) ambient.preset = (ens_ambient_preset)i;
+    }
+    return bind_moving(context, (ens_scenery){.kind = ENS_SCENERY_AMBIENT, .ambient = ambient});
 }
 
 void *ens_bind_fog(ens_context *context) {
