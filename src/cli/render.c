@@ -2,7 +2,7 @@
 
 #include "base/math.h"
 #include "base/text.h"
-#include "ensemble/world.h"
+#include "cli/outlook.h"
 
 enum { LONGEST_TIME = 3600 };
 
@@ -56,6 +56,10 @@ static void aim(const cli_call *call, const request *wanted, cli_shot *shot) {
     const ens_vec3 eyes[ENS_COUNT(view_names)] = {CLI_ISO_EYE, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
     shot->camera = (ens_camera){
         .eye = eyes[wanted->view], .fov = CLI_FRAMING_FOV, .ortho_height = is_orthographic};
+    if (shot->feed && !is_orthographic && !cli_has(call, "--view")) {
+        /* Low and wide enough to show the horizon. */
+        shot->camera = (ens_camera){.eye = {1, 0.4, 1}, .fov = 50};
+    }
     shot->frames_everything = true;
 }
 
@@ -65,6 +69,10 @@ static void take_picture(cli_call *call, const request *wanted, ens_world *world
     if (ens_feed_next(feed, &update, &call->report)) {
         cli_shot shot = {update.catalog, update.envelope, .width = wanted->width,
                          .height = wanted->height};
+        if (cli_count_scenery(&update.envelope) > 0) {
+            shot.world = world;
+            shot.feed = feed;
+        }
         aim(call, wanted, &shot);
         /* Fog is set for the level's own camera, and would hide a view from farther away. */
         ens_environment clear_air;

@@ -11,6 +11,7 @@ bool cli_check_png_name(cli_call *call, const char *option) {
 #ifdef ENS_HAVE_PICTURES
 
 #include "base/files.h"
+#include "cli/outlook.h"
 #include "platform/headless.h"
 
 #define STBI_WRITE_NO_STDIO
@@ -21,6 +22,17 @@ bool cli_check_png_name(cli_call *call, const char *option) {
 
 /* Larger pictures need less antialiasing, and would need gigabytes for it. */
 enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
+
+/* Also has the land drawn in the detail that suits the camera. */
+static bool look_over_land(cli_studio *studio, const cli_shot *shot, ens_camera *camera) {
+    ens_report *report = &studio->call->report;
+    bool has_meshes = cli_count_scenery(&shot->baseline) < shot->baseline.draw_count;
+    *camera = cli_outlook(shot->world, *camera, has_meshes);
+    ens_feed_focus(shot->feed, camera->eye, camera->target);
+    ens_feed_update update;
+    return ens_feed_next(shot->feed, &update, report) &&
+           ens_renderer_install(studio->renderer, &update.catalog, &update.envelope, report);
+}
 
 ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
     ens_report *report = &studio->call->report;
@@ -40,6 +52,7 @@ ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
     if (shot->frames_everything) {
         double aspect = (double)shot->width / shot->height;
         frame.camera = ens_renderer_fit(studio->renderer, frame.camera, aspect);
+        if (shot->feed && !look_over_land(studio, shot, &frame.camera)) return (ens_pixels){0};
     }
     return ens_render_pixels(studio->renderer, &frame, report);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "ensemble/render.h"
+#include "ensemble/world.h"
 
 /* The direction of the iso view's eye, and the field of view of every framed picture. */
 #define CLI_ISO_EYE ((ens_vec3){1, 1, 1})
@@ -22,6 +23,9 @@ typedef struct cli_shot {
     int width, height;
     ens_camera camera;
     bool frames_everything; /* the camera then gives only a direction and a lens */
+    /* Those of the baseline, if it has land: a framing camera then stays clear of that. */
+    const ens_world *world;
+    ens_feed *feed;
 } cli_shot;
 
 /* No `rgba` after a problem. */

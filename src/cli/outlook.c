@@ -1,0 +1,56 @@
+#include "cli/outlook.h"
+
+#include "base/math.h"
+
+/* How far a camera stands from a landscape that has nothing to frame. */
+#define LANDSCAPE_DISTANCE 600.0
+
+enum { SAMPLES_OF_SIGHT = 64, DEGREES_A_RAISE = 3, STEEPEST = 86 };
+
+size_t cli_count_scenery(const ens_envelope *envelope) {
+    size_t count = 0;
+    for (size_t i = 0; i < envelope->draw_count; i++) count += envelope->draws[i].scenery;
+    return count;
+}
+
+/* The line must also keep some height to spare, more of it toward the eye. */
+static bool is_in_sight(const ens_world *world, ens_vec3 target, ens_vec3 back) {
+    for (int i = SAMPLES_OF_SIGHT / 8; i <= SAMPLES_OF_SIGHT; i++) {
+        ens_vec3 step = ens_vec3_scale(back, (double)i / SAMPLES_OF_SIGHT);
+        ens_vec3 at = ens_vec3_add(target, step);
+        double ground;
+        if (ens_world_ground_height(world, at.x, at.z, &ground) &&
+            at.y < ground + 0.05 * ens_vec3_length(step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshes) {
+    ens_camera camera = fitted;
+    ens_vec3 back = ens_vec3_sub(camera.eye, camera.target);
+    double distance = ens_vec3_length(back), ground;
+    if (!ens_world_ground_height(world, camera.target.x, camera.target.z, &ground)) return camera;
+    /* Meshes on a hilltop can stand all around a target that is a little way inside it. */
+    if (!has_meshes || camera.target.y < ground - distance / 4) {
+        distance = LANDSCAPE_DISTANCE;
+        back = ens_vec3_scale(ens_vec3_normalize(back), distance);
+        if (camera.ortho_height > 0) camera.ortho_height = distance;
+        camera.target.y = ground;
+    }
+
+    ens_vec3 seen = {camera.target.x, fmax(camera.target.y, ground), camera.target.z};
+    ens_vec3 level = ens_vec3_normalize((ens_vec3){back.x, 0, back.z});
+    for (int degrees = 0; degrees <= STEEPEST; degrees += DEGREES_A_RAISE) {
+        ens_sin_cos raise = ens_sin_cos_degrees(degrees);
+        if (raise.sin * distance <= back.y) continue;
+        if (is_in_sight(world, seen, back)) break;
+        back = ens_vec3_scale(level, raise.cos * distance);
+        back.y = raise.sin * distance;
+        camera.target = seen;
+        camera.up = (ens_vec3){0};
+    }
+    camera.eye = ens_vec3_add(camera.target, back);
+    return camera;
+}

@@ -1,0 +1,15 @@
+/* Keeps a framing camera out of the hills. */
+#ifndef ENS_CLI_OUTLOOK_H
+#define ENS_CLI_OUTLOOK_H
+
+#include "ensemble/render.h"
+#include "ensemble/world.h"
+
+/* How many of the draws are land. */
+size_t cli_count_scenery(const ens_envelope *envelope);
+
+/* The fitted camera, raised until no land hides its target. If the target is buried or there are
+ * no meshes, it shows the landscape there instead. */
+ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshes);
+
+#endif
