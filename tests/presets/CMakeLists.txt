@@ -1,3 +1,5 @@
 ensemble_test(scene ensemble::preset_scene test_world_stage)
 ensemble_test(interactive ensemble::preset_interactive test_world_stage)
 ensemble_test(lifetime ensemble::preset_scene ensemble::preset_interactive test_world_stage)
+ensemble_test(lamp ensemble::preset_scene test_world_stage)
+ensemble_test(terrain ensemble::preset_scene test_world_stage)

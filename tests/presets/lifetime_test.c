@@ -6,7 +6,8 @@
 static void write_busy_level(void) {
     write_kit();
     write_level(2, "{'id':'sky','at':[1,2,3],'features':{'sun':{},'light':{},'skybox':{},'fog':{},"
-                   "'camera':{},'water':{},'ground':{'texture':'red.png'},'lamp':{}}},"
+                   "'camera':{},'water':{},'ground':{'texture':'red.png'},'lamp':{},"
+                   "'clouds':{},'ambient':{}}},"
                    "{'id':'mill','mesh':'mill','features':{'animation':{},'spin':{}},"
                    "'subsystems':[{'node':'Sails','label':'s','features':{'spin':{},'lamp':{}}}]},"
                    "{'id':'blob','mesh':'blob','parent':'mill','features':{'animation':{}}}");

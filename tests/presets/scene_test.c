@@ -137,6 +137,37 @@ static void lamps_shine_from_pieces_and_parts(void **state) {
     close_stage(&s);
 }
 
+static void clouds_and_particles_reach_the_environment(void **state) {
+    (void)state;
+    stage s = {.presets = {ens_add_scene_preset}};
+    const ens_environment *e = &s.seen.environment;
+    show(&s, "{'id':'a','features':{'clouds':{}}}", "");
+    assert_true(e->clouds.present && e->clouds.coverage == 0.5 && e->clouds.altitude == 900);
+    assert_at(e->clouds.color, 1, 1, 1);
+    ens_advance(s.scene, 2);
+    assert_true(watch(&s.seen, NULL));
+    assert_near(s.seen.last.envelope.time, 2, 1e-9);
+
+    reshow(&s, "{'id':'z','features':{'ambient':{}}},"
+               "{'id':'none','features':{'ambient':{'count':0}}},"
+               "{'id':'b','features':{'ambient':{'preset':'snow','count':7,'color':'#ff0000'}}}");
+    assert_false(e->clouds.present);
+    assert_int_equal(e->ambient_count, 2);
+    assert_true(e->ambients[0].preset == ENS_AMBIENT_SNOW && e->ambients[0].count == 7 &&
+                e->ambients[0].has_color);
+    assert_at(e->ambients[0].color, 1, 0, 0);
+    assert_true(e->ambients[1].preset == ENS_AMBIENT_MOTES && e->ambients[1].count == 0 &&
+                e->ambients[1].radius == 18 && !e->ambients[1].has_color);
+    ens_advance(s.scene, 1);
+    assert_true(watch(&s.seen, NULL));
+    assert_near(s.seen.last.envelope.time, 3, 1e-9);
+
+    reshow(&s, "{'id':'a','features':{'cloudDeck':{'coverage':0.1,'altitude':280}}}");
+    assert_true(e->clouds.present && e->clouds.coverage == 0.1 && e->clouds.altitude == 280);
+    assert_int_equal(e->ambient_count, 0);
+    close_stage(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(features_start_from_their_defaults),
@@ -145,6 +176,7 @@ int main(void) {
         test_in_folder(the_lowest_id_wins),
         test_in_folder(ground_takes_a_pattern_or_an_image),
         test_in_folder(lamps_shine_from_pieces_and_parts),
+        test_in_folder(clouds_and_particles_reach_the_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,7 +102,7 @@ void reshow(stage *s, const char *pieces) {
     assert_true(watch(&s->seen, &s->report));
 }
 
-static const ens_model_primitive *primitive_of(ens_geometry_catalog catalog, const char *key) {
+const ens_model_primitive *primitive_of(ens_geometry_catalog catalog, const char *key) {
     for (size_t i = 0; i < catalog.count; i++) {
         if (ens_same(catalog.items[i].key, key)) return catalog.items[i].primitive;
     }
@@ -140,6 +140,11 @@ static void see_environment(watcher *seen, const ens_environment *environment) {
     assert_true(environment->light_count <= ENS_COUNT(seen->lights));
     for (size_t i = 0; i < environment->light_count; i++) seen->lights[i] = environment->lights[i];
     seen->environment.lights = seen->lights;
+    assert_true(environment->ambient_count <= ENS_COUNT(seen->ambients));
+    for (size_t i = 0; i < environment->ambient_count; i++) {
+        seen->ambients[i] = environment->ambients[i];
+    }
+    seen->environment.ambients = seen->ambients;
     if (environment->ground.image) {
         seen->ground_image = *environment->ground.image;
         seen->environment.ground.image = &seen->ground_image;
@@ -175,6 +180,17 @@ const seen_draw *draw_of(const stage *s, const char *id, size_t part) {
     return index < s->seen.count ? &s->seen.draws[index] : NULL;
 }
 
+/* Each feed numbers its chunks of land for itself, so those are matched by where they lie. */
+static size_t match_for(const watcher *seen, const seen_draw *wanted) {
+    if (!wanted->draw.scenery) return index_of(seen, wanted->draw.id);
+    size_t index = 0;
+    while (index < seen->count && !(seen->draws[index].draw.scenery &&
+                                    ens_vec3_equal(seen->draws[index].corner, wanted->corner))) {
+        index++;
+    }
+    return index;
+}
+
 void assert_like_a_baseline(const stage *s) {
     watcher *fresh = calloc(1, sizeof *fresh);
     assert_non_null(fresh);
@@ -183,7 +199,7 @@ void assert_like_a_baseline(const stage *s) {
     assert_int_equal(s->seen.count, fresh->count);
     for (size_t i = 0; i < fresh->count; i++) {
         const seen_draw *wanted = &fresh->draws[i];
-        size_t index = index_of(&s->seen, wanted->draw.id);
+        size_t index = match_for(&s->seen, wanted);
         assert_true(index < s->seen.count);
         const seen_draw *got = &s->seen.draws[index];
         assert_string_equal(got->geometry, wanted->geometry);

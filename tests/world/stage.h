@@ -26,8 +26,9 @@ typedef struct watcher {
     ens_feed_update last;
     seen_draw draws[512];
     size_t count;
-    ens_environment environment; /* its pointers are to the two below */
+    ens_environment environment; /* its pointers are to the three below */
     ens_light lights[16];
+    ens_ambient ambients[4];
     ens_model_image ground_image;
 } watcher;
 
@@ -59,6 +60,9 @@ void show(stage *s, const char *pieces, const char *codes);
 void reshow(stage *s, const char *pieces);
 
 bool watch(watcher *seen, ens_report *report);
+
+/* NULL if the catalog lacks the key. */
+const ens_model_primitive *primitive_of(ens_geometry_catalog catalog, const char *key);
 
 /* NULL if the piece has no such draw. */
 const seen_draw *draw_of(const stage *s, const char *id, size_t part);
