@@ -13,6 +13,55 @@ size_t cli_count_scenery(const ens_envelope *envelope) {
     return count;
 }
 
+/* The slope up to the skyline, from the land under `at` along a heading. */
+static double skyline(const ens_world *world, ens_vec3 at, double degrees) {
+    ens_sin_cos heading = ens_sin_cos_degrees(degrees);
+    double here, there, steepest = 0;
+    if (!ens_world_ground_height(world, at.x, at.z, &here)) return 0;
+    for (int step = 1; step <= SAMPLES_OF_SIGHT / 2; step++) {
+        double distance = 2.0 * step * step;
+        double x = at.x + distance * heading.cos, z = at.z + distance * heading.sin;
+        if (ens_world_ground_height(world, x, z, &there)) {
+            steepest = fmax(steepest, (there - here) / distance);
+        }
+    }
+    return steepest;
+}
+
+ens_camera cli_face_the_open(const ens_world *world, ens_camera fitted) {
+    /* The iso view's heading stands unless another is clearly better. */
+    double best = 0, lowest = INFINITY;
+    for (int turn = 0; turn < 360; turn += 15) {
+        double heading = 45 + turn, cost = turn == 0 ? -0.25 : 0;
+        for (int aside = -20; aside <= 20; aside += 20) {
+            cost += skyline(world, fitted.target, heading + 180 + aside);
+        }
+        if (cost < lowest) {
+            lowest = cost;
+            best = heading;
+        }
+    }
+    ens_sin_cos heading = ens_sin_cos_degrees(best);
+    return (ens_camera){.eye = {heading.cos, 0.32, heading.sin}, .fov = 50};
+}
+
+ens_camera cli_show_the_horizon(ens_camera fitted) {
+    ens_vec3 back = ens_vec3_scale(ens_vec3_sub(fitted.eye, fitted.target), 1.5);
+    fitted.eye = ens_vec3_add(fitted.target, back);
+    fitted.target.y += 0.14 * ens_vec3_length(back);
+    return fitted;
+}
+
+static double highest_around(const ens_world *world, ens_vec3 at, double ground) {
+    for (int degrees = 0; degrees < 360; degrees += 30) {
+        ens_sin_cos heading = ens_sin_cos_degrees(degrees);
+        double x = at.x + heading.cos * LANDSCAPE_DISTANCE / 2, there;
+        double z = at.z + heading.sin * LANDSCAPE_DISTANCE / 2;
+        if (ens_world_ground_height(world, x, z, &there)) ground = fmax(ground, there);
+    }
+    return ground;
+}
+
 /* The line must also keep some height to spare, more of it toward the eye. */
 static bool is_in_sight(const ens_world *world, ens_vec3 target, ens_vec3 back) {
     for (int i = SAMPLES_OF_SIGHT / 8; i <= SAMPLES_OF_SIGHT; i++) {
@@ -37,7 +86,7 @@ ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshe
         distance = LANDSCAPE_DISTANCE;
         back = ens_vec3_scale(ens_vec3_normalize(back), distance);
         if (camera.ortho_height > 0) camera.ortho_height = distance;
-        camera.target.y = ground;
+        camera.target.y = highest_around(world, camera.target, ground);
     }
 
     ens_vec3 seen = {camera.target.x, fmax(camera.target.y, ground), camera.target.z};

@@ -8,6 +8,12 @@
 /* How many of the draws are land. */
 size_t cli_count_scenery(const ens_envelope *envelope);
 
+/* A direction and a lens that look past the fitted target over the lowest land; fit it anew. */
+ens_camera cli_face_the_open(const ens_world *world, ens_camera fitted);
+
+/* The camera, drawn back and tilted up so that the horizon shows above what it frames. */
+ens_camera cli_show_the_horizon(ens_camera fitted);
+
 /* The fitted camera, raised until no land hides its target. If the target is buried or there are
  * no meshes, it shows the landscape there instead. */
 ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshes);

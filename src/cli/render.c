@@ -56,10 +56,7 @@ static void aim(const cli_call *call, const request *wanted, cli_shot *shot) {
     const ens_vec3 eyes[ENS_COUNT(view_names)] = {CLI_ISO_EYE, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
     shot->camera = (ens_camera){
         .eye = eyes[wanted->view], .fov = CLI_FRAMING_FOV, .ortho_height = is_orthographic};
-    if (shot->feed && !is_orthographic && !cli_has(call, "--view")) {
-        /* Low and wide enough to show the horizon. */
-        shot->camera = (ens_camera){.eye = {1, 0.4, 1}, .fov = 50};
-    }
+    shot->finds_a_view = !is_orthographic && !cli_has(call, "--view");
     shot->frames_everything = true;
 }
 

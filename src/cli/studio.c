@@ -27,6 +27,11 @@ enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
 static bool look_over_land(cli_studio *studio, const cli_shot *shot, ens_camera *camera) {
     ens_report *report = &studio->call->report;
     bool has_meshes = cli_count_scenery(&shot->baseline) < shot->baseline.draw_count;
+    if (shot->finds_a_view) {
+        *camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->world, *camera),
+                                   (double)shot->width / shot->height);
+        *camera = cli_show_the_horizon(*camera);
+    }
     *camera = cli_outlook(shot->world, *camera, has_meshes);
     ens_feed_focus(shot->feed, camera->eye, camera->target);
     ens_feed_update update;

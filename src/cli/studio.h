@@ -26,6 +26,7 @@ typedef struct cli_shot {
     /* Those of the baseline, if it has land: a framing camera then stays clear of that. */
     const ens_world *world;
     ens_feed *feed;
+    bool finds_a_view; /* of the landscape, in place of the camera's direction and lens */
 } cli_shot;
 
 /* No `rgba` after a problem. */
