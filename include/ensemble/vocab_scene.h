@@ -1,7 +1,8 @@
 /* ensemble::vocab_scene has the features that set a scene: sun, light, lamp, camera, skybox, fog,
  * clouds, ambient, ground, terrain, water and province. Their schemas check settings and give
  * defaults, and ground, terrain and water say how high they are; drawing them is up to your engine.
- * docs/presets.md lists the settings. */
+ * It also has the generators tiles and scatter, which need nothing of your engine. docs/presets.md
+ * and docs/tiles.md list the settings. */
 #ifndef ENSEMBLE_VOCAB_SCENE_H
 #define ENSEMBLE_VOCAB_SCENE_H
 

@@ -28,7 +28,7 @@ static void every_setting_is_described_and_every_default_valid(void **state) {
     (void)state;
     ens_registry *registry = all_presets();
     const ens_table *features = &registry->tables[ENS_FEATURES];
-    assert_int_equal(features->entries.count, 13 + 8 + 7);
+    assert_int_equal(features->entries.count, 15 + 8 + 7);
     for (size_t i = 0; i < features->entries.count; i++) {
         const ens_entry *entry = &features->entries.items[i];
         assert_described(entry->json);

@@ -1,6 +1,6 @@
 #include "ensemble/vocab_scene.h"
 
-#include "base/memory.h"
+#include "vocab/scene/generators.h"
 #include "vocab/table.h"
 
 // clang-format off
@@ -263,6 +263,62 @@ static const vocab_entry scene_entries[] = {
                 "amplitude": {"type": "number", "title": "Amplitude", "default": 40,
                     "exclusiveMinimum": 0, "maximum": 1000000, "x-unit": "m",
                     "description": "The range of heights that the shape spans."}}})},
+
+    {VOCAB_FEATURE, "tiles", JSON(
+        {"type": "object", "title": "Tiles",
+            "description": "Fills an area with the tiles, walls and corners of a tile set.",
+            "required": ["set", "area"],
+            "$defs": {
+                "place": {"type": "integer", "minimum": -1000000000, "maximum": 1000000000},
+                "length": {"type": "integer", "minimum": 1},
+                "rectangle": {"type": "array", "minItems": 4, "maxItems": 4, "prefixItems": [
+                    {"$ref": "#/$defs/place"}, {"$ref": "#/$defs/place"},
+                    {"$ref": "#/$defs/length"}, {"$ref": "#/$defs/length"}]}},
+            "properties": {
+                "set": {"type": "string", "title": "Tile set",
+                    "description": "A library's name, a slash, and one of its tile sets."},
+                "area": {"type": "array", "title": "Area", "items": {"$ref": "#/$defs/rectangle"},
+                    "description": "Rectangles of cells, each [x, z, width, depth]."},
+                "grid": {"type": "number", "title": "Cell size", "minimum": 0.000001,
+                    "maximum": 1000000, "x-unit": "m",
+                    "description": "In place of the set's own; the tiles are scaled to fit."},
+                "seed": {"type": "integer", "title": "Seed", "default": 0,
+                    "minimum": -2147483648, "maximum": 4294967295,
+                    "description": "Chooses among the tiles that fit equally."},
+                "sides": {"type": "object", "title": "Sides",
+                    "additionalProperties": {"type": ["string", "boolean"], "minLength": 1},
+                    "description":
+                        "For a side such as 3_1_E: a mesh, true for a wall, or false for none."},
+                "joins": {"type": "array", "title": "Joins", "items": {"type": "string"},
+                    "uniqueItems": true,
+                    "description": "The ids of other tile pieces whose cells are neighbours."},
+                "holes": {"type": "array", "title": "Holes", "items": {"$ref": "#/$defs/rectangle"},
+                    "description": "Rectangles of the area with no floor and no new walls."}}})},
+
+    {VOCAB_FEATURE, "scatter", JSON(
+        {"type": "object", "title": "Scatter",
+            "description": "Strews meshes over the ground, each turned at random.",
+            "required": ["meshes", "footprint"],
+            "properties": {
+                "meshes": {"type": "array", "title": "Meshes", "minItems": 1,
+                    "items": {"type": "string", "minLength": 1, "x-widget": "mesh"},
+                    "description": "Each is as likely; name one twice for twice as many."},
+                "library": {"type": "string", "title": "Library",
+                    "description": "The library of the meshes, where several have their names."},
+                "count": {"type": "integer", "title": "Count", "default": 100, "minimum": 0,
+                    "description": "How many pieces to make, if there is room."},
+                "footprint": {"title": "Footprint", "x-widget": "footprint", "x-unit": "m",
+                    "description": "Where they may stand, around the piece's position."},
+                "spacing": {"type": "number", "title": "Spacing", "default": 0, "minimum": 0,
+                    "maximum": 1000000, "x-unit": "m", "x-step": 0.25,
+                    "description": "The least distance between two of them."},
+                "scale": {"type": ["array", "number"], "title": "Scale", "default": [1, 1],
+                    "exclusiveMinimum": 0, "maximum": 1000000, "minItems": 2, "maxItems": 2,
+                    "items": {"type": "number", "exclusiveMinimum": 0, "maximum": 1000000},
+                    "description": "The least and the most, or one for all."},
+                "seed": {"type": "integer", "title": "Seed", "default": 0,
+                    "minimum": -2147483648, "maximum": 4294967295,
+                    "description": "Each seed is another arrangement."}}})},
 };
 // clang-format on
 
@@ -284,6 +340,8 @@ static const ens_feature_desc scene_functions[] = {
     {.name = "ground", .height = {.at = level_height}},
     {.name = "water", .height = {.at = level_height, .is_water = true}},
     {.name = "terrain", .height = {.at = terrain_height}},
+    {.name = "tiles", .generator = {.expand = ens_expand_tiles, .count = ens_count_tiles}},
+    {.name = "scatter", .generator = {.expand = ens_expand_scatter, .count = ens_count_scatter}},
 };
 
 bool ens_add_scene_vocab(ens_registry *registry, ens_report *report) {

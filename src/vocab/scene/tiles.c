@@ -1,0 +1,217 @@
+/* The `tiles` generator: a tile on each cell, and then each edge and corner that has its spot to
+ * itself or wins it, from this piece's other borders and from those of the pieces that it joins. */
+#include "base/math.h"
+#include "vocab/scene/generators.h"
+#include "vocab/scene/tiling.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define EVERYWHERE ((ens_rect){INT64_MIN, INT64_MIN, INT64_MAX, INT64_MAX})
+
+/* Positions closer than one part in this of a cell are one spot. */
+#define SPOTS_IN_A_CELL 1024
+
+/* The farthest from its cell, in cells, that a joined piece's border is looked for. */
+#define LONGEST_REACH 16
+
+static bool emit(const ens_tiling *tiling, ens_emitted piece, int64_t x, int64_t z,
+                 const char *side) {
+    char id[64];
+    snprintf(id, sizeof id, "%" PRId64 "_%" PRId64 "%s%s", x, z, *side ? "_" : "", side);
+    piece.id = id;
+    return ens_emit(tiling->expansion, &piece);
+}
+
+/* ---- Tiles ---------------------------------------------------------------------------------- */
+
+typedef struct paving {
+    const ens_tiling *tiling;
+    struct {
+        ens_cell first;
+        size_t count;
+    } bare[ENS_MASK_COUNT]; /* the cells that no tile fits */
+} paving;
+
+static bool lay_tile(void *user, const ens_cell *cell) {
+    paving *p = user;
+    if (cell->is_hole) return true;
+    const ens_tile_set *set = &p->tiling->set;
+    uint64_t bits = ens_tiling_bits(p->tiling, cell, 0);
+    const ens_tile *tile = ens_tile_choose(&set->fitting[cell->sides], bits);
+    if (!tile) tile = ens_tile_choose(&set->anywhere, bits);
+    if (!tile) {
+        if (p->bare[cell->sides].count++ == 0) p->bare[cell->sides].first = *cell;
+        return true;
+    }
+    ens_emitted piece = ens_tiling_place(p->tiling, cell->x, cell->z, tile, tile->turns);
+    return emit(p->tiling, piece, cell->x, cell->z, "");
+}
+
+static void report_bare_cells(const paving *p) {
+    static const int clockwise[4] = {0, 3, 2, 1};
+    /* A set with no tiles at all, such as a fence, means its cells to be bare. */
+    if (ens_json_count(ens_json_get(p->tiling->set.json, "tiles")) == 0) return;
+    ens_expansion *expansion = p->tiling->expansion;
+    for (int mask = 0; mask < ENS_MASK_COUNT; mask++) {
+        if (p->bare[mask].count == 0) continue;
+        char letters[5] = "";
+        for (size_t i = 0, length = 0; i < 4; i++) {
+            if (mask & (1 << clockwise[i])) letters[length++] = ens_side_names[clockwise[i]][0];
+        }
+        size_t others = p->bare[mask].count - 1;
+        const char *message = ens_scratch_text(
+            expansion, "no tile of \"%s\" connects \"%s\", so the cell %" PRId64 "_%" PRId64 "%s",
+            ens_get_string(p->tiling->settings, "set", ""), letters, p->bare[mask].first.x,
+            p->bare[mask].first.z,
+            others ? ens_scratch_text(expansion, " and %zu more are bare", others) : " is bare");
+        ens_expansion_report(expansion, "/area", ENS_WARNING, "no-tile-for-mask", message);
+    }
+}
+
+/* ---- Borders that come to one spot ---------------------------------------------------------- */
+
+typedef struct claim {
+    double spot[3];
+    ens_border_kind kind;
+    int precedence;     /* below 0 for a joined piece that goes before ours, 0 for ours */
+    size_t order;       /* among equals */
+    ens_border *border; /* NULL if it is a joined piece's */
+} claim;
+
+typedef ENS_ARRAY(claim) claim_list;
+
+static int compare_numbers(double a, double b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_spots(const claim *a, const claim *b) {
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < 3; i++) order = compare_numbers(a->spot[i], b->spot[i]);
+    return order;
+}
+
+static int compare_claims(const void *first, const void *second) {
+    const claim *a = first;
+    const claim *b = second;
+    int order = compare_spots(a, b);
+    if (order != 0) return order;
+    if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;
+    if (a->precedence != b->precedence) return a->precedence - b->precedence;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* Joined pieces are expanded apart, so each must work out alone which of them makes a shared wall.
+ * The one with fewer joins does, since it may not know of the other; the rest only breaks ties. */
+static bool goes_before(const ens_json *peer, const ens_json *own) {
+    const ens_json *a = ens_json_get(peer, "joins");
+    const ens_json *b = ens_json_get(own, "joins");
+    int order = compare_numbers((double)ens_json_count(a), (double)ens_json_count(b));
+    for (size_t i = 0; order == 0 && i < ens_json_count(a); i++) {
+        order = strcmp(ens_as_string(ens_json_at(b, i), ""), ens_as_string(ens_json_at(a, i), ""));
+    }
+    a = ens_json_at(ens_json_get(peer, "area"), 0);
+    b = ens_json_at(ens_json_get(own, "area"), 0);
+    for (size_t i = 0; order == 0 && i < 4; i++) {
+        order = compare_numbers(ens_as_number(ens_json_at(a, i), 0),
+                                ens_as_number(ens_json_at(b, i), 0));
+    }
+    return order < 0;
+}
+
+static bool add_claims(claim_list *claims, const ens_tiling *own, ens_tiling *tiling,
+                       int precedence) {
+    for (size_t i = 0; i < tiling->borders.count; i++) {
+        ens_border *border = &tiling->borders.items[i];
+        /* With no `at`, all of a cell's borders stand at its centre, and their models differ. */
+        if (border->tile->at.x == 0 && border->tile->at.z == 0) continue;
+        ens_vec3 at = ens_mat4_point(&tiling->frame, ens_tiling_place_border(tiling, border).at);
+        at = ens_vec3_scale(at, SPOTS_IN_A_CELL / own->grid);
+        claim made = {{floor(at.x + 0.5), floor(at.y + 0.5), floor(at.z + 0.5)},
+                      border->kind,
+                      precedence,
+                      claims->count,
+                      tiling == own ? border : NULL};
+        if (!isfinite(at.x + at.y + at.z)) continue;
+        if (!ens_array_push(&own->scratch, claims, made)) return false;
+    }
+    return true;
+}
+
+static int64_t reach_of(const ens_tiling *tiling) {
+    return (int64_t)ceil(fmin(tiling->set.reach, LONGEST_REACH));
+}
+
+/* Only the part of the joined piece that is near `bounds` is walked. */
+static bool add_joined_claims(claim_list *claims, const ens_tiling *own, ens_rect bounds,
+                              const char *id) {
+    ens_tiling peer;
+    ens_mat4 map;
+    if (!ens_tiling_start_peer(&peer, own->expansion, id) || !ens_tiling_map(own, &peer, &map) ||
+        !ens_tile_set_read(&peer.set, own->expansion, false)) {
+        return true;
+    }
+    ens_rect window = ens_rect_map(ens_rect_grow(bounds, reach_of(own)), &map);
+    ens_rects area = {0};
+    if (!ens_tiling_rects(&peer, "area", ens_rect_grow(window, reach_of(&peer) + 1), &area)) {
+        return false;
+    }
+    if (area.count == 0 || !ens_tiling_walk(&peer, &area, NULL, NULL)) return true;
+    return add_claims(claims, own, &peer, goes_before(peer.settings, own->settings) ? -1 : 1);
+}
+
+/* Takes the mesh from each border that loses its spot. */
+static bool settle_spots(ens_tiling *tiling, ens_rect bounds) {
+    claim_list claims = {0};
+    if (!add_claims(&claims, tiling, tiling, 0)) return false;
+    const ens_json *joins = claims.count ? ens_json_get(tiling->settings, "joins") : NULL;
+    for (size_t i = 0; i < ens_json_count(joins); i++) {
+        const char *id = ens_as_string(ens_json_at(joins, i), "");
+        if (!add_joined_claims(&claims, tiling, bounds, id)) return false;
+    }
+    ens_sort(claims.items, claims.count, sizeof *claims.items, compare_claims);
+    for (size_t i = 1; i < claims.count; i++) {
+        const claim *later = &claims.items[i];
+        if (later->border && compare_spots(later - 1, later) == 0) later->border->mesh = NULL;
+    }
+    return true;
+}
+
+/* ---- The generator -------------------------------------------------------------------------- */
+
+void ens_expand_tiles(ens_expansion *expansion, const ens_json *settings, void *user) {
+    (void)user;
+    ens_tiling tiling;
+    ens_rects area = {0};
+    paving p = {.tiling = &tiling};
+    if (!ens_tiling_start(&tiling, expansion, settings) ||
+        !ens_tile_set_read(&tiling.set, expansion, true) ||
+        !ens_tiling_rects(&tiling, "area", EVERYWHERE, &area) ||
+        !ens_tiling_walk(&tiling, &area, lay_tile, &p) ||
+        !settle_spots(&tiling, ens_rects_bounds(&area))) {
+        return;
+    }
+    report_bare_cells(&p);
+    for (size_t i = 0; i < tiling.borders.count; i++) {
+        const ens_border *border = &tiling.borders.items[i];
+        if (!border->mesh) continue;
+        bool is_corner = border->kind == ENS_BORDER_CORNER;
+        const char *side = (is_corner ? ens_corner_names : ens_side_names)[border->side];
+        ens_emitted piece = ens_tiling_place_border(&tiling, border);
+        if (!emit(&tiling, piece, border->x, border->z, side)) return;
+    }
+}
+
+/* The largest rectangle: their sum would refuse a modest area that is painted over many times. The
+ * walk counts the union exactly before it makes anything. */
+double ens_count_tiles(const ens_json *settings, void *user) {
+    (void)user;
+    const ens_json *area = ens_json_get(settings, "area");
+    double count = 0;
+    for (size_t i = 0; i < ens_json_count(area); i++) {
+        ens_rect rect = ens_rect_of(ens_json_at(area, i));
+        count = fmax(count, (double)(rect.east - rect.west) * (double)(rect.south - rect.north));
+    }
+    return count;
+}
