@@ -4,7 +4,7 @@
 
 typedef union block_header {
     size_t size;
-    long double alignment;
+    double alignment;
 } block_header;
 
 static void *resize_scratch(void *expansion, void *block, size_t size) {
