@@ -301,7 +301,7 @@ static const vocab_entry scene_entries[] = {
             "required": ["meshes", "footprint"],
             "properties": {
                 "meshes": {"type": "array", "title": "Meshes", "minItems": 1,
-                    "items": {"type": "string", "minLength": 1, "x-widget": "mesh"},
+                    "items": {"type": "string", "minLength": 1},
                     "description": "Each is as likely; name one twice for twice as many."},
                 "library": {"type": "string", "title": "Library",
                     "description": "The library of the meshes, where several have their names."},
