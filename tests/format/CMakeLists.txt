@@ -3,3 +3,4 @@ ensemble_test(library)
 ensemble_test(registry)
 
 ensemble_test(schema_export)
+ensemble_test(nesting)
