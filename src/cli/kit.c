@@ -149,15 +149,23 @@ static void say_rows(cli_call *call, const row_list *rows) {
 
 /* ---- The command ---- */
 
+/* A model file's own category comes before the name of the folder that it lies in. */
+static const char *category_of(const ens_library_entry *entry, const ens_model_file *opened) {
+    bool is_whole_file = entry->node == ENS_WHOLE_SCENE && opened && opened->outline.node_count > 0;
+    const char *own = is_whole_file ? opened->outline.nodes[0].category : NULL;
+    return own ? own : entry->category;
+}
+
 static void add_row(cli_call *call, ens_shelf *shelf, ens_library *library,
                     ens_library_entry *entry, row_list *rows) {
     cli_progress(call, "Reading %s", entry->name);
     const ens_model_file *opened;
     const ens_mesh *mesh = ens_library_mesh(shelf, library, entry, &opened);
     if (opened) ens_report_append(&call->report, &opened->problems);
-    if (!mesh || !ens_array_push(NULL, rows,
-                                 (row){entry->name, entry->category, mesh->model, mesh->node,
-                                       mesh->model ? mesh->bounds : ENS_BOUNDS_EMPTY})) {
+    if (!mesh ||
+        !ens_array_push(NULL, rows,
+                        (row){entry->name, category_of(entry, opened), mesh->model, mesh->node,
+                              mesh->model ? mesh->bounds : ENS_BOUNDS_EMPTY})) {
         shelf->arena.failed = true;
     }
 }
