@@ -9,6 +9,9 @@ set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(ensemble PRIVATE Threads::Threads
   ensemble::kit ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
 
+target_sources(ensemble PRIVATE new.c)
+target_link_libraries(ensemble PRIVATE ensemble::starter)
+
 target_sources(ensemble PRIVATE check.c inspect.c)
 
 target_sources(ensemble PRIVATE fmt.c schema.c)

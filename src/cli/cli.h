@@ -112,6 +112,8 @@ void cli_progress_end(cli_call *call);
 
 /* ---- The commands ---- */
 
+extern const cli_command cli_new;
+
 extern const cli_command cli_check;
 
 extern const cli_command cli_inspect;

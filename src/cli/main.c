@@ -7,7 +7,8 @@
 #include <signal.h>
 
 static const cli_command *const commands[] = {
-    &cli_check, &cli_inspect, &cli_fmt, &cli_schema, &cli_kit, &cli_export, &cli_render, &cli_fetch,
+    &cli_new, &cli_check,  &cli_inspect, &cli_fmt,   &cli_schema,
+    &cli_kit, &cli_export, &cli_render,  &cli_fetch,
 };
 
 static void list_commands(cli_call *call) {

@@ -1,0 +1,203 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/starter_files.h"
+#include "format/project.h"
+#include "format/schema_export.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LEVEL_FILE "level.json"
+#define SCHEMA_FILE "ensemble.schema.json"
+
+static const char project_text[] = "{\n"
+                                   "  \"presets\": [\"scene\", \"interactive\"],\n"
+                                   "  \"libraries\": { \"starter\": \"kits/starter\" }\n"
+                                   "}\n";
+
+typedef struct new_project {
+    cli_call *call;
+    const char *folder;
+    ens_buffer schema;
+    ENS_ARRAY(ens_starter_file) files; /* each with its whole path */
+    ENS_ARRAY(const char *) made;      /* the files and folders that a failure must take away */
+} new_project;
+
+static bool plan_file(new_project *project, const char *name, const char *bytes, size_t size) {
+    const char *path = ens_path_join(&project->call->arena, project->folder, name);
+    return (path && ens_array_push(NULL, &project->files, (ens_starter_file){path, size, bytes})) ||
+           ens_report_out_of_memory(&project->call->report);
+}
+
+/* The harbour, with "$schema" as its first field. */
+static bool plan_level(new_project *project, const ens_starter_file *harbour) {
+    const char *text = ens_arena_format(&project->call->arena, "{\n  \"$schema\": \"./%s\",%s",
+                                        SCHEMA_FILE, strchr(harbour->bytes, '{') + 1);
+    return text && plan_file(project, LEVEL_FILE, text, strlen(text));
+}
+
+/* File hooks that hold the project file alone, which is not on the disk yet. */
+static ens_file_status project_info(void *user, const char *path, ens_file_info *info) {
+    (void)user;
+    if (!ens_same(path, ENS_PROJECT_FILE)) return ENS_FILE_MISSING;
+    *info = (ens_file_info){.kind = ENS_FILE_REGULAR, .size = strlen(project_text)};
+    return ENS_FILE_OK;
+}
+
+static ens_file_status project_read(void *user, const char *path, void *bytes, size_t size) {
+    (void)user;
+    (void)path;
+    memcpy(bytes, project_text, size);
+    return ENS_FILE_OK;
+}
+
+static bool plan_schema(new_project *project) {
+    ens_load_desc desc;
+    if (!cli_load_desc(project->call, NULL, &desc)) return false;
+    desc.project = ENS_PROJECT_FILE;
+    desc.env.files = (ens_files){.info = project_info, .read = project_read};
+    ens_buffer *text = &project->schema;
+    return ens_export_schema(&desc, ENS_SCHEMA_OF_ENSEMBLE, text, &project->call->report) &&
+           plan_file(project, SCHEMA_FILE, text->bytes, text->size);
+}
+
+static bool plan(new_project *project) {
+    for (const ens_starter_file *file = ens_starter_files; file->path; file++) {
+        bool planned = ens_same(file->path, LEVEL_FILE)
+                           ? plan_level(project, file)
+                           : plan_file(project, file->path, file->bytes, file->size);
+        if (!planned) return false;
+    }
+    return plan_file(project, ENS_PROJECT_FILE, project_text, strlen(project_text)) &&
+           plan_schema(project);
+}
+
+/* From the end, so that a clash is reported on the project's own files before any model's. */
+static bool check_room(new_project *project) {
+    for (size_t i = project->files.count; i-- > 0;) {
+        const char *path = project->files.items[i].path;
+        struct stat found;
+        if (lstat(path, &found) != 0) continue;
+        return ens_report_error(&project->call->report, "cannot-write", path,
+                                "this is already there, so nothing was written; choose another "
+                                "folder");
+    }
+    return true;
+}
+
+static bool fail_to_make(new_project *project, const char *path) {
+    return ens_report_error(&project->call->report, "cannot-write", path, "cannot make it: %s",
+                            strerror(errno));
+}
+
+static bool note_made(new_project *project, const char *path) {
+    if (ens_array_push(NULL, &project->made, path)) return true;
+    remove(path);
+    return ens_report_out_of_memory(&project->call->report);
+}
+
+static bool make_folders_above(new_project *project, const char *file) {
+    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *folder = ens_arena_text(&project->call->arena, file, (size_t)(slash - file));
+        if (!folder) return false;
+        ens_file_info info;
+        if (ens_file_stat(NULL, folder, &info) == ENS_IO_OK) {
+            if (info.kind == ENS_FILE_FOLDER) continue;
+            return ens_report_error(&project->call->report, "cannot-write", folder,
+                                    "this is a file, where the project needs a folder");
+        }
+        if (mkdir(folder, 0777) != 0) return fail_to_make(project, folder);
+        if (!note_made(project, folder)) return false;
+    }
+    return true;
+}
+
+static bool make_file(new_project *project, const ens_starter_file *file) {
+    if (!make_folders_above(project, file->path)) return false;
+    /* Claiming the name first spares a file that has appeared since check_room looked. */
+    int claim = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0) return fail_to_make(project, file->path);
+    close(claim);
+    return note_made(project, file->path) &&
+           ens_file_save(NULL, file->path, file->bytes, file->size, &project->call->report);
+}
+
+/* All of it or none of it: an interruption waits until one or the other is true. */
+static bool make_files(new_project *project) {
+    sigset_t interruptions, before;
+    sigemptyset(&interruptions);
+    sigaddset(&interruptions, SIGINT);
+    sigaddset(&interruptions, SIGTERM);
+    sigaddset(&interruptions, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &interruptions, &before);
+    bool done = true;
+    for (size_t i = 0; done && i < project->files.count; i++)
+        done = make_file(project, &project->files.items[i]);
+    while (!done && project->made.count > 0) remove(project->made.items[--project->made.count]);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return done;
+}
+
+/* The path as one word that a shell can be given. */
+static void add_shell_word(ens_buffer *out, const char *path) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+                                "_-+./";
+    bool needs_quotes = path[strspn(path, plain)] != '\0';
+    if (path[0] == '-') ens_buffer_add_string(out, "./");
+    if (needs_quotes) ens_buffer_add_char(out, '\'');
+    for (const char *at = path; *at; at++) {
+        if (*at == '\'') ens_buffer_add_string(out, "'\\'");
+        ens_buffer_add_char(out, *at);
+    }
+    if (needs_quotes) ens_buffer_add_char(out, '\'');
+}
+
+static void say_what_next(cli_call *call, const char *folder) {
+    ens_buffer word = {0};
+    add_shell_word(&word, folder);
+    cli_say(call, "Made a project in %s:", folder);
+    ens_buffer_add_string(&call->out,
+                          "  " LEVEL_FILE "             a harbour, for you to change\n"
+                          "  kits/starter/          its models; put other kits beside them\n"
+                          "  " ENS_PROJECT_FILE "  presets, libraries and features of your own\n"
+                          "  " SCHEMA_FILE "   completion and checking in a text editor\n"
+                          "\nNext:\n");
+    if (!ens_same(folder, ".")) cli_say(call, "  cd %s", ens_buffer_text(&word));
+    cli_say(call, "  ensemble render level.json -o level.png");
+    cli_say(call, "  ensemble kit kits/starter");
+    cli_say(call, "  ensemble check level.json");
+    ens_buffer_free(&word);
+}
+
+static void run_new(cli_call *call) {
+    new_project project = {.call = call, .folder = call->operands[0]};
+    if (!project.folder[0]) {
+        cli_wrong_call(call, "the folder needs a name; \".\" is this one");
+    } else if (plan(&project) && check_room(&project) && make_files(&project)) {
+        say_what_next(call, project.folder);
+    }
+    ens_buffer_free(&project.schema);
+    ens_array_free(NULL, &project.files);
+    ens_array_free(NULL, &project.made);
+}
+
+const cli_command cli_new = {
+    .name = "new",
+    .operands = "DIR",
+    .summary = "Start a project, with a kit of models and a level.",
+    .details =
+        "DIR is made if need be. It may hold other files, but none of them is ever replaced.",
+    .example = "new my-game",
+    .options = (const cli_option[]){{0}},
+    .run = run_new,
+};
