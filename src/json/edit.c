@@ -155,8 +155,8 @@ static bool has_own_layout(const ens_json_doc *doc) {
 /* Breaks the value into lines where `model`, a value of the document, is broken. */
 static void add_like(text_editor *editor, const ens_json_doc *from, const ens_json *value,
                      const ens_json *model, indentation indent) {
-    if (ens_json_count(value) == 0 || !ens_json_is(model, ens_json_type_of(value)) ||
-        !has_a_line_an_item(editor, model)) {
+    bool has_model = model && model->type == value->type && model->count > 0;
+    if (!has_model || ens_json_count(value) == 0 || !has_a_line_an_item(editor, model)) {
         add_as_typed(editor, from, value, indent);
         return;
     }
@@ -165,7 +165,7 @@ static void add_like(text_editor *editor, const ens_json_doc *from, const ens_js
     indentation inner = {indent.base, indent.levels + 1};
     ens_buffer_add_char(&editor->added, is_object ? '{' : '[');
     for (size_t i = 0; i < value->count; i++) {
-        const ens_json *item = &value->items[i], *item_model = model->items;
+        const ens_json *item = &value->items[i], *item_model = ens_json_at(model, 0);
         add_line(editor, inner);
         if (is_object) {
             ens_buffer_add_quoted(&editor->added, item->key);

@@ -338,19 +338,22 @@ static bool check_items(schema_validator *validator, const value_site *site) {
     for (size_t i = site->first; i < end; i++) {
         const ens_schema_node *node = validator->nodes.items[i];
         if (!node->unique_items) continue;
-        value_site repeat = {site, find_repeat(validator, site->value), end};
-        is_valid = !repeat.value;
-        if (repeat.value) tell_broken_rule(validator, &repeat, node, ENS_RULE_UNIQUE);
+        const ens_json *repeat = find_repeat(validator, site->value);
+        is_valid = !repeat;
+        if (repeat)
+            tell_broken_rule(validator, &(value_site){site, repeat, end}, node, ENS_RULE_UNIQUE);
         break;
     }
-    for (size_t at = 0; at < site->value->count && goes_on(validator, is_valid); at++) {
+    ENS_JSON_EACH (item, site->value) {
+        if (!goes_on(validator, is_valid)) break;
+        size_t at = (size_t)(item - site->value->items);
         for (size_t i = site->first; i < end; i++) {
             const ens_schema_node *node = validator->nodes.items[i];
             bool in_prefix = at < node->prefix_items.count;
             add_to_set(validator, end, in_prefix ? node->prefix_items.items[at] : node->items);
         }
         if (validator->nodes.count == end) break;
-        is_valid &= check_value(validator, &(value_site){site, &site->value->items[at], end});
+        is_valid &= check_value(validator, &(value_site){site, item, end});
     }
     return is_valid;
 }
