@@ -6,8 +6,7 @@
 static const vocab_entry interactive_entries[] = {
     {VOCAB_FEATURE, "collidable", JSON(
         {"type": "object", "title": "Collidable",
-            "description":
-                "Whether the player bumps into it. Without this, every mesh collides.",
+            "description": "Whether the player bumps into it. Without this, every mesh collides.",
             "properties": {
                 "enabled": {"type": "boolean", "title": "Collides", "default": true,
                     "description": "Off lets the player walk through it."}}})},
@@ -17,7 +16,7 @@ static const vocab_entry interactive_entries[] = {
             "description": "Plays one of the model's clips.",
             "properties": {
                 "clip": {"type": "string", "title": "Clip",
-                    "description": "Its name; with none, the model's first."},
+                    "description": "Its name; with none, the first that moves the mesh."},
                 "autoplay": {"type": "boolean", "title": "Play at once", "default": true,
                     "description": "Off holds the first frame."},
                 "loop": {"type": "boolean", "title": "Loop", "default": true,

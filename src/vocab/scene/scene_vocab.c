@@ -14,10 +14,10 @@ static const vocab_entry scene_entries[] = {
                     "description": "How bright it is; 1 is a clear day."},
                 "shadowDarkness": {"type": "number", "title": "Shadow darkness", "default": 0.4,
                     "minimum": 0, "maximum": 1, "x-step": 0.05,
-                    "description": "How dark its shadows are."},
+                    "description": "0 gives the darkest shadows, and 1 none."},
                 "activeDistance": {"type": "number", "title": "Shadow distance", "default": 400,
                     "minimum": 0, "maximum": 1000000, "x-unit": "m",
-                    "description": "How far from the camera shadows reach."},
+                    "description": "How far into the view shadows reach."},
                 "shadowTextureSize": {"type": "integer", "title": "Shadow texture size",
                     "minimum": 0, "maximum": 16384, "x-unit": "px",
                     "description": "The side of the shadow map; 0 leaves it to the renderer."},
@@ -38,8 +38,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "lamp", JSON(
         {"type": "object", "title": "Lamp",
-            "description":
-                "A point or spot light. It has a body of its own unless the piece has a mesh.",
+            "description": "A point light, or a spot along the piece's -Z.",
             "properties": {
                 "settings": {"type": "object", "title": "Light",
                     "default": {"kind": "point", "on": true, "hue": 40, "saturation": 0.25,
