@@ -1,0 +1,10 @@
+ensemble_program(core_game core_game.c)
+target_link_libraries(core_game PRIVATE ensemble::core)
+
+ensemble_program(scene_game scene_game.c)
+target_link_libraries(scene_game PRIVATE ensemble::preset_scene ensemble::kit)
+
+ensemble_program(combat_game combat_game.c)
+target_link_libraries(combat_game PRIVATE ensemble::vocab_combat)
+
+ensemble_node_test(games.test.mjs)

@@ -1,0 +1,85 @@
+// What a game pays for: reads the symbols and strings of three small games. All that must be absent
+// from a game is also looked for in a program that must have it, so no search passes by a typo.
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { PROGRAM, assert, built, check } from '../e2e/support.mjs';
+
+const output = (program, ...args) =>
+  execFileSync(program, args, { encoding: 'utf8', maxBuffer: 1 << 28 });
+
+/** Every word in a program's symbols and loaded data; its debug information is no part of a game. */
+function wordsOf(program) {
+  const text = output('nm', '--format=just-symbols', program) + output('strings', '-d', program);
+  const words = text.toLowerCase();
+  return new Set([...words.split(/[^a-z0-9_]+/), ...words.split(/[^a-z0-9]+/)]);
+}
+
+/** The functions of ours that a library defines, if only in the members that match. */
+function functionsOf(library, member = /./) {
+  return output('nm', '--print-file-name', '--defined-only', built(library))
+    .split('\n')
+    .map((line) => /:([^:]+):\w+ T (ens_\w+)$/.exec(line))
+    .filter((match) => match && member.test(match[1]))
+    .map((match) => match[2]);
+}
+
+const game = (name) => built('tests/linking', name);
+const programs = {
+  core_game: wordsOf(game('core_game')),
+  scene_game: wordsOf(game('scene_game')),
+  combat_game: wordsOf(game('combat_game')),
+  ensemble: wordsOf(PROGRAM),
+};
+
+// Each part, and the only programs that hold it.
+const code = {
+  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', 'ensemble'],
+  'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), 'ensemble'],
+  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', 'ensemble'],
+  'the renderer': [functionsOf('src/render/libensemble_render.a'), 'ensemble'],
+  'the platform': [functionsOf('src/platform/libensemble_platform.a'), 'ensemble'],
+  'the formatter': [functionsOf('libensemble_core.a', /^layout\./), 'ensemble'],
+};
+const vocabularies = {
+  scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', 'ensemble'],
+  interactive: ['lockable degreespersecond opendegrees', 'ensemble'],
+  combat: [
+    'combat destroyable turret launcher launchpad radar protector blip armor damage muzzlespeed',
+    'combat_game',
+    'ensemble',
+  ],
+};
+
+for (const [part, [functions, ...holders]] of Object.entries(code)) {
+  test(`${part} is only in ${holders.join(' and ')}`, () => {
+    for (const [name, words] of Object.entries(programs)) {
+      const found = functions.filter((symbol) => words.has(symbol));
+      if (holders.includes(name)) assert.notDeepEqual(found, [], `${name} should hold it`);
+      else assert.deepEqual(found, [], `${name} holds ${found}`);
+    }
+  });
+}
+
+for (const [preset, [list, ...holders]] of Object.entries(vocabularies)) {
+  test(`the words of ${preset} are only in ${holders.join(' and ')}`, () => {
+    const vocabulary = list.split(' ');
+    for (const [name, words] of Object.entries(programs)) {
+      const found = vocabulary.filter((word) => words.has(word));
+      assert.deepEqual(found, holders.includes(name) ? vocabulary : [], `${name} holds ${found}`);
+    }
+  });
+}
+
+check('each game runs, and knows only its own features', async (folder) => {
+  const pieces = [
+    { id: 'sun', at: [1, 1, 1], features: { sun: {} } },
+    { id: 'gun', features: { turret: {} } },
+  ];
+  folder.write('level.json', { name: 'fort', pieces });
+  const sun = 'unknown-feature /pieces/0/features/sun\n';
+  const turret = 'unknown-feature /pieces/1/features/turret\n';
+  const unknown = { core_game: sun + turret, scene_game: turret, combat_game: sun };
+  for (const [name, problems] of Object.entries(unknown)) {
+    assert.equal((await folder.exec(game(name), [])).stdout, `2 pieces, 0 batches\n${problems}`);
+  }
+});
