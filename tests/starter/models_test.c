@@ -289,7 +289,7 @@ static void every_compiler_makes_the_same_vertices(void **state) {
     }
     ens_digest digest = ens_sha256_end(&hash);
     assert_string_equal(digest.hex,
-                        "2f6c323c17a9d6ef48efd42bbddc3a8ad7704cc6217a9b8d119189f603f5cb24");
+                        "b3a602b27c99d96c5348f56036a89579520f85f954189a741559db64690bfb33");
 }
 
 int main(void) {

@@ -70,11 +70,11 @@ static void tower(model *m) {
 
 /* One sail, pointing up from the hub. */
 static void mill_sail(model *m) {
-    beam(m, TIMBER, ORIGIN, V(0, 5.8, 0), 0.2);
-    box(m, WHITE, V(0.78, 1.35, -0.04), V(1.3, 4.3, 0.04));
-    beam(m, WOOD, V(1.45, 1.3, 0), V(1.45, 5.7, 0), 0.09);
+    beam(m, TIMBER, ORIGIN, V(0, 5.45, 0), 0.2);
+    box(m, WHITE, V(0.78, 1.35, -0.04), V(1.3, 3.95, 0.04));
+    beam(m, WOOD, V(1.45, 1.3, 0), V(1.45, 5.35, 0), 0.09);
     for (int bar = 0; bar < 7; bar++)
-        beam(m, WOOD, V(-0.3, 1.35 + 0.72 * bar, 0.01), V(1.5, 1.35 + 0.72 * bar, 0.01), 0.07);
+        beam(m, WOOD, V(-0.3, 1.35 + 0.66 * bar, 0.01), V(1.5, 1.35 + 0.66 * bar, 0.01), 0.07);
 }
 
 static void windmill(model *m) {
