@@ -44,7 +44,8 @@ function assertAccepts(validate, document) {
 
 check('a new project fits its schemas', async (folder) => {
   await folder.run(['new', '.']);
-  const level = JSON.parse(folder.text('level.json'));
+  // The level's comments each have a line of their own.
+  const level = JSON.parse(folder.text('level.json').replace(/^ *\/\/.*/gm, ''));
   assertAccepts(await compile(folder), level);
   assertAccepts(new Ajv2020().compile(JSON.parse(folder.text(level.$schema))), level);
   const project = JSON.parse(folder.text('ensemble.project.json'));
