@@ -60,7 +60,10 @@ async function serve(context, protocol, options) {
     else response.writeHead(page === undefined ? 404 : 200).end(page);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  context.after(() => server.close().closeAllConnections());
+  context.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   site.url = (path) => `${protocol}://127.0.0.1:${server.address().port}${path}`;
   return site;
 }
