@@ -23,13 +23,22 @@ float tiled_noise(vec2 at) {
                mix(lattice_value(ivec2(low.x, high.y)), lattice_value(high), t.x), t.y);
 }
 
-// The slope of value_noise along both axes, and then its value less a half.
-vec3 sloped_noise(vec2 at) {
-    ivec2 cell = ivec2(floor(at));
+// The slope of value_noise along both axes, and then its value less a half. Each layer differs.
+vec3 sloped_noise(vec2 at, int layer) {
+    ivec2 cell = ivec2(floor(at)) + layer * ivec2(3571, 7919);
     vec2 f = fract(at), t = smoothstep(0.0, 1.0, f);
     vec2 near = vec2(lattice_value(cell), lattice_value(cell + ivec2(1, 0)));
     vec2 far = vec2(lattice_value(cell + ivec2(0, 1)), lattice_value(cell + ivec2(1, 1)));
     vec2 sides = mix(near, far, t.y);
     vec2 slope = vec2(sides.y - sides.x, mix(far.x - near.x, far.y - near.y, t.x));
     return vec3(slope * 6.0 * f * (1.0 - f), mix(sides.x, sides.y, t.x) - 0.5);
+}
+
+// The same in space.
+vec4 solid_noise(vec3 at) {
+    int layer = int(floor(at.z));
+    float f = fract(at.z);
+    vec3 low = sloped_noise(at.xy, layer), high = sloped_noise(at.xy, layer + 1);
+    vec3 between = mix(low, high, smoothstep(0.0, 1.0, f));
+    return vec4(between.xy, (high.z - low.z) * 6.0 * f * (1.0 - f), between.z);
 }

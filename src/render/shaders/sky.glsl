@@ -35,26 +35,23 @@ float fog_at(vec3 at) {
     return fog_amount(is_orthographic() ? max(depth_of(at), 0.0) : distance(at, frame.eye.xyz));
 }
 
-// Over land that stands for an endless one, the air pales what is far and hides the land's edge.
-// Returns its premultiplied colour.
-vec4 haze_at(vec3 at) {
-#ifdef HAZE
+// Both colours are premultiplied. Over land that stands for an endless one, the air also pales
+// what is far, and hides the land's edge.
+vec4 through_air(vec4 color, vec3 at) {
     vec3 ray = -toward_eye(at);
+#ifdef HAZE
     float far = distance(at, frame.eye.xyz);
-    float outward = distance(at.xz, frame.haze.xy) * frame.haze.z;
-    float edge = smoothstep(0.5, 0.98, outward) * smoothstep(0.0, 0.4, far * frame.haze.z);
     // Thin air is bluer than the horizon.
     vec3 air = sky_color(normalize(vec3(ray.x, max(ray.y, 0.0) + 0.12, ray.z)));
-    return mix(vec4(air, 1.0) * (1.0 - exp(-far * frame.haze.w)), vec4(backdrop(ray), 1.0), edge);
-#else
-    return vec4(0.0);
+    color = mix(vec4(air, 1.0), color, exp(-far * frame.haze.w));
 #endif
-}
-
-// Both colours are premultiplied.
-vec4 through_air(vec4 color, vec3 at) {
-    vec4 haze = haze_at(at);
-    return mix(color, vec4(fog_color(-toward_eye(at)), 1.0), fog_at(at)) * (1.0 - haze.a) + haze;
+    color = mix(color, vec4(fog_color(ray), 1.0), fog_at(at));
+#ifdef HAZE
+    float outward = distance(at.xz, frame.haze.xy) * frame.haze.z;
+    float edge = smoothstep(0.5, 0.98, outward) * smoothstep(0.0, 0.4, far * frame.haze.z);
+    color = mix(color, vec4(backdrop(ray), 1.0), edge);
+#endif
+    return color;
 }
 
 vec3 through_fog(vec3 color, vec3 at) {

@@ -50,7 +50,7 @@ vec3 swell(vec2 at, float pixel) {
     vec3 sum = vec3(0.0);
     float scale = 0.9;
     for (int i = 0; i < 4; i++) {
-        vec3 noise = sloped_noise(at * scale - time * 0.2 * sqrt(scale) + float(i) * 5.3);
+        vec3 noise = sloped_noise(at * scale - time * 0.2 * sqrt(scale), i);
         float shown = 1.0 - smoothstep(0.25, 0.8, pixel * scale);
         sum += vec3(noise.xy * steepness * 0.5 * sqrt(scale), i > 0 ? noise.z : 0.0) * shown;
         scale *= 0.33;
