@@ -3,7 +3,9 @@
 #include "base/buffer.h"
 #include "base/math.h"
 
-#define TILES(id, settings) "{'id': '" id "', 'features': {'tiles': {" settings "}}},"
+#define POSED(id, pose, settings)                                                                  \
+    "{'id': '" id "', " pose " 'features': {'tiles': {" settings "}}},"
+#define TILES(id, settings) POSED(id, "", settings)
 
 static const char sets[] =
     "'tilesets': {"
@@ -230,16 +232,12 @@ static void blocks_that_come_to_one_spot_are_made_once(void **state) {
 
 static void joined_pieces_share_their_cells_and_walls(void **state) {
     (void)state;
-    generated made = generate(sets,
-                              TILES("hall", "'set': 'kit/cave', 'area': [[0, 0, 2, 3]], 'joins': "
-                                            "['way']") "{'id': 'way', 'at': [2, 0, 1], 'rot': [0, "
-                                                       "90, 0], 'features': {'tiles': {"
-                                                       "  'set': 'kit/cave', 'area': [[0, 0, 1, "
-                                                       "2]], 'joins': ['hall', 'cell']}}},"
-                                                       "{'id': 'cell', 'at': [4, 0, 0], "
-                                                       "'features': {'tiles': {"
-                                                       "  'set': 'kit/cave', 'area': [[0, 0, 1, "
-                                                       "2]], 'joins': ['way']}}}");
+    generated made = generate(
+        sets, "%s%s%s", TILES("hall", "'set': 'cave', 'area': [[0, 0, 2, 3]], 'joins': ['way']"),
+        POSED("way", "'at': [2, 0, 1], 'rot': [0, 90, 0],",
+              "'set': 'cave', 'area': [[0, 0, 1, 2]], 'joins': ['hall', 'cell']"),
+        POSED("cell", "'at': [4, 0, 0],",
+              "'set': 'cave', 'area': [[0, 0, 1, 2]], 'joins': ['way']"));
     assert_codes(&made.report, "");
     assert_plan(&made, "#######\n"
                        "#..##.#\n"
@@ -251,11 +249,12 @@ static void joined_pieces_share_their_cells_and_walls(void **state) {
 
 static void a_door_stands_between_joined_rooms(void **state) {
     (void)state;
-    generated made =
-        generate(sets, TILES("a", "'set': 'kit/room', 'area': [[0, 0, 1, 1]], 'joins': ['b'],"
-                                  "'sides': {'0_0_E': 'door'}")
-                           TILES("b", "'set': 'kit/room', 'area': [[1, 0, 1, 1]], 'joins': ['a'],"
-                                      "'sides': {'1_0_W': 'door'}"));
+    generated made = generate(
+        sets, "%s%s",
+        TILES("a",
+              "'set': 'room', 'area': [[0, 0, 1, 1]], 'joins': ['b'], 'sides': {'0_0_E': 'door'}"),
+        TILES("b",
+              "'set': 'room', 'area': [[1, 0, 1, 1]], 'joins': ['a'], 'sides': {'1_0_W': 'door'}"));
     assert_int_equal(generated_count(&made, "door"), 1);
     assert_int_equal(generated_count(&made, "wall"), 6);
     assert_int_equal(generated_count(&made, "post"), 4);
@@ -303,11 +302,9 @@ static void faults_are_named(void **state) {
 
 static void a_skewed_join_warns(void **state) {
     (void)state;
-    generated made = generate(sets,
-                              TILES("a", "'set': 'kit/road', 'area': [[0, 0, 1, 1]], 'joins': "
-                                         "['b']") "{'id': 'b', 'rot': [0, 30, 0], 'features': "
-                                                  "{'tiles': {'set': 'road', 'area': [[1, 0, 1, "
-                                                  "1]]}}}");
+    generated made =
+        generate(sets, "%s%s", TILES("a", "'set': 'road', 'area': [[0, 0, 1, 1]], 'joins': ['b']"),
+                 POSED("b", "'rot': [0, 30, 0],", "'set': 'road', 'area': [[1, 0, 1, 1]]"));
     assert_codes(&made.report, "bad-feature-value");
     assert_int_equal(made.report.errors, 0);
     assert_piece(&made, "a/0_0", "a", (ens_vec3){0}, 0);
