@@ -4,10 +4,10 @@ endif()
 
 find_package(Threads REQUIRED)
 
-ensemble_program(ensemble level.c main.c options.c output.c progress.c)
+ensemble_program(ensemble backdrop.c level.c main.c options.c output.c progress.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(ensemble PRIVATE Threads::Threads
-  ensemble::kit ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
+  ensemble::physics ensemble::preset_scene ensemble::preset_interactive ensemble::vocab_combat)
 
 target_sources(ensemble PRIVATE new.c)
 target_link_libraries(ensemble PRIVATE ensemble::starter)

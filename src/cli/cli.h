@@ -22,7 +22,7 @@ typedef struct cli_option {
 enum {
     CLI_REGISTRY = 1 << 0,             /* --preset, --project */
     CLI_READS = CLI_REGISTRY | 1 << 1, /* and --library, --root */
-    CLI_BUILDS = CLI_READS | 1 << 2    /* and --at, --rot, --scale */
+    CLI_BUILDS = CLI_READS | 1 << 2    /* and --at, --rot, --scale, --on, --preview */
 };
 
 typedef struct cli_call cli_call;
@@ -54,6 +54,7 @@ struct cli_call {
     ens_buffer out;
     ens_arena arena; /* freed by the frame */
     struct cli_progress *progress;
+    struct cli_backdrop *backdrop;
 };
 
 /* ---- Options (options.c) ---- */
@@ -85,7 +86,8 @@ bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc);
 /* A level with errors is still returned, and builds with placeholders. */
 ens_level *cli_load(cli_call *call, const char *path);
 
-/* Builds at the insertion of the shared options. NULL for a NULL level. */
+/* Builds at the insertion of the shared options, and lands on --on, which is built in the same host
+ * (see backdrop.h). NULL for a NULL level. */
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host);
 
 /* ---- Output (output.c) ---- */

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/backdrop.h"
 #include "ensemble/kit.h"
 #include "ensemble/preset_interactive.h"
 #include "ensemble/preset_scene.h"
@@ -52,7 +53,8 @@ bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc) {
                             .libraries = libraries,
                             .presets = presets,
                             .preset_count = ENS_COUNT(known_presets),
-                            .env.root = cli_value(call, "--root")};
+                            .env.root = cli_value(call, "--root"),
+                            .preview = cli_has(call, "--preview")};
     bool is_right = libraries && presets && check_root(call, desc->env.root);
     for (size_t i = 0; is_right && i < call->given_count; i++) {
         cli_given given = call->given[i];
@@ -83,6 +85,7 @@ ens_level *cli_load(cli_call *call, const char *path) {
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host) {
     ens_build_desc desc = {.host = host};
     if (!level || !parse_insertion(call, &desc.insertion)) return NULL;
+    if (!cli_open_backdrop(call, level, &desc)) return NULL;
     cli_progress(call, "building");
     return ens_build(level, &desc, &call->report);
 }

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "cli/backdrop.h"
 
 #include <signal.h>
 
@@ -65,5 +66,6 @@ int main(int count, char **words) {
         call.wants_json |= ens_same(words[i], "--json");
     }
     dispatch(&call, count, words);
+    cli_close_backdrop(&call);
     return cli_finish(&call);
 }

@@ -1,5 +1,5 @@
 # The render command and the kit sheet. Without what they need, they say so at run time.
-target_sources(ensemble PRIVATE label.c outlook.c render.c sheet.c studio.c)
+target_sources(ensemble PRIVATE label.c markers.c outlook.c overlay.c render.c sheet.c studio.c)
 target_link_libraries(ensemble PRIVATE ensemble::world)
 
 ensemble_optional(STB_IMAGE_WRITE "PNG output" HEADER stb/stb_image_write.h)

@@ -2,9 +2,12 @@
 
 #include "base/math.h"
 #include "base/text.h"
+#include "cli/backdrop.h"
+#include "cli/markers.h"
 #include "cli/outlook.h"
+#include "world/primitives.h"
 
-enum { LONGEST_TIME = 3600 };
+enum { LONGEST_TIME = 3600, SITE_RADIUS = 50 };
 
 static const char *const view_names[] = {"iso", "top", "front", "side"};
 
@@ -60,31 +63,127 @@ static void aim(const cli_call *call, const request *wanted, cli_shot *shot) {
     shot->frames_everything = true;
 }
 
-static void take_picture(cli_call *call, const request *wanted, ens_world *world) {
-    ens_feed *feed = ens_feed_make(world, NULL);
-    ens_feed_update update;
-    if (ens_feed_next(feed, &update, &call->report)) {
-        cli_shot shot = {update.catalog, update.envelope, .width = wanted->width,
-                         .height = wanted->height};
-        if (cli_count_scenery(&update.envelope) > 0) {
-            shot.world = world;
-            shot.feed = feed;
-        }
-        aim(call, wanted, &shot);
-        /* Fog is set for the level's own camera, and would hide a view from farther away. */
-        ens_environment clear_air;
-        if (cli_has(call, "--view") && shot.baseline.environment) {
-            clear_air = *shot.baseline.environment;
-            clear_air.fog.present = false;
-            shot.baseline.environment = &clear_air;
-        }
-        cli_progress(call, "drawing");
-        cli_studio studio = {.call = call};
-        ens_pixels pixels = cli_studio_shoot(&studio, &shot);
-        cli_studio_close(&studio);
-        if (pixels.rgba) cli_save_png(call, cli_value(call, "-o"), &pixels);
-        ens_pixels_free(&pixels);
+static ens_draw box_draw(size_t id, const ens_mat4 *matrix, ens_bounds bounds) {
+    ens_pose pose = {ens_vec3_scale(ens_vec3_add(bounds.min, bounds.max), 0.5), ENS_QUAT_IDENTITY,
+                     ens_vec3_sub(bounds.max, bounds.min)};
+    ens_mat4 box = ens_mat4_from_pose(&pose);
+    return (ens_draw){.id = id, .geometry = "box", .matrix = ens_mat4_mul_affine(matrix, &box)};
+}
+
+/* The ground around its origin, for a level that has nothing to frame. */
+static ens_bounds site_of(cli_call *call, const ens_scene *scene) {
+    ens_vec3 at = {0}, reach = {SITE_RADIUS, 1, SITE_RADIUS};
+    cli_vec3(call, "--at", &at);
+    at.y = ens_scene_placement(scene).y;
+    return (ens_bounds){ens_vec3_sub(at, reach), ens_vec3_add(at, reach)};
+}
+
+/* Frames boxes in the place of the level's meshes and markers, and so leaves the backdrop out. */
+static bool frame_level(cli_studio *studio, ens_scene *scene, const cli_overlay *markers,
+                        cli_shot *shot) {
+    size_t count = 0, most = ens_piece_count(scene) + 2 * markers->strokes.count;
+    ens_draw *boxes = ENS_NEW(&studio->call->arena, ens_draw, most + 1);
+    if (!boxes) return false;
+    ens_bounds whole = ENS_BOUNDS_EMPTY;
+    for (size_t i = 0; i < ens_piece_count(scene); i++) {
+        ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, i));
+        if (!piece.mesh || ens_bounds_is_empty(piece.mesh->bounds)) continue;
+        if (piece.node.id == 0) continue; /* the world refused it */
+        boxes[count] = box_draw(count, &piece.matrix, piece.mesh->bounds);
+        count++;
+        whole = ens_bounds_union(whole, ens_bounds_transform(&piece.matrix, piece.mesh->bounds));
     }
+    for (size_t i = 0; i < markers->strokes.count; i++) {
+        ens_bounds_add(&whole, markers->strokes.items[i].from);
+        ens_bounds_add(&whole, markers->strokes.items[i].to);
+    }
+    /* Room around each marker, for its arrow and its label. */
+    double extent = ens_vec3_length(ens_vec3_sub(whole.max, whole.min));
+    double room = extent > 0 ? extent / 60 : 1;
+    for (size_t i = 0; i < 2 * markers->strokes.count; i++, count++) {
+        const cli_stroke *stroke = &markers->strokes.items[i / 2];
+        ens_vec3 end = i % 2 ? stroke->to : stroke->from, corner = {room, room, room};
+        ens_bounds bounds = {ens_vec3_sub(end, corner), ens_vec3_add(end, corner)};
+        boxes[count] = box_draw(count, &ENS_MAT4_IDENTITY, bounds);
+    }
+    if (count == 0) boxes[count++] = box_draw(0, &ENS_MAT4_IDENTITY, site_of(studio->call, scene));
+    cli_shot stand_in = *shot;
+    ens_geometry box = {"box", ens_placeholder_box()};
+    stand_in.catalog = (ens_geometry_catalog){&box, 1};
+    stand_in.baseline = (ens_envelope){.draws = boxes, .draw_count = count};
+    if (!cli_studio_frame(studio, &stand_in)) return false;
+    shot->camera = stand_in.camera;
+    shot->frames_everything = false;
+    return true;
+}
+
+/* Gives the shot a baseline from a feed that is new. */
+static bool stage_world(cli_call *call, ens_feed *feed, cli_shot *shot) {
+    ens_feed_update update;
+    if (!ens_feed_next(feed, &update, &call->report)) return false;
+    shot->catalog = update.catalog;
+    shot->baseline = update.envelope;
+    /* Fog is set for the level's own camera, and would hide a view from farther away. */
+    if (!cli_has(call, "--view") || !update.envelope.environment) return true;
+    ens_environment *clear_air =
+        ens_arena_copy(&call->arena, update.envelope.environment, 1, sizeof *clear_air);
+    if (!clear_air) return false;
+    clear_air->fog.present = false;
+    shot->baseline.environment = clear_air;
+    return true;
+}
+
+/* Markers are framed by their places alone; their sizes then follow from the camera. */
+static bool find_camera(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
+    cli_call *call = studio->call;
+    cli_overlay markers = {.call = call};
+    if (cli_has(call, "--markers")) cli_add_markers(&markers, scene);
+    bool is_found = markers.strokes.count > 0 || cli_backdrop_scene(call)
+                        ? frame_level(studio, scene, &markers, shot)
+                        : cli_studio_frame(studio, shot);
+    cli_overlay_free(&markers);
+    return is_found;
+}
+
+static void shoot(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
+    cli_call *call = studio->call;
+    cli_overlay markers = {.call = call};
+    cli_overlay_aim(&markers, shot);
+    if (cli_has(call, "--markers")) cli_add_markers(&markers, scene);
+    ens_pixels pixels = {0};
+    if (markers.strokes.count == 0 || cli_overlay_stage(&markers, shot)) {
+        pixels = cli_studio_shoot(studio, shot);
+    }
+    cli_studio_close(studio);
+    if (pixels.rgba) {
+        cli_overlay_paint(&markers, &pixels);
+        cli_save_png(call, cli_value(call, "-o"), &pixels);
+    }
+    ens_pixels_free(&pixels);
+    cli_overlay_free(&markers);
+}
+
+static void take_picture(cli_call *call, const request *wanted, ens_scene *scene,
+                         ens_world *world) {
+    cli_progress(call, "drawing");
+    cli_studio studio = {.call = call};
+    cli_shot shot = {.width = wanted->width, .height = wanted->height};
+    ens_feed *feed = ens_feed_make(world, NULL);
+    bool is_ready = stage_world(call, feed, &shot);
+    aim(call, wanted, &shot);
+    if (is_ready && shot.frames_everything) {
+        if (cli_count_scenery(&shot.baseline) > 0) shot.world = world;
+        is_ready = find_camera(&studio, scene, &shot);
+    }
+    if (is_ready && shot.world) {
+        /* The land again, in the detail that suits that camera. */
+        ens_feed_free(feed);
+        feed = ens_feed_make(world, NULL);
+        ens_feed_focus(feed, shot.camera.eye, shot.camera.target);
+        is_ready = stage_world(call, feed, &shot);
+    }
+    if (is_ready) shoot(&studio, scene, &shot);
+    cli_studio_close(&studio);
     ens_feed_free(feed);
 }
 
@@ -100,9 +199,11 @@ static void run_render(cli_call *call) {
     ens_scene *scene = cli_build(call, level, ens_world_host(world));
     if (scene) {
         ens_advance(scene, wanted.time);
-        take_picture(call, &wanted, world);
+        ens_advance(cli_backdrop_scene(call), wanted.time);
+        take_picture(call, &wanted, scene, world);
     }
     ens_dispose(scene);
+    cli_close_backdrop(call);
     ens_world_free(world);
     ens_unload(level);
 }
@@ -123,6 +224,7 @@ const cli_command cli_render = {
             {"--view", "VIEW", .help = "iso, top (north up), front (along -Z) or side (along -X)"},
             {"--ortho", .help = "no perspective"},
             {"--time", "SECONDS", .help = "let clips, spins and waves run for this long first"},
+            {"--markers", .help = "show points, zones, paths, links and lamps with no mesh"},
             {0},
         },
     .shared_options = CLI_BUILDS,

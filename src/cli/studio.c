@@ -23,43 +23,45 @@ bool cli_check_png_name(cli_call *call, const char *option) {
 /* Larger pictures need less antialiasing, and would need gigabytes for it. */
 enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
 
-/* Also has the land drawn in the detail that suits the camera. */
-static bool look_over_land(cli_studio *studio, const cli_shot *shot, ens_camera *camera) {
-    ens_report *report = &studio->call->report;
+static ens_camera look_over_land(const cli_studio *studio, const cli_shot *shot, double aspect) {
+    ens_camera camera = shot->camera;
     bool has_meshes = cli_count_scenery(&shot->baseline) < shot->baseline.draw_count;
     if (shot->finds_a_view) {
-        *camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->world, *camera),
-                                   (double)shot->width / shot->height);
-        *camera = cli_show_the_horizon(*camera);
+        camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->world, camera), aspect);
+        camera = cli_show_the_horizon(camera);
     }
-    *camera = cli_outlook(shot->world, *camera, has_meshes);
-    ens_feed_focus(shot->feed, camera->eye, camera->target);
-    ens_feed_update update;
-    return ens_feed_next(shot->feed, &update, report) &&
-           ens_renderer_install(studio->renderer, &update.catalog, &update.envelope, report);
+    return cli_outlook(shot->world, camera, has_meshes);
 }
 
-ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
+bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {
     ens_report *report = &studio->call->report;
-    int area = shot->width * shot->height;
     if (!studio->context) {
         studio->context = ens_headless_open(NULL, report);
         ens_renderer_desc desc = {.get_proc = ens_headless_get_proc,
                                   .user = studio->context,
-                                  .samples = area > MOST_MULTISAMPLED ? 1 : 4};
+                                  .samples =
+                                      shot->width * shot->height > MOST_MULTISAMPLED ? 1 : 4};
         if (studio->context) studio->renderer = ens_renderer_make(&desc, report);
     }
     if (!ens_renderer_install(studio->renderer, &shot->catalog, &shot->baseline, report)) {
-        return (ens_pixels){0};
+        return false;
     }
-    ens_frame frame = {shot->width, shot->height, shot->camera,
-                       .supersample = area <= MOST_SUPERSAMPLED, .ambient_occlusion = true};
     if (shot->frames_everything) {
         double aspect = (double)shot->width / shot->height;
-        frame.camera = ens_renderer_fit(studio->renderer, frame.camera, aspect);
-        if (shot->feed && !look_over_land(studio, shot, &frame.camera)) return (ens_pixels){0};
+        shot->camera = ens_renderer_fit(studio->renderer, shot->camera, aspect);
+        if (shot->world) shot->camera = look_over_land(studio, shot, aspect);
+        shot->frames_everything = false;
     }
-    return ens_render_pixels(studio->renderer, &frame, report);
+    return true;
+}
+
+ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
+    cli_shot framed = *shot;
+    if (!cli_studio_frame(studio, &framed)) return (ens_pixels){0};
+    ens_frame frame = {shot->width, shot->height, framed.camera,
+                       .supersample = shot->width * shot->height <= MOST_SUPERSAMPLED,
+                       .ambient_occlusion = true};
+    return ens_render_pixels(studio->renderer, &frame, &studio->call->report);
 }
 
 void cli_studio_close(cli_studio *studio) {
@@ -94,6 +96,11 @@ static bool refuse(cli_call *call) {
     return ens_report_error(&call->report, "no-graphics", NULL,
                             "this build makes no pictures: it needs the renderer, and the headers "
                             "of OpenGL ES 3 and stb_image_write");
+}
+
+bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {
+    (void)shot;
+    return refuse(studio->call);
 }
 
 ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {

@@ -23,11 +23,13 @@ typedef struct cli_shot {
     int width, height;
     ens_camera camera;
     bool frames_everything; /* the camera then gives only a direction and a lens */
-    /* Those of the baseline, if it has land: a framing camera then stays clear of that. */
+    /* That of the baseline, if it has land: a framing camera then stays clear of that. */
     const ens_world *world;
-    ens_feed *feed;
     bool finds_a_view; /* of the landscape, in place of the camera's direction and lens */
 } cli_shot;
+
+/* Gives a shot that frames everything the very camera that it would have. False after a problem. */
+bool cli_studio_frame(cli_studio *studio, cli_shot *shot);
 
 /* No `rgba` after a problem. */
 ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot);

@@ -130,15 +130,14 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state) {
 
 static void the_depth_is_bounded_whatever_the_input(void **state) {
     (void)state;
-    enum { COUNT = 4000, POWERS = 230 };
+    enum { COUNT = 4000, POWERS = 58 };
     static ens_bvh_item items[COUNT];
     /* One box many times; then boxes of which each split can peel off only the largest. */
     for (int is_spread = 0; is_spread < 2; is_spread++) {
+        double size = 1e36;
         for (uint32_t i = 0; i < COUNT; i++) {
-            double size = is_spread && i < POWERS ? ldexp(1, 120 - (int)i) : 1e-35;
-            double max[3] = {size, size, size};
-            if (is_spread) max[i % 3] *= 2;
-            ens_bounds bounds = {{0, 0, 0}, {max[0], max[1], max[2]}};
+            if (is_spread && i < POWERS) size /= 17;
+            ens_bounds bounds = {{0, 0, 0}, {size, size, size}};
             assert_true(ens_bvh_box_around(bounds, &items[i].box));
         }
         ens_bvh bvh;

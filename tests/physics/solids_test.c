@@ -150,6 +150,49 @@ static void a_solid_faces_upward_at_or_below_the_point(void **state) {
     close_stage(&opened);
 }
 
+static bool sample_solid(void *solids, ens_vec3 from, double *y) {
+    return ens_solid_below(solids, from, y);
+}
+
+static bool sample_ground(void *solids, double x, double z, double *y) {
+    (void)solids, (void)x, (void)z;
+    *y = -6;
+    return true;
+}
+
+static void a_level_lands_on_a_tunnels_floor_or_on_its_roof(void **state) {
+    (void)state;
+    static const struct {
+        const char *from;
+        double x, y;
+        ens_placement_mode mode;
+    } cases[] = {{",'from':6", 1, 3, ENS_PLACE_SOLID},
+                 {",'from':8.5", 1, 3, ENS_PLACE_SOLID},
+                 {",'from':30", 1, 9, ENS_PLACE_SOLID},
+                 {",'from':1", 1, -6, ENS_PLACE_GROUND},
+                 {",'from':30", 5, -6, ENS_PLACE_GROUND}};
+    stage tunnel = stage_of(TUNNEL, 0);
+    for (size_t i = 0; i < ENS_COUNT(cases); i++) {
+        test_write_json("cart.json",
+                        "{'name':'cart','libraries':[{'name':'k','url':'kit'}],"
+                        "'placement':{'mode':'solid','offset':0.25%s},"
+                        "'pieces':[{'id':'cart','mesh':'cube'}]}",
+                        cases[i].from);
+        ens_build_desc desc = {
+            .insertion.at = {cases[i].x, 77, 12},
+            .samplers = {.ground = sample_ground, .solid = sample_solid, .user = tunnel.solids}};
+        stage cart = {.level = ens_load(&(ens_load_desc){.path = "cart.json"}, NULL)};
+        cart.scene = ens_build(cart.level, &desc, NULL);
+        ens_mat4 matrix = ens_describe(cart.scene, ens_find_piece(cart.scene, "cart")).matrix;
+        assert_vec3(ens_mat4_column(&matrix, 3), cases[i].x, cases[i].y + 0.25, 12);
+        ens_placement placement = ens_scene_placement(cart.scene);
+        assert_int_equal(placement.mode, cases[i].mode);
+        assert_int_equal(placement.degraded, cases[i].mode != ENS_PLACE_SOLID);
+        close_stage(&cart);
+    }
+    close_stage(&tunnel);
+}
+
 static void a_senseless_ray_or_an_empty_scene_gives_no_hit(void **state) {
     (void)state;
     stage opened = stage_of(TUNNEL, 0);
@@ -265,6 +308,7 @@ int main(void) {
         test_in_folder(normals_point_outward_under_mirrors_and_shears),
         test_in_folder(no_ray_slips_between_tiles),
         test_in_folder(a_solid_faces_upward_at_or_below_the_point),
+        test_in_folder(a_level_lands_on_a_tunnels_floor_or_on_its_roof),
         test_in_folder(a_senseless_ray_or_an_empty_scene_gives_no_hit),
         test_in_folder(rays_agree_with_brute_force_on_a_real_kit),
         test_in_folder(each_allocation_may_fail),
