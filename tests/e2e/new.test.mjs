@@ -25,8 +25,9 @@ check('a new project passes a strict check, and says what to do next', async (fo
 
 check('its models are valid glTF, each in a category', async (folder) => {
   await folder.run(['new', 'game']);
-  const names = listing(folder, 'game/kits/starter');
-  assert.deepEqual(names, readdirSync(built('starter/kits/starter')).sort());
+  const files = listing(folder, 'game/kits/starter');
+  assert.deepEqual(files, readdirSync(built('starter/kits/starter')).sort());
+  const names = files.filter((name) => name !== 'ensemble.kit.json');
   for (const name of names) {
     const bytes = new Uint8Array(folder.bytes(`game/kits/starter/${name}`));
     assert.deepEqual((await validator.validateBytes(bytes)).issues.messages, [], name);

@@ -240,7 +240,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "Widens the hills and the bumps alike."},
                 "center": {"type": "boolean", "title": "Centred", "default": false,
                     "description": "Heights lie about the piece's, instead of above it."},
-                "biome": {"type": ["boolean", "string"], "title": "Biome",
+                "biome": {"anyOf": [{"type": "boolean"}, {"type": "string"}], "title": "Biome",
                     "description": "Colours it by height and slope: true, false or a name."},
                 "biomeSeaLevel": {"type": "number", "title": "Shore height", "minimum": -1000000,
                     "maximum": 1000000, "x-unit": "m",
@@ -285,7 +285,8 @@ static const vocab_entry scene_entries[] = {
                     "minimum": -2147483648, "maximum": 4294967295,
                     "description": "Chooses among the tiles that fit equally."},
                 "sides": {"type": "object", "title": "Sides",
-                    "additionalProperties": {"type": ["string", "boolean"], "minLength": 1},
+                    "additionalProperties": {
+                        "anyOf": [{"type": "string", "minLength": 1}, {"type": "boolean"}]},
                     "description":
                         "For a side such as 3_1_E: a mesh, true for a wall, or false for none."},
                 "joins": {"type": "array", "title": "Joins", "items": {"type": "string"},
@@ -311,9 +312,10 @@ static const vocab_entry scene_entries[] = {
                 "spacing": {"type": "number", "title": "Spacing", "default": 0, "minimum": 0,
                     "maximum": 1000000, "x-unit": "m", "x-step": 0.25,
                     "description": "The least distance between two of them."},
-                "scale": {"type": ["array", "number"], "title": "Scale", "default": [1, 1],
-                    "exclusiveMinimum": 0, "maximum": 1000000, "minItems": 2, "maxItems": 2,
-                    "items": {"type": "number", "exclusiveMinimum": 0, "maximum": 1000000},
+                "scale": {"title": "Scale", "default": [1, 1], "anyOf": [
+                    {"type": "array", "minItems": 2, "maxItems": 2,
+                        "items": {"type": "number", "exclusiveMinimum": 0, "maximum": 1000000}},
+                    {"type": "number", "exclusiveMinimum": 0, "maximum": 1000000}],
                     "description": "The least and the most, or one for all."},
                 "seed": {"type": "integer", "title": "Seed", "default": 0,
                     "minimum": -2147483648, "maximum": 4294967295,
