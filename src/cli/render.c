@@ -88,7 +88,8 @@ static bool frame_level(cli_studio *studio, ens_scene *scene, const cli_overlay 
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
         ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, i));
         if (!piece.mesh || ens_bounds_is_empty(piece.mesh->bounds)) continue;
-        if (piece.node.id == 0) continue; /* the world refused it */
+        bool is_refused = piece.node.id == 0;
+        if (is_refused || ens_mat4_determinant(&piece.matrix) == 0) continue;
         boxes[count] = box_draw(count, &piece.matrix, piece.mesh->bounds);
         count++;
         whole = ens_bounds_union(whole, ens_bounds_transform(&piece.matrix, piece.mesh->bounds));

@@ -88,7 +88,8 @@ check('a picture shows the backdrop, and frames the level', async (folder) => {
   const far = { ...CRATE, at: [150, 5, 0] };
   const camera = { id: 'camera', at: [150, 5, 0], features: { camera: {} } };
   folder.write('world.json', level([LAND, far, camera]));
-  const document = level([CRATE], { placement: { mode: 'ground' } });
+  const unseen = { ...CRATE, id: 'unseen', at: [-90, 0, 0], scale: 0 };
+  const document = level([CRATE, unseen], { placement: { mode: 'ground' } });
   const picture = await shoot(folder, document, ['--on', 'world.json']);
   assert.ok(isGreen(picture.at(0, 0)));
   const crate = find(picture, ([r, g]) => r > g);
