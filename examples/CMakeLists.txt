@@ -4,6 +4,23 @@ target_link_libraries(placements PRIVATE ensemble::core)
 ensemble_program(garden garden/garden.c)
 target_link_libraries(garden PRIVATE ensemble::core)
 
+set(scene ${CMAKE_CURRENT_SOURCE_DIR}/standard-scene/scene.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene})
+file(READ ${scene} bytes HEX)
+string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})
+file(CONFIGURE OUTPUT scene.json.inc CONTENT "${bytes}\n")
+ensemble_program(standard_scene standard-scene/standard_scene.c)
+target_include_directories(standard_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(standard_scene PRIVATE ensemble::vocab_scene)
+
+# These levels look for the kit at ../kits/starter, so they go beside it and the harbour.
+foreach(example botanic-garden dungeon fortress standard-scene village)
+  file(GLOB documents RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${example}/*.json)
+  foreach(document ${documents})
+    configure_file(${document} ${PROJECT_BINARY_DIR}/starter/${document} COPYONLY)
+  endforeach()
+endforeach()
+
 # No library of ours needs SDL2, so only a build with tests insists on it.
 if(NOT ENSEMBLE_BUILD_TESTS)
   set(ENSEMBLE_REQUIRE_ALL OFF)
