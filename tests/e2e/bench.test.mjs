@@ -22,3 +22,9 @@ sed '1,/"rot"/s/"rot": \\[/"rot": [1, 2, 3], "was": [/' "$1" > "$1.turned.json"
   chmodSync(folder.path(folder.write('fake/bench/bench_load', script)), 0o755);
   assert.match((await bench(folder, 'fake', 1)).stderr, /the matrices of \S+ differ/);
 });
+
+check('a nested level agrees with its flattened twin', async (folder) => {
+  const flags = ['--build', built(), '--out', 'levels', '--instances', '20', '--runs', '1'];
+  const { stdout } = await folder.exec(process.execPath, [source('bench/nest/run.mjs'), ...flags]);
+  assert.match(stdout, /^20 instances of 10 pieces; both sides agree$/m);
+});
