@@ -3,31 +3,11 @@
 #include "base/math.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "build/scene_json.h"
 
 #include <string.h>
 
 /* ---- As JSON ---- */
-
-static void write_map(ens_json_writer *writer, const char *key, const ens_json *map) {
-    if (ens_json_is(map, ENS_JSON_OBJECT)) {
-        ens_write_value(writer, key, map);
-    } else {
-        ens_write_raw(writer, key, "{}");
-    }
-}
-
-static void write_subsystem(ens_json_writer *writer, const ens_subsystem *subsystem) {
-    ens_write_object(writer, NULL);
-    ens_write_string(writer, "label", subsystem->label);
-    ens_write_array(writer, "nodes");
-    for (size_t i = 0; i < subsystem->part_count; i++) {
-        ens_write_string(writer, NULL, subsystem->parts[i].name);
-    }
-    ens_write_array_end(writer);
-    if (subsystem->features) write_map(writer, "features", subsystem->features);
-    if (subsystem->values) write_map(writer, "values", subsystem->values);
-    ens_write_object_end(writer);
-}
 
 static void write_piece(ens_json_writer *writer, ens_scene *scene, size_t index) {
     ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, index));
@@ -40,55 +20,9 @@ static void write_piece(ens_json_writer *writer, ens_scene *scene, size_t index)
     ens_write_numbers(writer, "matrix", piece.matrix.m, 16);
     if (piece.mesh)
         cli_write_bounds(writer, ens_bounds_transform(&piece.matrix, piece.mesh->bounds));
-    write_map(writer, "features", piece.features);
-    if (piece.values) write_map(writer, "values", piece.values);
-    ens_write_array(writer, "subsystems");
-    for (size_t i = 0; i < piece.subsystem_count; i++)
-        write_subsystem(writer, &piece.subsystems[i]);
-    ens_write_array_end(writer);
-}
-
-static void write_point(ens_json_writer *writer, ens_scene *scene, size_t index) {
-    const ens_point *point = ens_point_at(scene, index);
-    ens_write_string(writer, "id", point->id);
-    ens_write_string(writer, "kind", point->kind);
-    ens_write_vec3(writer, "at", point->at);
-    ens_write_vec3(writer, "forward", point->forward);
-    if (point->meta) write_map(writer, "meta", point->meta);
-}
-
-static void write_zone(ens_json_writer *writer, ens_scene *scene, size_t index) {
-    const ens_zone *zone = ens_zone_at(scene, index);
-    ens_write_string(writer, "id", zone->id);
-    ens_write_string(writer, "kind", zone->kind);
-    ens_write_vec3(writer, "at", zone->at);
-    if (zone->radius > 0) {
-        ens_write_number(writer, "radius", zone->radius);
-    } else {
-        ens_write_vec3(writer, "size", zone->size);
-        ens_write_numbers(writer, "matrix", zone->matrix.m, 16);
-    }
-    if (zone->values) write_map(writer, "values", zone->values);
-    if (zone->meta) write_map(writer, "meta", zone->meta);
-}
-
-static void write_path(ens_json_writer *writer, ens_scene *scene, size_t index) {
-    const ens_path *path = ens_path_at(scene, index);
-    ens_write_string(writer, "id", path->id);
-    ens_write_string(writer, "kind", path->kind);
-    ens_write_array(writer, "points");
-    for (size_t i = 0; i < path->point_count; i++) ens_write_vec3(writer, NULL, path->points[i]);
-    ens_write_array_end(writer);
-    ens_write_bool(writer, "closed", path->closed);
-    if (path->values) write_map(writer, "values", path->values);
-}
-
-static void write_link(ens_json_writer *writer, ens_scene *scene, size_t index) {
-    const ens_link *link = ens_link_at(scene, index);
-    ens_write_string(writer, "from", link->from);
-    ens_write_string(writer, "to", link->to);
-    ens_write_string(writer, "kind", link->kind);
-    write_map(writer, "values", link->values);
+    ens_write_map(writer, "features", piece.features);
+    ens_write_any_map(writer, "values", piece.values);
+    ens_write_subsystems(writer, &piece);
 }
 
 /* ---- As text ---- */
@@ -156,14 +90,12 @@ static void describe_link(ens_buffer *line, ens_scene *scene, size_t index) {
 static const struct scene_list {
     const char *name;
     size_t (*count)(ens_scene *scene);
-    void (*write)(ens_json_writer *writer, ens_scene *scene, size_t index);
+
     void (*describe)(ens_buffer *line, ens_scene *scene, size_t index);
 } scene_lists[] = {
-    {"pieces", ens_piece_count, write_piece, describe_piece},
-    {"points", ens_point_count, write_point, describe_point},
-    {"zones", ens_zone_count, write_zone, describe_zone},
-    {"paths", ens_path_count, write_path, describe_path},
-    {"links", ens_link_count, write_link, describe_link},
+    {"pieces", ens_piece_count, describe_piece}, {"points", ens_point_count, describe_point},
+    {"zones", ens_zone_count, describe_zone},    {"paths", ens_path_count, describe_path},
+    {"links", ens_link_count, describe_link},
 };
 
 static void write_placement(ens_json_writer *writer, ens_placement placement) {
@@ -180,7 +112,7 @@ static void write_scene(cli_call *call, const ens_level *level, ens_scene *scene
     ens_json_writer writer = cli_json(call);
     ens_write_object(&writer, NULL);
     ens_write_string(&writer, "name", ens_get_string(ens_level_document(level), "name", ""));
-    write_map(&writer, "values", ens_level_values(level));
+    ens_write_map(&writer, "values", ens_level_values(level));
     ens_string_list objectives = ens_level_objectives(level);
     ens_write_array(&writer, "objectives");
     for (size_t i = 0; i < objectives.count; i++)
@@ -188,15 +120,14 @@ static void write_scene(cli_call *call, const ens_level *level, ens_scene *scene
     ens_write_array_end(&writer);
     write_placement(&writer, ens_scene_placement(scene));
 
-    for (size_t i = 0; i < ENS_COUNT(scene_lists); i++) {
-        ens_write_array(&writer, scene_lists[i].name);
-        for (size_t j = 0, count = scene_lists[i].count(scene); j < count; j++) {
-            ens_write_object(&writer, NULL);
-            scene_lists[i].write(&writer, scene, j);
-            ens_write_object_end(&writer);
-        }
-        ens_write_array_end(&writer);
+    ens_write_array(&writer, "pieces");
+    for (size_t i = 0; i < ens_piece_count(scene); i++) {
+        ens_write_object(&writer, NULL);
+        write_piece(&writer, scene, i);
+        ens_write_object_end(&writer);
     }
+    ens_write_array_end(&writer);
+    ens_write_markers(&writer, scene);
     cli_write_problems(&writer, &call->report);
     ens_write_object_end(&writer);
 }

@@ -189,10 +189,7 @@ static bool find_rows(cli_call *call, ens_shelf *shelf, ens_library *library, ro
     }
     if (!file) return cli_wrong_call(call, "--scene takes one model file, not a folder");
     const ens_model *model = file->outline.model;
-    char *name = ens_arena_string(&call->arena, ens_path_name(library->path));
-    while (name && (ens_ends_with_nocase(name, ".glb") || ens_ends_with_nocase(name, ".gltf"))) {
-        *strrchr(name, '.') = '\0';
-    }
+    const char *name = ens_without_model_endings(&call->arena, ens_path_name(library->path));
     row whole = {name, "", model, ENS_WHOLE_SCENE, model->bounds};
     return (name && ens_array_push(NULL, rows, whole)) || ens_report_out_of_memory(&call->report);
 }

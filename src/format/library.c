@@ -36,7 +36,7 @@ static bool is_model_name(const char *name) {
     return ens_ends_with_nocase(name, ".glb") || ens_ends_with_nocase(name, ".gltf");
 }
 
-static char *without_model_endings(ens_arena *arena, const char *name) {
+char *ens_without_model_endings(ens_arena *arena, const char *name) {
     char *stem = ens_arena_string(arena, name);
     while (stem && is_model_name(stem)) *strrchr(stem, '.') = '\0';
     return stem;
@@ -75,7 +75,7 @@ static ens_io walk_folder(folder_walk *walk, const char *folder, const char *ins
         if (info.kind == ENS_FILE_FOLDER) {
             walk_folder(walk, path, relative, depth + 1);
         } else if (info.kind == ENS_FILE_REGULAR && is_model_name(name)) {
-            ens_library_entry file = {.name = without_model_endings(&shelf->arena, relative),
+            ens_library_entry file = {.name = ens_without_model_endings(&shelf->arena, relative),
                                       .path = path,
                                       .node = ENS_WHOLE_SCENE,
                                       .category = inside};
@@ -189,7 +189,7 @@ static void list_file(ens_shelf *shelf, ens_library *library, const ens_outline 
     /* The file's name comes before the inner nodes, one of which often bears it too. */
     add_entry(shelf, library,
               (ens_library_entry){
-                  .name = without_model_endings(&shelf->arena, ens_path_name(library->path)),
+                  .name = ens_without_model_endings(&shelf->arena, ens_path_name(library->path)),
                   .path = library->path,
                   .node = ENS_WHOLE_SCENE,
                   .is_listed = library->entries.count == 0});

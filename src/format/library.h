@@ -47,6 +47,9 @@ ens_library_entry *ens_library_find(const ens_library *library, const char *name
 const ens_mesh *ens_library_mesh(ens_shelf *shelf, ens_library *library, ens_library_entry *entry,
                                  const ens_model_file **model);
 
+/* A file's name less its .glb and .gltf endings. */
+char *ens_without_model_endings(ens_arena *arena, const char *name);
+
 const ens_mesh *ens_placeholder_mesh(ens_shelf *shelf, const char *name);
 
 /* The model file that a mesh of a shelf came from; NULL for a placeholder. */

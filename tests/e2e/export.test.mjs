@@ -121,10 +121,10 @@ check('what glTF has no word for is in extras, in world space', async (folder) =
   const { extras, nodes } = file.scenes[0];
   assert.deepEqual(file.nodes[nodes[0]].translation, [10, 0, 0]);
   assert.deepEqual(extras.values, { tide: 'high' });
-  assert.deepEqual(extras.points, [{ id: 'tower/top', at: [10, 12, 0], forward: [0, 0, -1] }]);
-  assert.deepEqual(extras.zones, [{ id: 'berth', at: [10, 0, 8], radius: 6 }]);
+  assert.deepEqual(extras.points, [{ id: 'tower/top', kind: '', at: [10, 12, 0], forward: [0, 0, -1] }]);
+  assert.deepEqual(extras.zones, [{ id: 'berth', kind: '', at: [10, 0, 8], radius: 6 }]);
   assert.deepEqual(extras.paths[0].points, [[10, 0, 0], [12, 0, 0]]);
-  assert.deepEqual(extras.links, level.links);
+  assert.deepEqual(extras.links, [{ kind: '', values: {}, ...level.links[0] }]);
   const tower = file.nodes.find((node) => node.name === 'tower').extras;
   assert.deepEqual([tower.role, Object.keys(tower.features)], ['keeper', ['spin']]);
   assert.deepEqual(tower.values, level.pieces[0].values);
