@@ -46,8 +46,7 @@ function(ensemble_node_test script)
   endif()
 endfunction()
 
-foreach(module base json format build vocab kit world physics presets render platform starter cli linking e2e)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
-    add_subdirectory(${module})
-  endif()
+foreach(module base json format build vocab kit world physics presets render platform starter
+    linking e2e)
+  add_subdirectory(${module})
 endforeach()

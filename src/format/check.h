@@ -115,6 +115,9 @@ ens_source *ens_find_nested(ens_level_check *check, const ens_json *name);
 bool ens_count_tree(ens_level_check *check);
 bool ens_has_room(ens_level_check *check, ens_tally more);
 
+/* Whether a piece's id is short enough to begin other ids; if not, that is reported. */
+bool ens_can_be_prefix(ens_level_check *check, const ens_content_piece *piece);
+
 /* An id of the current instance, with its prefix. NULL if memory runs out. */
 const char *ens_full_id(ens_level_check *check, ens_arena *arena, const char *id);
 

@@ -131,6 +131,8 @@ void ens_check_markers(ens_level_check *check, ens_marker_list list, const ens_j
                        uint32_t piece) {
     ens_checker *checker = &check->checker;
     if (!sources || !ens_expect(checker, sources, ENS_JSON_ARRAY)) return;
+    const ens_content_piece *owner = piece == ENS_NONE ? NULL : &check->content->pieces[piece];
+    if (owner && owner->id && !ens_can_be_prefix(check, owner)) return;
     check->made.others += sources->count;
     ENS_JSON_EACH (source, sources) {
         if (!ens_expect_object(checker, source, marker_rules[list].what)) continue;

@@ -5,13 +5,22 @@
 
 #include <string.h>
 
-enum { DEEPEST_NESTING = 32 };
+enum { DEEPEST_NESTING = 32, LONGEST_PREFIX = 1024 };
 
 /* What one name in one document leads to. */
 struct ens_nested_file {
     ens_source *source; /* NULL if it cannot be used */
     const char *reason; /* why, if that is not yet a problem in the file itself */
 };
+
+/* A prefix is copied into every id below it, so a long one would multiply the memory. */
+bool ens_can_be_prefix(ens_level_check *check, const ens_content_piece *piece) {
+    if (strlen(piece->id) <= LONGEST_PREFIX) return true;
+    ens_fault(&check->checker,
+              (ens_json_fault){.code = "limit-exceeded", .value = piece->source, .below = "/id"},
+              "this id begins others, and with its own prefix it is longer than 1,024 bytes");
+    return false;
+}
 
 const char *ens_full_id(ens_level_check *check, ens_arena *arena, const char *id) {
     const char *prefix = check->checker.instance->prefix;
@@ -270,6 +279,7 @@ static void enter_nested(ens_level_check *check, const ens_nester *nester,
 void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
     const ens_instance *outer = check->checker.instance;
     const ens_json *source = check->content->pieces[nester->index].source;
+    if (!ens_can_be_prefix(check, &check->content->pieces[nester->index])) return;
     ens_instance *inner = ens_count_tree(check) ? ens_begin_instance(check, nester) : NULL;
     if (!inner) return;
     if (!nester->is_group) {

@@ -3,6 +3,8 @@
 
 #include "base/math.h"
 
+#include <string.h>
+
 /* The commonest come first, because they are looked for in this order. */
 enum {
     PIECE_ID,
@@ -255,14 +257,27 @@ void ens_check_piece(ens_level_check *check, const ens_json *source) {
     if (expands && piece->id) ens_expand_piece(check, &nester);
 }
 
+/* Has the table of ids fetch a coming piece's entry. A piece nearly always begins with its id. */
+static void expect_id(const ens_level_check *check, const ens_json *piece) {
+    const char *prefix = check->checker.instance->prefix,
+               *id = ens_as_string(ens_json_first(piece), "");
+    char full[128];
+    if (prefix[0]) {
+        size_t prefix_length = strlen(prefix), size = strlen(id) + 1;
+        if (prefix_length + size > sizeof full) return;
+        memcpy(full, prefix, prefix_length + 1);
+        memcpy(full + prefix_length, id, size);
+        id = full;
+    }
+    ens_map_expect(&check->content->piece_by_id, id);
+}
+
 void ens_check_pieces(ens_level_check *check, const ens_json *sources) {
-    size_t count = ens_json_count(sources);
-    bool is_top = !check->checker.instance->prefix[0];
+    enum { LOOK_AHEAD = 4 };
+    size_t count = ens_json_count(sources), expected = 0;
     for (size_t i = 0; i < count && !ens_check_has_stopped(check); i++) {
-        /* A piece nearly always begins with its id. */
-        const ens_json *coming =
-            is_top && i + 4 < count ? ens_json_first(&sources->items[i + 4]) : NULL;
-        if (coming) ens_map_expect(&check->content->piece_by_id, ens_as_string(coming, ""));
+        while (expected < count && expected <= i + LOOK_AHEAD)
+            expect_id(check, &sources->items[expected++]);
         ens_check_piece(check, &sources->items[i]);
     }
 }

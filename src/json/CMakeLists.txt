@@ -1,7 +1,3 @@
-target_sources(ensemble_core PRIVATE document.c merge.c place.c pointer.c reader.c syntax.c)
-
-target_sources(ensemble_core PRIVATE value.c writer.c)
-
-target_sources(ensemble_core PRIVATE schema_compile.c schema_explain.c schema_validate.c)
-
-target_sources(ensemble_core PRIVATE edit.c edit_plan.c layout.c)
+target_sources(ensemble_core PRIVATE
+  document.c edit.c edit_plan.c layout.c merge.c place.c pointer.c
+  reader.c schema_compile.c schema_explain.c schema_validate.c syntax.c value.c writer.c)

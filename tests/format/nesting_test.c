@@ -167,6 +167,11 @@ static void limits_hold_at_their_edges(void **state) {
     assert_chain("nested-too-deep", 0);
     write_chain(22, 2, leaf);
     assert_chain("nested-too-large", 0);
+    for (int length = 1024; length <= 1025; length++) {
+        test_write_json("n0.json", "{'name': 'n', 'pieces': [{'id': '%0*d', 'ensemble': 'n21'}]}",
+                        length, 0);
+        assert_chain(length == 1024 ? "" : "limit-exceeded", length == 1024);
+    }
     /* Nothing at all, a billion times over, is refused too. */
     write_chain(10, 10, "");
     assert_chain("nested-too-large", 0);
