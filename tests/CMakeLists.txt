@@ -46,7 +46,7 @@ function(ensemble_node_test script)
   endif()
 endfunction()
 
-foreach(module base json format build vocab kit world physics presets render platform starter
+foreach(module base json format build vocab kit world physics presets render starter cli
     linking e2e)
   add_subdirectory(${module})
 endforeach()

@@ -114,7 +114,7 @@ static void ground_takes_a_pattern_or_an_image(void **state) {
         reshow(&s, useless[i]);
         assert_codes(&s.report, "missing-texture");
         assert_string_equal(s.report.problems[0].path, "/pieces/0/features/ground/texture");
-        assert_true(ground->present && !ground->image && ground->pattern == ENS_PATTERN_NONE);
+        assert_true(ground->present && !ground->image && ground->pattern == ENS_PATTERN_GRID);
     }
     close_stage(&s);
 }

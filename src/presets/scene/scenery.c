@@ -115,7 +115,7 @@ static ens_model_image read_texture(ens_context *context, const ens_world *world
         image.hash = ens_hash(image.bytes, image.size, 0);
     } else {
         ens_buffer message = {.alloc = world->alloc};
-        ens_buffer_format(&message, "the ground is plain, without the texture \"%s\": %s", path,
+        ens_buffer_format(&message, "a grid stands in for the texture \"%s\": %s", path,
                           faults.count > 0 ? faults.problems[0].message : "it cannot be read");
         if (faults.out_of_memory || message.failed) {
             ens_fail(context, ENS_NO_MEMORY);
@@ -148,6 +148,8 @@ void *ens_bind_ground(ens_context *context) {
         ground.pattern = ENS_PATTERN_NOISE;
     } else if (*texture) {
         image = read_texture(context, world, texture);
+        /* A grid stands in, as a box does for a mesh, so that the ground still shows its scale. */
+        if (!image.bytes) ground.pattern = ENS_PATTERN_GRID;
     }
 
     ens_scenery scenery = {.kind = ENS_SCENERY_GROUND, .ground = ground};
