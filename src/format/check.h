@@ -130,10 +130,8 @@ typedef struct ens_nester {
     bool is_group, is_disabled, is_grounded;
 } ens_nester;
 
-/* The frame that the piece stands for, with nothing in it yet. NULL if memory runs out. */
-ens_instance *ens_begin_instance(ens_level_check *check, const ens_nester *nester);
 void ens_expand_piece(ens_level_check *check, const ens_nester *nester);
-void ens_run_generators(ens_level_check *check, const ens_nester *nester, ens_instance *inner);
+void ens_run_generators(ens_level_check *check, const ens_instance *inner);
 double ens_count_generated(ens_level_check *check, const ens_json *piece);
 
 /* Overrides wait for their pieces between these two, and the unused ones are then problems. */

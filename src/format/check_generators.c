@@ -8,9 +8,8 @@
 struct ens_expansion {
     ens_level_check *check;
     const ens_instance *inner; /* that its pieces are in */
-    const ens_nester *nester;
+    const ens_json *piece;
     const char *name;
-    ens_json_fault place;
     ens_arena scratch;
 };
 
@@ -31,7 +30,7 @@ double ens_count_generated(ens_level_check *check, const ens_json *piece) {
     return count;
 }
 
-void ens_run_generators(ens_level_check *check, const ens_nester *nester, ens_instance *inner) {
+void ens_run_generators(ens_level_check *check, const ens_instance *inner) {
     const ens_json *piece = inner->place;
     const ens_json *generators = ens_check_generators(check, piece, false);
     ENS_JSON_EACH (settings, generators) {
@@ -40,9 +39,8 @@ void ens_run_generators(ens_level_check *check, const ens_nester *nester, ens_in
         ens_instance *made = ens_arena_copy(check->arena, inner, 1, sizeof *inner);
         if (!made) return;
         made->place = own ? own : piece;
-        ens_expansion expansion = {check,          made,
-                                   nester,         settings->key,
-                                   {.value = own}, .scratch.alloc = check->arena->alloc};
+        ens_expansion expansion = {
+            check, made, piece, settings->key, {.alloc = check->arena->alloc}};
         check->checker.instance = made;
         if (ens_has_room(check, (ens_tally){.pieces = count_of(entry, settings)})) {
             entry->generator.expand(&expansion, settings, entry->generator.user);
@@ -113,7 +111,7 @@ void ens_expansion_report(ens_expansion *expansion, const char *field, ens_sever
     ens_checker *checker = &expansion->check->checker;
     if (!ens_allocated(checker, !ens_same(code, "out-of-memory"))) return;
     ens_json_fault fault = {severity, code, expansion->inner->place,
-                            .below = expansion->place.value ? field : "/role"};
+                            .below = expansion->inner->place == expansion->piece ? "/role" : field};
     ens_fault(checker, fault, "%s", message ? message : "");
 }
 
@@ -167,28 +165,38 @@ static const ens_json *find_written_piece(ens_level_check *check, ens_source *so
     return ens_json_at(source->pieces, ens_map_get(&source->piece_by_id, id));
 }
 
-static ens_mat4 written_matrix(const ens_json *piece) {
-    double all = ens_get_number(piece, "scale", 1);
-    return ens_mat4_from_degrees(ens_get_vec3(piece, "at", (ens_vec3){0, 0, 0}),
-                                 ens_get_vec3(piece, "rot", (ens_vec3){0, 0, 0}),
-                                 ens_get_vec3(piece, "scale", (ens_vec3){all, all, all}));
+static const ens_json *find_peer(ens_expansion *expansion, const char *id) {
+    ens_level_check *check = expansion->check;
+    const ens_json *peer = id ? find_written_piece(check, expansion->inner->source, id) : NULL;
+    const char *full_id = peer ? ens_full_id(check, &expansion->scratch, id) : NULL;
+    return full_id ? ens_apply_overrides(check, full_id, peer) : NULL;
+}
+
+/* Parents are not resolved yet, so they are followed by name, and a loop of them is cut off. */
+static ens_mat4 matrix_in_document(ens_expansion *expansion, const ens_json *piece) {
+    enum { MOST_PARENTS = 128 };
+    ens_mat4 matrix = ENS_MAT4_IDENTITY;
+    for (int i = 0; piece && i <= MOST_PARENTS; i++) {
+        double all = ens_get_number(piece, "scale", 1);
+        ens_mat4 local =
+            ens_mat4_from_degrees(ens_get_vec3(piece, "at", (ens_vec3){0, 0, 0}),
+                                  ens_get_vec3(piece, "rot", (ens_vec3){0, 0, 0}),
+                                  ens_get_vec3(piece, "scale", (ens_vec3){all, all, all}));
+        matrix = ens_mat4_mul_affine(&local, &matrix);
+        piece = find_peer(expansion, ens_get_string(piece, "parent", NULL));
+    }
+    return matrix;
 }
 
 const ens_json *ens_expansion_peer(ens_expansion *expansion, const char *id, ens_mat4 *matrix) {
     ens_level_check *check = expansion->check;
-    const ens_json *peer = id ? find_written_piece(check, expansion->inner->source, id) : NULL;
-    if (!peer) return NULL;
     check->checker.instance = expansion->inner->outer;
-    const char *full_id = ens_full_id(check, &expansion->scratch, id);
-    if (full_id) peer = ens_apply_overrides(check, full_id, peer);
-    const ens_json *settings =
-        ens_json_get(ens_check_generators(check, peer, true), expansion->name);
+    const ens_json *peer = find_peer(expansion, id);
+    const ens_json *generators = peer ? ens_check_generators(check, peer, true) : NULL;
+    ens_mat4 ours = matrix_in_document(expansion, expansion->piece),
+             theirs = matrix_in_document(expansion, peer);
     check->checker.instance = expansion->inner;
-
-    const ens_euler_pose *pose = &expansion->nester->pose;
-    ens_mat4 ours = ens_mat4_from_degrees(pose->at, pose->rot, pose->scale),
-             theirs = written_matrix(peer);
     if (!ens_mat4_invert_affine(&ours, &ours)) ours = ENS_MAT4_IDENTITY;
     if (matrix) *matrix = ens_mat4_mul_affine(&ours, &theirs);
-    return settings;
+    return ens_json_get(generators, expansion->name);
 }

@@ -235,7 +235,8 @@ bool ens_count_tree(ens_level_check *check) {
 
 /* ---- Expanding ---- */
 
-ens_instance *ens_begin_instance(ens_level_check *check, const ens_nester *nester) {
+/* The frame that the piece stands for, with nothing in it yet. */
+static ens_instance *begin_instance(ens_level_check *check, const ens_nester *nester) {
     const ens_instance *outer = check->checker.instance;
     const ens_content_piece *piece = &check->content->pieces[nester->index];
     ens_instance *inner = ens_arena_copy(check->arena, outer, 1, sizeof *outer);
@@ -280,7 +281,7 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
     const ens_instance *outer = check->checker.instance;
     const ens_json *source = check->content->pieces[nester->index].source;
     if (!ens_can_be_prefix(check, &check->content->pieces[nester->index])) return;
-    ens_instance *inner = ens_count_tree(check) ? ens_begin_instance(check, nester) : NULL;
+    ens_instance *inner = ens_count_tree(check) ? begin_instance(check, nester) : NULL;
     if (!inner) return;
     if (!nester->is_group) {
         /* Its own points and zones outlive it. */
@@ -292,7 +293,7 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
     size_t first = ens_open_overrides(check, nester->overrides, inner->prefix);
     size_t count_before = check->content->piece_count;
     if (nester->ensemble) enter_nested(check, nester, inner);
-    ens_run_generators(check, nester, inner);
+    ens_run_generators(check, inner);
     /* Where nothing came, there is a problem already, and the overrides are not at fault. */
     bool has_expanded = check->content->piece_count > count_before;
     ens_close_overrides(check, has_expanded ? nester->overrides : NULL, first, inner->prefix);

@@ -23,6 +23,15 @@ static void expand_row(ens_expansion *expansion, const ens_json *settings, void 
     }
 }
 
+/* One crate, where the peer `of` stands. */
+static void expand_echo(ens_expansion *expansion, const ens_json *settings, void *user) {
+    (void)user;
+    ens_mat4 matrix;
+    if (!ens_expansion_peer(expansion, ens_get_string(settings, "of", NULL), &matrix)) return;
+    ens_emit(expansion,
+             &(ens_emitted){.id = "echo", .mesh = "crate", .at = ens_mat4_column(&matrix, 3)});
+}
+
 static double count_row(const ens_json *settings, void *user) {
     (void)user;
     return ens_get_number(settings, "count", 0);
@@ -35,6 +44,7 @@ static ens_registry *make_registry(const ens_env *env, ens_report *report) {
          .schema =
              "{\"properties\": {\"count\": {\"type\": \"number\"}, \"of\": {}, \"mesh\": {}}}",
          .generator = {expand_row, count_row, NULL}},
+        {.name = "echo", .generator.expand = expand_echo},
         {.name = "sun", .schema = "{\"x-direction\": true}"},
         {.name = "hose",
          .schema =
@@ -297,6 +307,19 @@ static void an_encounter_lies_over_its_ensemble(void **state) {
     free_built(&b);
 }
 
+static void a_generator_finds_its_peer_through_their_parents(void **state) {
+    (void)state;
+    test_write_level(
+        "'pieces': [{'id': 'ship', 'at': [10, 0, 0], 'rot': [0, 90, 0]}, {'id': 'quay', 'at': [0, "
+        "5, 0], 'scale': 2},"
+        "{'id': 'a', 'parent': 'quay', 'at': [1, 0, 0], 'features': {'echo': {'of': 'b'}}},"
+        "{'id': 'b', 'parent': 'ship', 'at': [3, 0, 0], 'features': {'echo': {'of': 'quay'}}}]");
+    built b = build_file("level.json");
+    assert_position(position_of(&b, "a/echo"), 10, 0, -3);
+    assert_int_equal(ens_find_piece(b.scene, "b/echo").slot, 0);
+    free_built(&b);
+}
+
 static bool load_and_flatten(ens_allocator alloc, void *user) {
     (void)user;
     ens_env env = {.alloc = alloc};
@@ -512,6 +535,7 @@ int main(void) {
         test_in_folder(ten_thousand_instances_read_their_file_once),
         test_in_folder(a_child_keeps_its_own_names_frames_and_libraries),
         test_in_folder(an_encounter_lies_over_its_ensemble),
+        test_in_folder(a_generator_finds_its_peer_through_their_parents),
         test_in_folder(failing_each_allocation_leaks_nothing),
         test_in_folder(flattening_builds_the_same_as_its_source),
         test_in_folder(a_preview_is_built_only_when_asked_for),
