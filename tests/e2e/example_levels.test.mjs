@@ -23,7 +23,7 @@ for (const name of ['village', 'dungeon', 'fortress']) {
   check(`the flattened ${name} has the same pieces`, async (folder) => {
     const path = example(name, `${name}.json`);
     const options = ['--project', example(name, 'ensemble.project.json')];
-    if (name === 'village') options.push('--on', HILLSIDE, '--at', '-40,0,-255');
+    if (name === 'village') options.push('--on', HILLSIDE, '--at', '-20,0,-270');
     await folder.run(['flatten', path, '-o', 'flat.json']);
     assert.doesNotMatch(folder.text('flat.json'), /"(ensemble|tiles|scatter)": ["{]/);
 
@@ -43,7 +43,7 @@ for (const name of ['village', 'dungeon', 'fortress']) {
 }
 
 check("the village's roads are level at any site, and its woods are not", async (folder) => {
-  for (const site of ['-40,0,-255', '-145,0,765']) {
+  for (const site of ['-20,0,-270', '290,0,110']) {
     const village = example('village/village.json');
     const { pieces, placement } = await inspect(folder, village, '--on', HILLSIDE, '--at', site);
     const rises = (prefix) =>
@@ -54,6 +54,7 @@ check("the village's roads are level at any site, and its woods are not", async 
     assert.ok(rises('roads/').length > 30);
     assert.ok(Math.max(...rises('roads/')) < 1e-6);
     assert.ok(Math.max(...rises('pinewood/')) > 2);
+    assert.ok(Math.min(...pieces.map((piece) => piece.matrix[13])) > 0, 'a piece is in the lake');
   }
 });
 
