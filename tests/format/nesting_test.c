@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "format/flatten.h"
 #include "format/level.h"
+#include "json/edit.h"
 
 #include <unistd.h>
 
@@ -504,6 +505,68 @@ static void flattening_builds_the_same_as_its_source(void **state) {
     }
 }
 
+/* Sets a value somewhere in the file, or a field beside one, to something that may not fit. */
+static void spoil(test_random *random, const char *path) {
+    static const char *const junk[] = {"null",
+                                       "true",
+                                       "0",
+                                       "-1",
+                                       "1e308",
+                                       "\"\"",
+                                       "\"x\"",
+                                       "\"p0\"",
+                                       "\"level\"",
+                                       "\"parts/bed\"",
+                                       "[]",
+                                       "[null]",
+                                       "[1e308, 0, -1e308]",
+                                       "{}",
+                                       "{\"p0\": {\"parent\": \"rose\"}}",
+                                       "{\"row\": {\"count\": 2}}",
+                                       "[{\"id\": \"p0\"}]"};
+    static const char *const keys[] = {
+        "ensemble", "parent", "group",  "overrides", "features",   "enabled", "scale",
+        "grounded", "points", "pieces", "preview",   "subsystems", "role",    "mesh"};
+    ens_json_doc *doc = ens_json_load(NULL, path, NULL);
+    assert_non_null(doc);
+    const ens_json *value = &doc->root;
+    while (ens_json_count(value) > 0 && (value == &doc->root || test_below(random, 3) > 0)) {
+        value = ens_json_at(value, test_below(random, ens_json_count(value)));
+    }
+    ens_buffer pointer = {0}, text = {0};
+    if (value) ens_json_pointer_to(doc, value, &pointer);
+    if (ens_json_is(value, ENS_JSON_OBJECT))
+        ens_pointer_add_key(&pointer, keys[test_below(random, ENS_COUNT(keys))]);
+    ens_edit edit = {ENS_EDIT_SET, pointer.bytes, junk[test_below(random, ENS_COUNT(junk))]};
+    assert_true(ens_json_edit(doc, &edit, 1, &text, NULL));
+    test_write(path, text.bytes);
+    ens_buffer_free(&pointer);
+    ens_buffer_free(&text);
+    ens_json_free(doc);
+}
+
+static void wrong_values_anywhere_are_problems_with_places(void **state) {
+    (void)state;
+    static const char *const files[] = {"raid.json", "level.json", "level.json", "parts/bed.json",
+                                        "parts/bed.json"};
+    test_random random = {4};
+    size_t problem_count = 0;
+    for (int round = 0; round < 1200; round++) {
+        if (round % 4 == 0) write_nest();
+        spoil(&random, files[test_below(&random, ENS_COUNT(files))]);
+        built b = build_file("raid.json");
+        ens_batches(b.scene);
+        ens_point_count(b.scene);
+        for (size_t i = 0; i < b.report.count; i++) assert_true(b.report.problems[i].line > 0);
+        problem_count += b.report.count;
+        ens_buffer text = {0};
+        if (b.level && b.report.errors == 0) ens_flatten(b.level->content, "", &text);
+        ens_buffer_free(&text);
+        free_built(&b);
+    }
+    assert_true(problem_count > 500);
+}
+
 static void a_preview_is_built_only_when_asked_for(void **state) {
     (void)state;
     test_write_json(
@@ -538,6 +601,7 @@ int main(void) {
         test_in_folder(a_generator_finds_its_peer_through_their_parents),
         test_in_folder(failing_each_allocation_leaks_nothing),
         test_in_folder(flattening_builds_the_same_as_its_source),
+        test_in_folder(wrong_values_anywhere_are_problems_with_places),
         test_in_folder(a_preview_is_built_only_when_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
