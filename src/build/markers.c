@@ -7,17 +7,13 @@ static const ens_vec3 no_vector = {0, 0, 0};
 
 bool ens_reserve_markers(ens_layout *layout) {
     const ens_markers *markers = layout->content->markers;
-    size_t path_point_count = 0;
-    for (size_t i = 0; i < markers[ENS_PATHS].count; i++) {
-        path_point_count +=
-            ens_json_count(ens_json_get(markers[ENS_PATHS].items[i].source, "points"));
-    }
     ens_arena *arena = &layout->arena;
     layout->points = ens_arena_alloc(arena, markers[ENS_POINTS].count, sizeof(ens_point));
     layout->zones = ens_arena_alloc(arena, markers[ENS_ZONES].count, sizeof(ens_zone));
     layout->paths = ens_arena_alloc(arena, markers[ENS_PATHS].count, sizeof(ens_path));
     layout->links = ens_arena_alloc(arena, markers[ENS_LINKS].count, sizeof(ens_link));
-    layout->path_points = ens_arena_alloc(arena, path_point_count, sizeof(ens_vec3));
+    layout->path_points =
+        ens_arena_alloc(arena, ens_content_path_points(layout->content), sizeof(ens_vec3));
     return !arena->failed;
 }
 
@@ -93,6 +89,27 @@ static ens_path world_path(const ens_scene *scene, const ens_marker *marker, ens
     return path;
 }
 
+static void lift_position(const ens_landing *landing, size_t *index, ens_vec3 *at) {
+    *at = ens_vec3_add(*at, ens_mat4_direction(&landing->root, landing->rises[(*index)++]));
+}
+
+static void lift_onto_provinces(ens_layout *layout, size_t path_point_count) {
+    const ens_landing *landing = &layout->landing;
+    const ens_markers *markers = layout->content->markers;
+    size_t index = 0;
+    for (size_t i = 0; i < markers[ENS_POINTS].count; i++)
+        lift_position(landing, &index, &layout->points[i].at);
+    for (size_t i = 0; i < markers[ENS_ZONES].count; i++) {
+        ens_zone *zone = &layout->zones[i];
+        lift_position(landing, &index, &zone->at);
+        zone->matrix.m[12] = zone->at.x;
+        zone->matrix.m[13] = zone->at.y;
+        zone->matrix.m[14] = zone->at.z;
+    }
+    for (size_t i = 0; i < path_point_count; i++)
+        lift_position(landing, &index, &layout->path_points[i]);
+}
+
 void ens_refresh_markers(ens_scene *scene) {
     ens_layout *layout = &scene->layout;
     if (layout->markers_are_fresh) return;
@@ -109,6 +126,7 @@ void ens_refresh_markers(ens_scene *scene) {
         layout->paths[i] = world_path(scene, &markers[ENS_PATHS].items[i], points);
         points += layout->paths[i].point_count;
     }
+    if (layout->landing.rises) lift_onto_provinces(layout, (size_t)(points - layout->path_points));
     for (size_t i = 0; i < markers[ENS_LINKS].count; i++) {
         const ens_marker *link = &markers[ENS_LINKS].items[i];
         layout->links[i] = (ens_link){link->id, link->to, link->kind, link->values};

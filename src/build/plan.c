@@ -141,7 +141,8 @@ typedef struct answer_check {
 
 static bool same_marker(const answer_check *check, const ens_marker *a, const ens_marker *b) {
     if (!a || !b) return a == b;
-    bool is_carried = check->plan->moves_root ||
+    bool may_rise = check->scene->layout.landing.rises || check->plan->next.landing.rises;
+    bool is_carried = check->plan->moves_root || (may_rise && !a->to[0]) ||
                       (a->piece != ENS_NONE && ens_plan_touches(check->plan, a->piece)) ||
                       (b->piece != ENS_NONE && check->plan->fate[b->piece]);
     bool same_frame = a->frame && b->frame ? same_matrix(&a->frame->matrix, &b->frame->matrix)

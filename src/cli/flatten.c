@@ -5,6 +5,29 @@
 #include "format/level.h"
 #include "json/layout.h"
 
+/* An encounter can ask for what no plain ensemble may hold, such as a setting past its bounds. */
+static bool loads_cleanly(cli_call *call, const ens_level *level, const char *path,
+                          const ens_buffer *text) {
+    const ens_json_doc *project = level->content->project.doc;
+    ens_load_desc desc = level->desc;
+    desc.path = path;
+    desc.project = project ? project->file : "";
+    desc.text = text->bytes;
+    desc.text_size = text->size;
+    desc.library_count = 0;
+    ens_report found = {0};
+    ens_unload(ens_load(&desc, &found));
+    for (size_t i = 0; i < found.count; i++) {
+        if (found.problems[i].severity != ENS_ERROR) continue;
+        ens_report_error(&call->report, "cannot-flatten", level->desc.path,
+                         "as one plain ensemble it would be wrong at %s: %s",
+                         found.problems[i].path, found.problems[i].message);
+    }
+    bool is_clean = found.errors == 0;
+    ens_report_free(&found);
+    return is_clean;
+}
+
 static void flatten_level(cli_call *call, const ens_level *level) {
     const char *output = cli_value(call, "-o");
     /* Printed text is most often sent to a file in the working folder. */
@@ -13,7 +36,14 @@ static void flatten_level(cli_call *call, const ens_level *level) {
     cli_progress(call, "flattening");
     ens_flatten(level->content, folder ? folder : "", &text);
     ens_json_doc *flat = ens_json_adopt(output, &text, &call->report);
-    if (!flat) return;
+    if (!flat || !loads_cleanly(call, level, output ? output : "flat.json", &flat->text)) {
+        ens_json_free(flat);
+        return;
+    }
+    if (ens_level_objectives(level).count > 0) {
+        ens_report_warning(&call->report, "objectives-dropped", level->desc.path,
+                           "only an encounter has objectives, so the flat ensemble has none");
+    }
     ens_json_lay_out(flat, output ? &text : &call->out);
     if (text.failed) {
         ens_report_out_of_memory(&call->report);

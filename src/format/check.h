@@ -56,7 +56,7 @@ typedef struct ens_level_check {
     ENS_ARRAY(ens_nested_file) nested_files;
     ens_source *top;
     ens_tally made;
-    bool is_too_large;
+    bool is_counting, is_too_large;
     ENS_ARRAY(const ens_instance *) linkers; /* those whose documents have links */
     ENS_ARRAY(ens_override) overrides;
     ens_map override_by_id;

@@ -3,6 +3,7 @@
 
 #include "base/math.h"
 #include "base/number.h"
+#include "base/report.h"
 #include "format/province.h"
 #include "format/shapes.h"
 
@@ -42,7 +43,7 @@ static void check_document_scale(ens_level_check *check, const ens_json *value) 
 
 static void check_placement(ens_checker *checker, const ens_json *placement,
                             ens_placement_rule *rule) {
-    static const char *const names[] = {"mode", "offset", "from"};
+    static const char *const names[] = {"mode", "offset", "at", "from"};
     static const char *const modes[] = {"free", "ground", "surface", "solid"};
     ens_json_fault fault = {.code = "bad-placement", .value = placement};
     rule->from = INFINITY;
@@ -54,7 +55,13 @@ static void check_placement(ens_checker *checker, const ens_json *placement,
     const ens_json *fields[ENS_COUNT(names)];
     ens_read_fields(checker, placement, names, fields, ENS_COUNT(names));
     ens_read_finite(checker, fields[1], fault.code, &rule->offset);
-    ens_read_finite(checker, fields[2], fault.code, &rule->from);
+    ens_read_finite(checker, fields[3], fault.code, &rule->from);
+    ens_vec3 site;
+    if (ens_read_vec3(checker, fields[2], fault.code, &site)) {
+        const ens_nest_frame *encounter = checker->instance->frame;
+        rule->site = ens_vec3_add(rule->site,
+                                  encounter ? ens_mat4_direction(&encounter->matrix, site) : site);
+    }
 
     ens_suggestion nearest = {.wanted = ens_as_string(fields[0], "")};
     for (ens_placement_mode mode = 0; mode < ENS_COUNT(modes); mode++) {
@@ -164,6 +171,12 @@ static void check_all_links(ens_level_check *check) {
     check->checker.instance = current;
 }
 
+static void hand_over_as_warnings(ens_report *found, ens_report *report) {
+    for (size_t i = 0; i < found->count; i++) found->problems[i].severity = ENS_WARNING;
+    ens_report_append(report, found);
+    ens_report_free(found);
+}
+
 /* It comes after all else, so that nothing that a game builds can refer to it. */
 static void check_preview(ens_level_check *check, const ens_json *preview) {
     static const char *const names[] = {"pieces"};
@@ -172,24 +185,30 @@ static void check_preview(ens_level_check *check, const ens_json *preview) {
     size_t marker_counts[ENS_MARKER_LIST_COUNT];
     for (size_t i = 0; i < ENS_MARKER_LIST_COUNT; i++) marker_counts[i] = content->markers[i].count;
     content->preview_start = content->piece_count;
-    checker->only_warns = true;
+    ens_report *report = checker->report, found = {.alloc = check->arena->alloc};
+    checker->report = &found;
+    checker->is_in_preview = true;
     const ens_json *pieces = NULL;
     if (ens_expect(checker, preview, ENS_JSON_OBJECT))
         ens_read_fields(checker, preview, names, &pieces, 1);
     ens_check_pieces(check, ens_expect(checker, pieces, ENS_JSON_ARRAY));
     ens_check_piece_references(check);
     check_all_links(check);
-    checker->only_warns = false;
+    checker->is_in_preview = false;
+    checker->report = report;
+    hand_over_as_warnings(&found, report);
+    bool is_built = check->desc->preview && !check->is_too_large;
+    if (check->is_too_large) content->piece_count = content->preview_start;
+    check->is_too_large = false;
 
     for (size_t i = content->preview_start; i < content->piece_count; i++) {
         ens_content_piece *piece = &content->pieces[i];
         piece->is_built &=
-            check->desc->preview &&
-            ens_map_get(&content->piece_by_id, piece->id ? piece->id : "") == ENS_NONE;
+            is_built && ens_map_get(&content->piece_by_id, piece->id ? piece->id : "") == ENS_NONE;
         if (piece->is_built)
             ens_allocated(checker, ens_map_put(&content->piece_by_id, piece->id, (uint32_t)i));
     }
-    for (size_t i = 0; !check->desc->preview && i < ENS_MARKER_LIST_COUNT; i++) {
+    for (size_t i = 0; !is_built && i < ENS_MARKER_LIST_COUNT; i++) {
         content->markers[i].count = marker_counts[i];
     }
 }

@@ -157,7 +157,7 @@ static void warn_of_feature(const feature_check *feature, const ens_entry *entry
         fault.code = "unknown-feature";
         ens_fault(checker, fault, "no feature \"%s\" is registered%s", feature->name,
                   ens_hint(checker, "feature", feature->name, ens_offer_keys, &known->by_name));
-    } else if (!checker->only_warns && ens_get_bool(entry->json, "x-editor-only", false)) {
+    } else if (!checker->is_in_preview && ens_get_bool(entry->json, "x-editor-only", false)) {
         fault.code = "editor-only-feature";
         ens_fault(checker, fault, "\"%s\" is for the editor only; a game may ignore it",
                   feature->name);

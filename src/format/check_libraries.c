@@ -16,7 +16,7 @@ typedef struct library_url {
 static void report_library(ens_level_check *check, library_url url, ens_severity severity,
                            const char *code, const char *message) {
     if (!message) return;
-    if (check->checker.only_warns) severity = ENS_WARNING;
+
     if (url.doc) {
         ens_json_report(url.doc, check->checker.report,
                         (ens_json_fault){severity, code, .value = url.value}, "%s", message);

@@ -82,6 +82,12 @@ static ens_source *read_source(ens_level_check *check, const char *path) {
     uint32_t known = ens_map_get(&check->source_by_path, real);
     if (known != ENS_NONE) return known < check->sources.count ? check->sources.items[known] : NULL;
 
+    /* A file behind a link has its own folder, whichever way it is first reached. */
+    const char *folder = ens_path_folder(&check->checker.scratch, path);
+    folder = folder ? real_path(check, folder[0] ? folder : ".") : NULL;
+    if (ens_path_is_absolute(real) &&
+        !ens_same(folder, ens_path_folder(&check->checker.scratch, real)))
+        path = real;
     ens_json_doc *doc = ens_content_load(check->content, path, check->checker.report);
     if (doc && doc->root.type != ENS_JSON_OBJECT) {
         ens_json_report(doc, check->checker.report, (ens_json_fault){.code = "not-an-object"},
@@ -146,7 +152,8 @@ ens_source *ens_find_nested(ens_level_check *check, const ens_json *name) {
         if (!ens_allocated(checker, is_kept)) return NULL;
     }
     ens_nested_file *file = &check->nested_files.items[index];
-    if (file->reason) {
+    /* While counting, an override may yet name another file. */
+    if (file->reason && !check->is_counting) {
         ens_fault(checker, (ens_json_fault){.code = "nested-missing", .value = name},
                   "cannot read the ensemble \"%s\": %s", name->string, file->reason);
     }
@@ -163,13 +170,12 @@ ens_source *ens_find_nested(ens_level_check *check, const ens_json *name) {
 static bool fits_limits(ens_level_check *check, ens_tally tally, ens_json_fault place) {
     if (check->is_too_large) return false;
     if (tally.pieces <= ENS_MAX_PIECES && tally.others <= ENS_MAX_PIECES) return true;
-    bool only_warned = check->checker.only_warns;
-    check->checker.only_warns = false;
+
     place.code = "nested-too-large";
     ens_fault(&check->checker, place, "with this, the level expands to more than 2,000,000 %s",
               tally.pieces > ENS_MAX_PIECES ? "pieces"
                                             : "instances, points, zones, paths and links");
-    check->checker.only_warns = only_warned;
+
     check->is_too_large = true;
     return false;
 }
@@ -227,7 +233,9 @@ bool ens_count_tree(ens_level_check *check) {
     if (check->top->is_counted) return true;
     /* The first piece that expands is always one of the top document's. */
     check->checker.is_repeating = true;
+    check->is_counting = true;
     count_source(check);
+    check->is_counting = false;
     ens_tally tally = check->top->tally;
     return !ens_check_has_stopped(check) &&
            ens_reserve_pieces(check, (size_t)(tally.pieces + tally.others));
@@ -258,11 +266,20 @@ static ens_instance *begin_instance(ens_level_check *check, const ens_nester *ne
     return inner->frame ? inner : NULL;
 }
 
-static void enter_nested(ens_level_check *check, const ens_nester *nester,
+static bool lacks_a_kit(const ens_level_check *check) {
+    const ens_source *source = ens_current_source(check);
+    for (size_t i = 0; i < source->libraries.count; i++) {
+        if (check->content->libraries.items[source->libraries.items[i]].state != ENS_LIBRARY_LISTED)
+            return true;
+    }
+    return false;
+}
+
+static bool enter_nested(ens_level_check *check, const ens_nester *nester,
                          const ens_instance *base) {
     ens_source *source = ens_find_nested(check, nester->ensemble);
     ens_instance *inner = source ? ens_arena_copy(check->arena, base, 1, sizeof *base) : NULL;
-    if (!inner) return;
+    if (!inner) return false;
     inner->doc = source->doc;
     inner->source = source;
     inner->depth++;
@@ -275,6 +292,7 @@ static void enter_nested(ens_level_check *check, const ens_nester *nester,
     }
     ens_check_instance(check);
     check->checker.instance = base->outer;
+    return true;
 }
 
 void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
@@ -292,9 +310,10 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
     }
     size_t first = ens_open_overrides(check, nester->overrides, inner->prefix);
     size_t count_before = check->content->piece_count;
-    if (nester->ensemble) enter_nested(check, nester, inner);
+    bool is_unread = nester->ensemble ? !enter_nested(check, nester, inner) : lacks_a_kit(check);
     ens_run_generators(check, inner);
-    /* Where nothing came, there is a problem already, and the overrides are not at fault. */
-    bool has_expanded = check->content->piece_count > count_before;
-    ens_close_overrides(check, has_expanded ? nester->overrides : NULL, first, inner->prefix);
+    /* What could not be read has its problem, so whatever names its pieces is not at fault. */
+    bool is_unknown = is_unread && check->content->piece_count == count_before;
+    check->content->pieces[nester->index].hides_unknown_pieces = is_unknown;
+    ens_close_overrides(check, is_unknown ? NULL : nester->overrides, first, inner->prefix);
 }

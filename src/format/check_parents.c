@@ -4,6 +4,9 @@
 #include "base/math.h"
 #include "base/path.h"
 
+#include <float.h>
+#include <string.h>
+
 static uint32_t find_full_id(const ens_level_check *check, const char *id) {
     uint32_t index = id ? ens_map_get(&check->content->piece_by_id, id) : ENS_NONE;
     return index != ENS_NONE || !id ? index : ens_map_get(&check->preview_by_id, id);
@@ -13,9 +16,21 @@ static uint32_t find_any_piece(ens_level_check *check, const char *id) {
     return find_full_id(check, ens_full_id(check, &check->checker.scratch, id));
 }
 
+static bool may_be_unread(ens_level_check *check, const char *id) {
+    char *full =
+        ens_arena_format(&check->checker.scratch, "%s%.1024s", check->checker.instance->prefix, id);
+    for (char *slash; full && (slash = strrchr(full, '/'));) {
+        *slash = '\0';
+        uint32_t index = find_full_id(check, full);
+        if (index != ENS_NONE) return check->content->pieces[index].hides_unknown_pieces;
+    }
+    return false;
+}
+
 uint32_t ens_check_piece_id(ens_level_check *check, const char *id, ens_json_fault fault) {
     uint32_t index = find_any_piece(check, id);
     if (index == ENS_NONE) {
+        if (may_be_unread(check, id)) return ENS_NONE;
         ens_fault(&check->checker, fault, "no piece has the id \"%s\"%s", id,
                   ens_hint_at_id(&check->checker, "piece", id, &check->content->piece_by_id,
                                  check->checker.instance->prefix));
@@ -162,6 +177,30 @@ static void note_shapers(ens_level_check *check, uint32_t index) {
     }
 }
 
+static double size_of_vector(ens_vec3 v) {
+    return fabs(v.x) + fabs(v.y) + fabs(v.z);
+}
+
+/* Games get floats, and finite numbers can multiply past those. */
+static void check_magnitude(ens_level_check *check, ens_content_piece *piece) {
+    const ens_content *content = check->content;
+    double place = size_of_vector(piece->at), size = size_of_vector(piece->scale);
+    if (piece->parent != ENS_NONE) {
+        ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
+        place = size_of_vector(ens_mat4_column(&matrix, 3));
+        size = 0;
+        for (size_t i = 0; i < 3; i++) size += size_of_vector(ens_mat4_column(&matrix, i));
+    }
+    bool is_too_big = !(size * content->scale < FLT_MAX);
+    if (!is_too_big && place * content->scale < FLT_MAX) return;
+    piece->is_built = false;
+    ens_json_fault fault = {.code = is_too_big ? "bad-scale" : "bad-position",
+                            .value = piece->source,
+                            .below = is_too_big ? "/scale" : "/at"};
+    ens_instance_report(piece->instance, check->checker.report, fault,
+                        "with the scales above it, this is too large for a float");
+}
+
 void ens_order_pieces(ens_level_check *check) {
     ens_content *content = check->content;
     ens_content_piece *pieces = content->pieces;
@@ -181,6 +220,7 @@ void ens_order_pieces(ens_level_check *check) {
         while (depth > 0) {
             uint32_t at = ancestors[--depth];
             if (pieces[at].parent != ENS_NONE && !settle_under_parent(check, &pieces[at])) return;
+            if (pieces[at].is_built) check_magnitude(check, &pieces[at]);
             if (pieces[at].is_built) content->parents_first[ordered++] = at;
         }
         if (!pieces[i].is_built) continue;

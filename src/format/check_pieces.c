@@ -36,7 +36,8 @@ static const char *const piece_fields[PIECE_FIELD_COUNT] = {
 static const char *claim_id(ens_level_check *check, const char *id, const ens_json *value,
                             uint32_t index) {
     /* A piece of the preview may stand in for one of the level, so their ids may be the same. */
-    ens_map *ids = check->checker.only_warns ? &check->preview_by_id : &check->content->piece_by_id;
+    ens_map *ids =
+        check->checker.is_in_preview ? &check->preview_by_id : &check->content->piece_by_id;
     ens_map_entry *entry = ens_map_claim(ids, id);
     if (!ens_allocated(&check->checker, entry)) return NULL;
     if (entry->value == ENS_NONE) {

@@ -43,7 +43,7 @@ static bool is_news(ens_checker *checker, const ens_json_doc *doc, ens_json_faul
 }
 
 void ens_fault(ens_checker *checker, ens_json_fault fault, const char *format, ...) {
-    if (checker->only_warns) fault.severity = ENS_WARNING;
+
     checker->fault_count++;
     ens_json_doc *doc = ens_instance_locate(checker->instance, &fault);
     ens_buffer message = {.alloc = checker->scratch.alloc};

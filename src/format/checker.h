@@ -9,7 +9,7 @@
 typedef struct ens_checker {
     const ens_instance *instance; /* whose values are being read */
     ens_report *report;
-    bool only_warns;   /* inside `preview` */
+    bool is_in_preview;
     bool is_repeating; /* a text may be read many times, so each problem is told only once */
     ens_map told;
     size_t fault_count;

@@ -94,6 +94,14 @@ const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker
                                                                          : NULL;
 }
 
+size_t ens_content_path_points(const ens_content *content) {
+    const ens_markers *paths = &content->markers[ENS_PATHS];
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        count += ens_json_count(ens_json_get(paths->items[i].source, "points"));
+    return count;
+}
+
 ens_json_doc *ens_content_keep(ens_content *content, ens_json_doc *doc) {
     if (!doc || ens_array_push(&content->doc->arena.alloc, &content->other_docs, doc)) return doc;
     ens_json_free(doc);

@@ -28,6 +28,7 @@ typedef struct ens_content_piece {
     bool is_flat;     /* it or a parent has a scale of zero */
     bool is_grounded; /* its height is above the ground, not the root */
     bool is_disabled : 1, vanishes : 1, chose_grounding : 1, is_in_province : 1;
+    bool hides_unknown_pieces : 1; /* what it would expand into could not be read */
 } ens_content_piece;
 
 typedef enum ens_marker_list {
@@ -63,7 +64,7 @@ typedef ENS_ARRAY(ens_shaper) ens_shapers;
 typedef struct ens_placement_rule {
     ens_placement_mode mode;
     double offset, from;
-    ens_vec3 site; /* where an encounter puts the origin */
+    ens_vec3 site; /* where it is sampled: an encounter moves that */
 } ens_placement_rule;
 
 typedef struct ens_content {
@@ -107,6 +108,8 @@ uint32_t ens_content_find(const ens_content *content, const char *id);
 size_t ens_markers_from(const ens_markers *markers, const char *id);
 const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker_list list,
                                           const char *id);
+
+size_t ens_content_path_points(const ens_content *content); /* of all its paths together */
 
 /* Each gives the content a document to own, and is NULL where there is none. */
 ens_json_doc *ens_content_load(ens_content *content, const char *path, ens_report *report);

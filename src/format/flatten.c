@@ -67,8 +67,8 @@ static void write_libraries(flattening *flat) {
 
 /* ---- Points, zones, paths and links ---- */
 
-static void write_turn(flattening *flat, const char *key, ens_vec3 degrees) {
-    if (!ens_vec3_equal(degrees, (ens_vec3){0, 0, 0})) ens_write_vec3(&flat->writer, key, degrees);
+static void write_unless_zero(flattening *flat, const char *key, ens_vec3 v) {
+    if (!ens_vec3_equal(v, (ens_vec3){0, 0, 0})) ens_write_vec3(&flat->writer, key, v);
 }
 
 static void write_marker_shape(flattening *flat, ens_marker_list list, const ens_json *source,
@@ -105,7 +105,7 @@ static void write_marker_shape(flattening *flat, ens_marker_list list, const ens
         return;
     }
     if (list == ENS_ZONES) ens_write_vec3(writer, "size", size);
-    write_turn(flat, turn, pose.rot);
+    write_unless_zero(flat, turn, pose.rot);
 }
 
 static void write_marker(flattening *flat, ens_marker_list list, const ens_marker *marker,
@@ -257,7 +257,7 @@ static void write_subsystems(flattening *flat, const ens_content_piece *piece) {
 static void write_pose(flattening *flat, const ens_content_piece *piece) {
     ens_vec3 scale = piece->scale;
     ens_write_vec3(&flat->writer, "at", piece->at);
-    write_turn(flat, "rot", piece->rot);
+    write_unless_zero(flat, "rot", piece->rot);
     if (scale.x != scale.y || scale.x != scale.z) {
         ens_write_vec3(&flat->writer, "scale", scale);
     } else if (scale.x != 1) {
@@ -310,6 +310,17 @@ static void write_pieces(flattening *flat, size_t first, size_t end) {
     ens_write_array_end(&flat->writer);
 }
 
+/* An encounter's pose goes into the pieces, so the placement must say where it rests. */
+static void write_placement(flattening *flat) {
+    static const char *const rewritten[] = {"at"};
+    const ens_json *placement = ens_json_get(&flat->content->top->doc->root, "placement");
+    if (!placement) return;
+    ens_write_object(&flat->writer, "placement");
+    copy_members(flat, placement, rewritten, ENS_COUNT(rewritten));
+    write_unless_zero(flat, "at", flat->content->placement.site);
+    ens_write_object_end(&flat->writer);
+}
+
 static void write_footprint(flattening *flat) {
     if (!flat->content->footprint) return;
     ens_write_array(&flat->writer, "footprint");
@@ -324,15 +335,16 @@ static void write_footprint(flattening *flat) {
 }
 
 void ens_flatten(const ens_content *content, const char *folder, ens_buffer *text) {
-    static const char *const rewritten[] = {"name",   "$schema",   "values", "libraries",
-                                            "pieces", "points",    "zones",  "paths",
-                                            "links",  "footprint", "preview"};
+    static const char *const rewritten[] = {"name",   "$schema",   "values",  "libraries",
+                                            "pieces", "points",    "zones",   "paths",
+                                            "links",  "footprint", "preview", "placement"};
     flattening flat = {content, folder, {.out = text}, {.alloc = text->alloc}};
     ens_json_writer *writer = &flat.writer;
     ens_write_object(writer, NULL);
     ens_write_string(writer, "name", ens_get_string(&content->doc->root, "name", ""));
     copy_members(&flat, &content->top->doc->root, rewritten, ENS_COUNT(rewritten));
     if (ens_json_count(content->values) > 0) ens_write_value(writer, "values", content->values);
+    write_placement(&flat);
     write_footprint(&flat);
     write_libraries(&flat);
     write_pieces(&flat, 0, content->preview_start);

@@ -18,7 +18,7 @@ typedef struct ens_node_tree {
 
 ens_library_entry *ens_library_find(const ens_library *library, const char *name) {
     uint32_t index = ens_map_get(&library->by_name, name);
-    return index < library->entries.count ? &library->entries.items[index] : NULL;
+    return index != ENS_NONE && library->entries.items ? &library->entries.items[index] : NULL;
 }
 
 /* The first entry of a name keeps it. */

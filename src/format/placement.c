@@ -110,7 +110,7 @@ static void lift_piece(ground_below *below, const ens_content_piece *lifted,
     ens_mat4 parent = landing->root, inverse;
     if (piece->parent != ENS_NONE)
         parent = ens_mat4_mul_affine(&parent, lifted[piece->parent].frame);
-    double ground;
+    double ground = 0;
     if (!sample_ground(below, at.x, at.z, &ground) || !ens_mat4_invert_affine(&parent, &inverse))
         return;
     double wanted =
@@ -134,6 +134,42 @@ static const ens_content_piece *lift_pieces(ens_arena *arena, ground_below *belo
     return pieces;
 }
 
+/* A marker that belongs to a piece goes with that, so only the others rise by themselves. */
+static ens_vec3 rise_of(ground_below *below, const ens_marker *marker, const ens_json *position) {
+    const ens_landing *landing = below->landing;
+    ens_vec3 none = {0, 0, 0}, at = ens_as_vec3(position, none);
+    if (marker->frame) at = ens_mat4_point(&marker->frame->matrix, at);
+    at = ens_mat4_point(&landing->root, at);
+    double ground = 0;
+    ens_mat4 inverse;
+    if (marker->piece != ENS_NONE || !ens_provinces_hold(landing->provinces, at.x, at.z) ||
+        !sample_ground(below, at.x, at.z, &ground) ||
+        !ens_mat4_invert_affine(&landing->root, &inverse)) {
+        return none;
+    }
+    double rise = ens_carve(landing->provinces, at.x, at.z, ground) - landing->insertion.at.y;
+    return ens_mat4_direction(&inverse, (ens_vec3){0, rise, 0});
+}
+
+static const ens_vec3 *lift_markers(ens_arena *arena, ground_below *below) {
+    const ens_markers *markers = below->landing->content->markers;
+    ens_vec3 *rises = ENS_NEW(arena, ens_vec3,
+                              markers[ENS_POINTS].count + markers[ENS_ZONES].count +
+                                  ens_content_path_points(below->landing->content));
+    size_t count = 0;
+    for (ens_marker_list list = 0; rises && list < ENS_LINKS; list++) {
+        for (size_t i = 0; i < markers[list].count; i++) {
+            const ens_marker *marker = &markers[list].items[i];
+            const ens_json *points =
+                list == ENS_PATHS ? ens_json_get(marker->source, "points") : NULL;
+            ENS_JSON_EACH (point, points) rises[count++] = rise_of(below, marker, point);
+            if (!points)
+                rises[count++] = rise_of(below, marker, ens_json_get(marker->source, "at"));
+        }
+    }
+    return rises;
+}
+
 ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_insertion *insertion,
                      const ens_samplers *samplers) {
     ens_landing landing = {.content = content,
@@ -150,6 +186,7 @@ ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_ins
     const ens_content_piece *lifted =
         content->has_grounded_pieces ? lift_pieces(arena, &below) : NULL;
     if (lifted) landing.pieces = lifted;
+    if (landing.provinces) landing.rises = lift_markers(arena, &below);
     return landing;
 }
 

@@ -12,6 +12,9 @@ typedef struct ens_landing {
     ens_mat4 root;                   /* the insertion and the document's scale */
     const ens_content_piece *pieces; /* the content's own, or a copy with those lifted */
     const ens_provinces *provinces;
+    /* How far provinces lift each point, then each zone, then each path's points, under the root.
+     * NULL where there are no provinces. */
+    const ens_vec3 *rises;
 } ens_landing;
 
 /* The content is left as it is, so landing it again never adds an offset to an offset. The arena's

@@ -7,6 +7,7 @@
 
 typedef struct province {
     ens_bounds bounds;
+    double start; /* of its bounds, along the axis that provinces are sorted on */
     const ens_content_piece *piece;
     const char *feature;
     ens_vec3 origin; /* its y is the uncarved ground's */
@@ -15,10 +16,11 @@ typedef struct province {
     const ens_json *footprint, *shape, *falloff;
 } province;
 
-/* In the order of their western edges, so that those over a position lie together. */
+/* Sorted along the axis that they spread on most, so that those over a position lie together. */
 struct ens_provinces {
     const province *items;
     size_t count;
+    bool along_z;
     double widest;
 };
 
@@ -43,10 +45,23 @@ static bool describe_province(province *made, const ens_json *settings, const en
 /* Ties go by id, so that the sums of a blend never depend on the order of the file. */
 static int compare_provinces(const void *a, const void *b) {
     const province *left = a, *right = b;
-    if (left->bounds.min.x != right->bounds.min.x)
-        return left->bounds.min.x < right->bounds.min.x ? -1 : 1;
+    if (left->start != right->start) return left->start < right->start ? -1 : 1;
     int order = strcmp(left->piece->id, right->piece->id);
     return order != 0 ? order : strcmp(left->feature, right->feature);
+}
+
+static void sort_provinces(ens_provinces *provinces, province *items) {
+    ens_bounds all = ENS_BOUNDS_EMPTY;
+    for (size_t i = 0; i < provinces->count; i++) all = ens_bounds_union(all, items[i].bounds);
+    bool along_z = provinces->along_z = all.max.z - all.min.z > all.max.x - all.min.x;
+    for (size_t i = 0; i < provinces->count; i++) {
+        ens_bounds bounds = items[i].bounds;
+        items[i].start = along_z ? bounds.min.z : bounds.min.x;
+        provinces->widest =
+            fmax(provinces->widest, (along_z ? bounds.max.z : bounds.max.x) - items[i].start);
+    }
+    ens_sort(items, provinces->count, sizeof *items, compare_provinces);
+    provinces->items = items;
 }
 
 const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *content,
@@ -67,11 +82,10 @@ const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *con
             continue;
         made->bounds.min.y = origin->y - made->amplitude / 2;
         made->bounds.max.y = origin->y + made->amplitude / 2;
-        provinces->widest = fmax(provinces->widest, made->bounds.max.x - made->bounds.min.x);
+
         provinces->count++;
     }
-    ens_sort(items, provinces->count, sizeof *items, compare_provinces);
-    provinces->items = items;
+    sort_provinces(provinces, items);
     return provinces;
 }
 
@@ -86,28 +100,30 @@ ens_bounds ens_province_bounds(const ens_provinces *provinces, size_t index) {
 
 typedef struct province_search {
     const ens_provinces *provinces;
-    double x, z;
+    double x, z, along;
     size_t next;
     double reach; /* of the one that was found last */
 } province_search;
 
 static province_search search_at(const ens_provinces *provinces, double x, double z) {
+    double along = provinces && provinces->along_z ? z : x;
     size_t low = 0, high = ens_province_count(provinces);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (provinces->items[middle].bounds.min.x + provinces->widest < x) {
+        if (provinces->items[middle].start + provinces->widest < along) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return (province_search){provinces, x, z, low, 0};
+    return (province_search){provinces, x, z, along, low, 0};
 }
 
 static const province *next_holder(province_search *search) {
     while (search->next < ens_province_count(search->provinces)) {
         const province *at = &search->provinces->items[search->next++];
-        if (at->bounds.min.x > search->x) break;
+        if (at->start > search->along) break;
+        if (search->x < at->bounds.min.x || search->x > at->bounds.max.x) continue;
         if (search->z < at->bounds.min.z || search->z > at->bounds.max.z) continue;
         double x = search->x - at->origin.x, z = search->z - at->origin.z;
         search->reach =
@@ -132,6 +148,11 @@ double ens_carve(const ens_provinces *provinces, double x, double z, double heig
         change += weight * (target - height);
     }
     return height + change / fmax(weights, 1);
+}
+
+bool ens_provinces_hold(const ens_provinces *provinces, double x, double z) {
+    province_search search = search_at(provinces, x, z);
+    return next_holder(&search) != NULL;
 }
 
 static bool is_within(const ens_instance *instance, const ens_instance *scope) {

@@ -9,6 +9,8 @@
 const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *content,
                                         const ens_mat4 *root, const ens_samplers *ground);
 
+bool ens_provinces_hold(const ens_provinces *provinces, double x, double z);
+
 /* Sets `is_grounded` on the pieces that stand inside a province of their own document, or of one
  * that they are nested in. */
 void ens_find_grounded_pieces(ens_content *content, ens_arena *scratch);

@@ -68,6 +68,7 @@ static const char ensemble_frame[] = JSON({
             "mode": {"enum": ["ground", "surface", "solid", "free"],
                 "description": "The land, the higher of land and sea, a solid below, or nothing."},
             "offset": {"type": "number", "description": "Metres above that."},
+            "at": {"$ref": "#/$defs/vector", "description": "Where it rests, if not at its origin."},
             "from": {"type": "number", "description": "The height to look for a solid from."}}},
 
         "piece": {"type": "object", "required": ["id"], "properties": {

@@ -90,8 +90,9 @@ static bool outline_is_ordered(const ens_outline *outline) {
 }
 
 static bool read_model(ens_shelf *shelf, ens_model_file *model, const char *path) {
-    if (!ens_stamp_set_add(&model->files, ens_stamp_of(&shelf->env, path))) return false;
-    model->path = model->files.stamps.items[0].path;
+    model->path = ens_arena_string(&model->files.arena, path);
+    if (!model->path || !ens_stamp_set_add(&model->files, ens_stamp_of(&shelf->env, path)))
+        return false;
     const ens_model_loader *loader = &shelf->loader;
     if (!loader->open) return true;
     model->is_open =
@@ -113,9 +114,8 @@ static bool read_model(ens_shelf *shelf, ens_model_file *model, const char *path
 }
 
 static ens_model_file *find_model(const ens_shelf *shelf, const char *path) {
-    if (!shelf || !shelf->models.items) return NULL;
-    uint32_t index = ens_map_get(&shelf->model_by_path, path);
-    return index == ENS_NONE ? NULL : shelf->models.items[index];
+    uint32_t index = shelf ? ens_map_get(&shelf->model_by_path, path) : ENS_NONE;
+    return shelf && index < shelf->models.count ? shelf->models.items[index] : NULL;
 }
 
 static ens_model_file *take_or_read_model(ens_shelf *shelf, const char *path) {

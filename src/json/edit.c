@@ -232,9 +232,9 @@ static bool set_value(text_editor *editor, const ens_planned_edit *plan) {
     ens_json_doc *value = read_edit_value(editor, plan);
     if (!value) return false;
     const ens_json *old = plan->target, *root = &value->root;
-    if (old->count == root->count && is_array_of_numbers(old) && is_array_of_numbers(root)) {
+    if (old->type == ENS_JSON_ARRAY && old->count == root->count && is_array_of_numbers(root)) {
         for (size_t i = 0; i < old->count; i++) {
-            if (old->items[i].number == root->items[i].number) continue;
+            if (ens_json_equal(&old->items[i], &root->items[i])) continue;
             splice(editor, old->items[i].start, ens_json_end(editor->doc, &old->items[i]));
             add_as_typed(editor, value, &root->items[i], (indentation){0});
         }

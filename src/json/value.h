@@ -32,7 +32,7 @@ static inline const ens_json *ens_json_first(const ens_json *container) {
 /* Runs over the items of an array or the members of an object; over nothing for anything else. */
 #define ENS_JSON_EACH(item, container)                                                             \
     for (const ens_json *item = ens_json_first(container),                                         \
-                        *item##_end = item ? item + (container)->count : NULL;                     \
+                        *item##_end = item ? item + ens_json_count(container) : NULL;              \
          item != item##_end; item++)
 
 /* An array or object of the given items, which it borrows. */

@@ -60,12 +60,12 @@ check('--fix mends what it can, and reports what remains', async (folder) => {
   const text = (first, second) =>
     `{"name": "a", "libraries": ${JSON.stringify(libraries)}, "pieces": [ // mine\n` +
     `  ${first},\n  ${second},\n  {"id": "c", "mesh": "nothing-like-it"}\n]}`;
-  folder.write('a.json', text('{"id": "crate", "mesh": "CRATE", "at": [1.0, "2.5", 0]}', '{"mesh": "crate"}'));
+  folder.write('a.json', text('{"id": "crate", "mesh": "CRATE", "at": [1.0,"2.5", /* up */ 0]}', '{"mesh": "crate"}'));
   assert.match((await folder.run(['check', 'a.json'], 1)).stdout, /4 errors, 0 warnings; --fix can mend 3/);
   assert.deepEqual(codes(await folder.json(['check', 'a.json', '--fix', '--json'], 1)), ['unknown-mesh']);
   assert.equal(
     folder.text('a.json'),
-    text('{"id": "crate", "mesh": "crate", "at": [1.0, 2.5, 0]}', '{"mesh": "crate", "id": "crate-2"}'),
+    text('{"id": "crate", "mesh": "crate", "at": [1.0,2.5, /* up */ 0]}', '{"mesh": "crate", "id": "crate-2"}'),
   );
 });
 
