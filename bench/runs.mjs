@@ -10,8 +10,15 @@ import { execFileSync } from 'node:child_process';
  * @property {Record<string, {count: number, sums: number[]}>} meshes sums of each matrix element
  */
 
-/** @type {(program: string, ...args: string[]) => Run} */
-export const run = (program, ...args) => JSON.parse(execFileSync(program, args, { encoding: 'utf8' }));
+/**
+ * The second of two runs. The first warms the file cache, and on a virtual machine also the memory,
+ * whose first touch can cost more than the load itself.
+ * @type {(program: string, ...args: string[]) => Run}
+ */
+export function run(program, ...args) {
+  execFileSync(program, args);
+  return JSON.parse(execFileSync(program, args, { encoding: 'utf8' }));
+}
 
 /** @type {(ours: Run, peer: Run, pieces: number) => void} */
 export function insistOnAgreement(ours, peer, pieces) {

@@ -2,7 +2,7 @@
 // InstancedMeshes. The two take turns, each run is a fresh process that times itself, and every
 // run's matrices must agree with the other side's.
 //
-//     ./dev bench load [--runs 7] [--pieces 100000] [--kit FOLDER]
+//     ./dev bench load [--runs 5] [--pieces 100000] [--kit FOLDER]
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -46,7 +46,7 @@ const { values: options } = parseArgs({
     kit: { type: 'string' },
     out: { type: 'string' },
     pieces: { type: 'string', default: '100000' },
-    runs: { type: 'string', default: '7' },
+    runs: { type: 'string', default: '5' },
   },
 });
 const [smallCount, runCount] = [Number(options.pieces), Number(options.runs)];

@@ -60,12 +60,7 @@ uint32_t ens_map_get(const ens_map *map, const char *key) {
 }
 
 void ens_map_expect(const ens_map *map, const char *key) {
-#ifdef __GNUC__
-    if (map->capacity > 0) __builtin_prefetch(&map->entries[hash_key(key) & (map->capacity - 1)]);
-#else
-    (void)map;
-    (void)key;
-#endif
+    if (map->capacity > 0) ens_prefetch(&map->entries[hash_key(key) & (map->capacity - 1)], 0, 1);
 }
 
 ens_map_entry *ens_map_claim(ens_map *map, const char *key) {

@@ -23,18 +23,16 @@ static ens_sin_cos sin_cos_near_zero(double x) {
     return (ens_sin_cos){x + x * sin_sum, 1 + cos_sum};
 }
 
+/* By a table, because a branch on the quadrant is wrong more often than not. */
 static ens_sin_cos turn_by_quarters(ens_sin_cos angle, int quarters) {
     /* 0 - x, not -x, so that no zero is negative. */
-    switch ((unsigned)quarters & 3) {
-    case 0: return angle;
-    case 1: return (ens_sin_cos){angle.cos, 0 - angle.sin};
-    case 2: return (ens_sin_cos){0 - angle.sin, 0 - angle.cos};
-    default: return (ens_sin_cos){0 - angle.cos, angle.sin};
-    }
+    const double sines[] = {angle.sin, angle.cos, 0 - angle.sin, 0 - angle.cos, angle.sin};
+    unsigned quadrant = (unsigned)quarters & 3;
+    return (ens_sin_cos){sines[quadrant], sines[quadrant + 1]};
 }
 
 static int nearest_whole(double value) {
-    return (int)(value + (value < 0 ? -0.5 : 0.5));
+    return (int)(value + copysign(0.5, value));
 }
 
 ens_sin_cos ens_sin_cos_degrees(double degrees) {

@@ -9,26 +9,25 @@
 #include <sys/mman.h>
 #endif
 
-/* Touching new memory 4 KiB at a time takes a third of a large level's load. Only a hint. */
-static void prefer_large_pages(char *block, size_t size) {
+/* Touching new memory 4 KiB at a time takes a third of a large level's load, so on Linux a large
+ * block is aligned to large pages and asks for them. It is still one that realloc and free take. */
+static void *allocate_new(size_t size) {
 #ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20, skipped = (page - (uintptr_t)block % page) % page;
-    if (size >= skipped + page)
-        madvise(block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)size;
+    const size_t page = (size_t)2 << 20;
+    if (size >= page && size <= SIZE_MAX - page) {
+        void *block = aligned_alloc(page, (size + page - 1) / page * page);
+        if (block) madvise(block, (size + page / 2) / page * page, MADV_HUGEPAGE);
+        return block;
+    }
 #endif
+    return malloc(size);
 }
 
 void *ens_resize(const ens_allocator *alloc, void *block, size_t count, size_t size) {
     if (size != 0 && count > SIZE_MAX / size) return NULL;
     size_t bytes = count * size == 0 ? 1 : count * size;
     if (alloc && alloc->resize) return alloc->resize(alloc->user, block, bytes);
-    bool is_new = !block;
-    block = realloc(block, bytes);
-    if (block && is_new) prefer_large_pages(block, bytes);
-    return block;
+    return block ? realloc(block, bytes) : allocate_new(bytes);
 }
 
 void *ens_alloc(const ens_allocator *alloc, size_t count, size_t size) {
@@ -55,6 +54,18 @@ char *ens_copy_string(const ens_allocator *alloc, const char *text) {
     char *copy = ens_alloc(alloc, size, 1);
     if (copy) memcpy(copy, text, size);
     return copy;
+}
+
+/* Without the empty asm, GCC drops a loop that does nothing but prefetch. */
+void ens_prefetch(const void *block, ptrdiff_t from, ptrdiff_t to) {
+#ifdef __GNUC__
+    for (ptrdiff_t at = from; block && at < to; at += 64) {
+        __builtin_prefetch((const void *)((uintptr_t)block + (uintptr_t)at));
+        __asm__ volatile("");
+    }
+#else
+    (void)block, (void)from, (void)to;
+#endif
 }
 
 bool ens_array_grow(const ens_allocator *alloc, void *items_pointer, size_t *capacity,

@@ -12,6 +12,13 @@
 #define ENS_PRINTF(format_at, arguments_at)
 #endif
 
+/* For the few functions that run for every token of a text. */
+#ifdef __GNUC__
+#define ENS_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ENS_ALWAYS_INLINE inline
+#endif
+
 /* A NULL or zeroed allocator is the C library's. Each gives NULL when memory runs out or
  * count * size overflows, and never for a count of 0. */
 void *ens_alloc(const ens_allocator *alloc, size_t count, size_t size);
@@ -19,6 +26,9 @@ void *ens_alloc_zeroed(const ens_allocator *alloc, size_t count, size_t size);
 void *ens_resize(const ens_allocator *alloc, void *block, size_t count, size_t size);
 void ens_free(const ens_allocator *alloc, void *block);
 char *ens_copy_string(const ens_allocator *alloc, const char *text);
+
+/* Says that the bytes from `from` to `to` about `block` will soon be read. They need not exist. */
+void ens_prefetch(const void *block, ptrdiff_t from, ptrdiff_t to);
 
 /* An array that grows; {0} is empty. The macros evaluate `array` more than once. */
 #define ENS_ARRAY(type)                                                                            \

@@ -38,7 +38,9 @@ static double round_digits(const char *start, const char *end, int64_t exponent)
 }
 
 static const char *read_digits(const char *at, uint64_t *digits) {
-    for (; ens_is_digit(*at); at++) *digits = *digits * 10 + (uint64_t)(*at - '0');
+    uint64_t value = *digits;
+    for (; ens_is_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
+    *digits = value;
     return at;
 }
 
@@ -55,7 +57,8 @@ static const char *read_exponent(const char *at, int64_t *exponent) {
 }
 
 /* With `as_typed`, digits may be missing on one side of the point, and zeros may lead. */
-static inline const char *read_unsigned(const char *start, bool as_typed, double *value) {
+static ENS_ALWAYS_INLINE const char *read_unsigned(const char *start, bool as_typed,
+                                                   double *value) {
     uint64_t digits = 0;
     const char *at = read_digits(start, &digits);
     int64_t whole_count = at - start, fraction_count = 0;
@@ -87,7 +90,7 @@ static inline const char *read_unsigned(const char *start, bool as_typed, double
 const char *ens_read_number(const char *text, double *value) {
     bool is_negative = *text == '-';
     const char *end = read_unsigned(text + is_negative, false, value);
-    if (end && is_negative) *value = -*value;
+    if (end) *value *= 1 - 2 * is_negative; /* a branch here is wrong half of the time */
     return end;
 }
 

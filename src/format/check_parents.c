@@ -124,6 +124,15 @@ static void resolve_piece(ens_level_check *check, const ens_pending_piece *pendi
     ens_check_subsystems(check, piece, pending->subsystems);
 }
 
+/* Each step leads to the next, so they are fetched in turn, some pieces ahead. */
+static void prefetch_pending(const ens_level_check *check, size_t at) {
+    enum { FOR_PIECE = 12, FOR_FEATURES = 6 };
+    if (at + FOR_PIECE >= check->pending.count) return;
+    const ens_content_piece *pieces = check->content->pieces;
+    ens_prefetch(&pieces[check->pending.items[at + FOR_PIECE].index], 0, sizeof *pieces);
+    ens_prefetch(pieces[check->pending.items[at + FOR_FEATURES].index].features, -384, 64);
+}
+
 void ens_check_piece_references(ens_level_check *check) {
     ens_checker *checker = &check->checker;
     const ens_instance *current = checker->instance;
@@ -134,6 +143,7 @@ void ens_check_piece_references(ens_level_check *check) {
     if (!reached_from || !has_children) return;
 
     for (size_t i = 0; i < check->pending.count; i++) {
+        prefetch_pending(check, i);
         resolve_piece(check, &check->pending.items[i]);
         uint32_t parent = pieces[check->pending.items[i].index].parent;
         if (parent != ENS_NONE) has_children[parent] = true;

@@ -12,9 +12,9 @@ enum {
     PIECE_AT,
     PIECE_ROT,
     PIECE_SCALE,
+    PIECE_ROLE,
     PIECE_FEATURES,
     PIECE_VALUES,
-    PIECE_ROLE,
     PIECE_LIBRARY,
     PIECE_PARENT,
     PIECE_ENABLED,
@@ -29,9 +29,9 @@ enum {
 };
 
 static const char *const piece_fields[PIECE_FIELD_COUNT] = {
-    "id",     "mesh",     "at",        "rot",    "scale",    "features",
-    "values", "role",     "library",   "parent", "enabled",  "points",
-    "zones",  "ensemble", "overrides", "group",  "grounded", "subsystems"};
+    "id",       "mesh",     "at",        "rot",    "scale",    "role",
+    "features", "values",   "library",   "parent", "enabled",  "points",
+    "zones",    "ensemble", "overrides", "group",  "grounded", "subsystems"};
 
 static const char *claim_id(ens_level_check *check, const char *id, const ens_json *value,
                             uint32_t index) {
@@ -279,6 +279,8 @@ void ens_check_pieces(ens_level_check *check, const ens_json *sources) {
     for (size_t i = 0; i < count && !ens_check_has_stopped(check); i++) {
         while (expected < count && expected <= i + LOOK_AHEAD)
             expect_id(check, &sources->items[expected++]);
+        if (i + 3 * (size_t)LOOK_AHEAD < count)
+            ens_json_prefetch(&sources->items[i + 3 * (size_t)LOOK_AHEAD]);
         ens_check_piece(check, &sources->items[i]);
     }
 }

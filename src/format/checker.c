@@ -186,19 +186,31 @@ static void warn_of_field(ens_checker *checker, const ens_json *member, ens_stri
               "the field \"%s\" means nothing here%s", member->key, hint);
 }
 
+/* For names this short, a call of strcmp costs more than the comparison. */
+static inline bool is_short_name(const char *name, const char *key) {
+    for (; *name == *key; name++, key++) {
+        if (!*name) return true;
+    }
+    return false;
+}
+
 void ens_read_fields(ens_checker *checker, const ens_json *object, const char *const *names,
                      const ens_json **fields, size_t count) {
     for (size_t i = 0; i < count; i++) fields[i] = NULL;
+    /* Fields mostly come in the order of `names`, so each search starts after the last one found.
+     */
+    size_t at = 0;
     for (size_t i = 0; i < object->count; i++) {
         const ens_json *member = &object->items[i];
-        const char *key = member->key;
-        size_t at = 0;
-        while (at < count && (names[at][0] != key[0] || strcmp(names[at], key) != 0)) at++;
-        if (at < count) {
-            fields[at] = member;
-        } else {
+        size_t tried = 0;
+        for (; tried < count && !is_short_name(names[at], member->key); tried++)
+            at = at + 1 < count ? at + 1 : 0;
+        if (tried == count) {
             warn_of_field(checker, member, (ens_string_list){names, count});
+            continue;
         }
+        fields[at] = member;
+        at = at + 1 < count ? at + 1 : 0;
     }
 }
 

@@ -68,7 +68,7 @@ static inline bool starts_token(char character) {
 }
 
 /* Half of a pretty-printed file is a line end and an indent, so those are quick. */
-static inline const char *skip_blank(const char *at) {
+static ENS_ALWAYS_INLINE const char *skip_blank(const char *at) {
     if (starts_token(*at)) return at;
     at += *at == '\r';
     at += *at == '\n';
@@ -168,7 +168,8 @@ static inline size_t count_plain(const char *start) {
     }
 }
 
-static inline const char *share_string(json_reader *reader, const char *start, size_t length) {
+static ENS_ALWAYS_INLINE const char *share_string(json_reader *reader, const char *start,
+                                                  size_t length) {
     if (length >= 16) return ens_arena_text(&reader->doc->arena, start, length);
     uint64_t first = ens_word_at(start), second = 0;
     if (length < 8) {
@@ -185,7 +186,8 @@ static inline const char *share_string(json_reader *reader, const char *start, s
     return recent->text;
 }
 
-static inline const char *read_string(json_reader *reader, const char *quote, const char **string) {
+static ENS_ALWAYS_INLINE const char *read_string(json_reader *reader, const char *quote,
+                                                 const char **string) {
     size_t length = count_plain(quote + 1);
     if (quote[1 + length] != '"') return read_escaped_string(reader, quote, string);
     *string = share_string(reader, quote + 1, length);
@@ -198,8 +200,14 @@ static bool note_duplicate(json_reader *reader, const ens_json *member) {
 
 static bool find_duplicates(json_reader *reader, const ens_json *members, size_t count) {
     if (count <= MOST_KEYS_COMPARED) {
-        for (size_t i = 1; i < count; i++) {
+        /* A bit for how each key starts spares nearly every comparison. */
+        uint64_t starts = 0;
+        for (size_t i = 0; i < count; i++) {
             const char *key = members[i].key;
+            uint64_t start = UINT64_C(1) << ((unsigned char)key[0] & 63);
+            bool may_repeat = (starts & start) != 0;
+            starts |= start;
+            if (!may_repeat) continue;
             size_t j = 0;
             while (j < i && (members[j].key[0] != key[0] || strcmp(members[j].key, key) != 0)) j++;
             if (j < i && !note_duplicate(reader, &members[i])) return false;
@@ -240,8 +248,8 @@ static const char *read_word(const char *at, ens_json *value) {
 static const char *read_items(json_reader *reader, const char *opened, int depth);
 
 /* Adds the value to the open items. */
-static inline const char *read_value(json_reader *reader, const char *key, const char *at,
-                                     const char *opened, int depth) {
+static ENS_ALWAYS_INLINE const char *read_value(json_reader *reader, const char *key,
+                                                const char *at, const char *opened, int depth) {
     if (!ens_array_reserve(&reader->doc->arena.alloc, &reader->open, reader->open.count + 1)) {
         return stop_for_memory(reader);
     }
@@ -263,8 +271,8 @@ static inline const char *read_value(json_reader *reader, const char *key, const
 }
 
 /* Returns the start of the member's value. */
-static inline const char *read_key(json_reader *reader, const char *at, const char *opened,
-                                   const char **key) {
+static ENS_ALWAYS_INLINE const char *read_key(json_reader *reader, const char *at,
+                                              const char *opened, const char **key) {
     if (*at != '"') return stop_reading(reader, ENS_WANTED_KEY, at, opened);
     at = read_string(reader, at, key);
     if (!at) return NULL;

@@ -29,6 +29,11 @@ static inline const ens_json *ens_json_first(const ens_json *container) {
                                                                               : NULL;
 }
 
+/* Says that a small object will soon be read. What it holds lies just before its members. */
+static inline void ens_json_prefetch(const ens_json *object) {
+    ens_prefetch(ens_json_first(object), -320, 192);
+}
+
 /* Runs over the items of an array or the members of an object; over nothing for anything else. */
 #define ENS_JSON_EACH(item, container)                                                             \
     for (const ens_json *item = ens_json_first(container),                                         \
