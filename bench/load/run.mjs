@@ -65,14 +65,13 @@ mkdirSync(folder, { recursive: true });
 
 /** @type {Level[]} */
 const levels = [smallCount, 10 * smallCount].map((pieces) => {
-  const path = join(folder, `town-${pieces}.json`);
-  writeLevel(path, kit, pieces);
-  return { pieces, path, ours: [], peer: [] };
+  return { pieces, path: join(folder, `town-${pieces}.json`), ours: [], peer: [] };
 });
 
-// Every round runs all four, so that a slow spell of the machine falls on all alike.
-for (let round = 0; round < runCount; round++) {
-  for (const level of levels) {
+// The sides take turns, so that a slow spell of the machine falls on both alike.
+for (const level of levels) {
+  writeLevel(level.path, kit, level.pieces);
+  for (let round = 0; round < runCount; round++) {
     const ours = run(ourProgram, level.path);
     const peer = run(process.execPath, '--max-old-space-size=8192', peerScript, level.path);
     insistOnAgreement(ours, peer, level.pieces);
