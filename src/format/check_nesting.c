@@ -248,8 +248,10 @@ static ens_instance *begin_instance(ens_level_check *check, const ens_nester *ne
     const ens_instance *outer = check->checker.instance;
     const ens_content_piece *piece = &check->content->pieces[nester->index];
     ens_instance *inner = ens_arena_copy(check->arena, outer, 1, sizeof *outer);
-    const char *prefix = ens_arena_format(check->arena, "%s/", piece->id);
+    size_t length = strlen(piece->id);
+    char *prefix = ens_arena_text(check->arena, piece->id, length + 1);
     if (!inner || !prefix) return NULL;
+    prefix[length] = '/';
     inner->outer = outer;
     inner->place = piece->source;
     inner->prefix = prefix;

@@ -182,13 +182,20 @@ static void keep_for_second_pass(ens_level_check *check, const ens_json *const *
     }
 }
 
+/* It grows by a new block and a copy: a tree is counted after its first few pieces, and only a new
+ * block gets large pages. */
 bool ens_reserve_pieces(ens_level_check *check, size_t count) {
     if (count <= check->piece_capacity) return true;
     ens_content *content = check->content;
-    return ens_allocated(&check->checker,
-                         ens_array_grow(&check->arena->alloc, &content->pieces,
-                                        &check->piece_capacity, count, sizeof(ens_content_piece)) &&
-                             ens_map_reserve(&content->piece_by_id, count));
+    size_t capacity = count > 2 * check->piece_capacity ? count : 2 * check->piece_capacity;
+    ens_content_piece *pieces = ens_alloc(&check->arena->alloc, capacity, sizeof *pieces);
+    if (!pieces) return ens_allocated(&check->checker, false);
+    if (content->piece_count > 0)
+        memcpy(pieces, content->pieces, content->piece_count * sizeof *pieces);
+    ens_free(&check->arena->alloc, content->pieces);
+    content->pieces = pieces;
+    check->piece_capacity = capacity;
+    return ens_allocated(&check->checker, ens_map_reserve(&content->piece_by_id, count));
 }
 
 /* Returns the piece's full id, if it has one, and puts any overrides into `fields` and `source`. */
