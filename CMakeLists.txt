@@ -18,8 +18,11 @@ include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
 ensemble_library(core)
-foreach(module base json format build vocab kit world physics presets render platform cli)
-  add_subdirectory(src/${module})
+foreach(module base json format build vocab kit world physics presets render ui editor platform
+    cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
+    add_subdirectory(src/${module})
+  endif()
 endforeach()
 add_subdirectory(tools)
 if(ENSEMBLE_BUILD_EXAMPLES)

@@ -67,6 +67,44 @@ typedef struct ens_camera {
  * else the ground and the water. An orthographic camera (give any positive height) stays one. */
 ens_camera ens_renderer_fit(const ens_renderer *renderer, ens_camera camera, double aspect);
 
+/* ---- Textures and overlays ------------------------------------------------------------------ */
+
+/* sRGB-encoded RGBA with its top row first, as seen by an overlay. All zero is no texture. */
+typedef struct ens_texture {
+    uint32_t slot, generation;
+} ens_texture;
+
+/* A transparent one, or none after a problem. The renderer frees those that you do not. */
+ens_texture ens_texture_make(ens_renderer *renderer, int width, int height, ens_report *report);
+void ens_texture_free(ens_renderer *renderer, ens_texture texture);
+
+/* Replaces the texels from (x, y) on. False if they do not fit, or for a stale texture. */
+bool ens_texture_write(ens_renderer *renderer, ens_texture texture, int x, int y,
+                       const ens_pixels *pixels);
+
+typedef struct ens_overlay_vertex {
+    float at[3];
+    float uv[2];      /* (0, 0) is the texture's top left corner */
+    uint8_t color[4]; /* sRGB and opacity; it multiplies the texture */
+} ens_overlay_vertex;
+
+typedef enum ens_overlay_space {
+    ENS_ON_SCREEN, /* pixels from the top left corner; Z is unused */
+    ENS_IN_FRONT,  /* metres from `origin`, over all that is drawn before it */
+    ENS_IN_SCENE   /* the same, but hidden by nearer draws */
+} ens_overlay_space;
+
+/* Unlit, two-sided triangles, blended in the order given: handles, labels and panels. */
+typedef struct ens_overlay {
+    ens_overlay_space space;
+    const ens_overlay_vertex *vertices; /* three a triangle */
+    size_t vertex_count;
+    ens_texture texture;  /* none: white */
+    ens_vec3 origin;      /* keep it near the vertices, which have only a float's precision */
+    float hidden_opacity; /* in the scene: how much of what is hidden still shows */
+    int clip[4];          /* x, y, width and height, in pixels; all zero: no clipping */
+} ens_overlay;
+
 /* ---- Frames --------------------------------------------------------------------------------- */
 
 #define ENS_MAX_FRAME_SIDE 8192
@@ -82,6 +120,16 @@ typedef struct ens_frame {
     bool supersample;
     /* Shades creases and corners, on a scale that follows the distance to the target. */
     bool ambient_occlusion;
+    ens_texture target; /* if there is one, it gets the picture in place of `framebuffer` */
+    const ens_overlay *overlays;
+    size_t overlay_count;
+    const uint64_t *outlined; /* the ids of draws that get a rim, also where they are hidden */
+    size_t outlined_count;
+    bool no_shadows, wireframe;
+    bool no_scene; /* only overlays on the screen are drawn, over black */
+    /* The draws, the environment and the camera are those of the last frame that had a scene, so
+     * the renderer may put the overlays on the picture that it kept. */
+    bool same_scene;
 } ens_frame;
 
 /* False after "bad-frame", "graphics-failed" or "out-of-memory". */

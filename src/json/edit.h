@@ -11,4 +11,21 @@
 bool ens_json_edit(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_buffer *text,
                    ens_report *report);
 
+/* Replaces `removed` bytes at an offset of a UTF-8 text. In a list, they are in order, do not
+ * overlap, and their offsets are those from before all of them. */
+typedef struct ens_splice {
+    size_t at, removed;
+    const char *text;
+    size_t size;
+} ens_splice;
+
+typedef struct ens_splice_list {
+    const ens_splice *items;
+    size_t count;
+} ens_splice_list;
+
+/* What ens_json_edit would do, in the arena, at a cost that follows the edits and not the text. */
+bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_arena *arena,
+                      ens_splice_list *splices, ens_report *report);
+
 #endif
