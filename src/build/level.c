@@ -3,7 +3,7 @@
 
 #include "base/report.h"
 #include "build/scene.h"
-#include "json/edit.h"
+#include "format/splice.h"
 
 static bool copy_description(ens_level *level, const ens_load_desc *desc) {
     ens_arena *arena = &level->arena;
@@ -40,18 +40,22 @@ static void run_domain_checks(ens_content *content, ens_report *report) {
     ens_dispose(scene);
 }
 
-/* Takes over `doc`, which may be NULL. `found` holds the problems from reading it. */
+/* Takes over `doc`, which may be NULL. `found` holds the problems from reading it. A content
+ * takes those over too, so `found` is left with problems only where there is none. */
 static ens_content *check_text(const ens_level *level, ens_json_doc *doc, ens_stamp file,
                                ens_stamp_set *seen, ens_report *found) {
     ens_content *content =
         doc ? ens_content_make(&level->desc, doc, level->content, seen, found) : NULL;
     if (!content) return NULL;
     run_domain_checks(content, found);
-    content->error_count = found->errors;
     if (!ens_stamp_set_add(&content->shelf.files, file)) ens_report_out_of_memory(found);
-    if (!found->out_of_memory) return content;
-    ens_content_release(content);
-    return NULL;
+    if (found->out_of_memory) {
+        ens_content_release(content);
+        return NULL;
+    }
+    content->problems = *found;
+    *found = (ens_report){.alloc = found->alloc};
+    return content;
 }
 
 static void take_content(ens_level *level, ens_content *content) {
@@ -60,9 +64,9 @@ static void take_content(ens_level *level, ens_content *content) {
     ens_stamp_set_free(&level->refused);
 }
 
-static bool hand_over_problems(ens_report *found, ens_report *report) {
+static bool hand_over_problems(const ens_content *content, ens_report *found, ens_report *report) {
     bool had_run_out = report && report->out_of_memory;
-    ens_report_append(report, found);
+    ens_report_append(report, content ? &content->problems : found);
     ens_report_free(found);
     return !report || had_run_out || !report->out_of_memory;
 }
@@ -87,7 +91,7 @@ ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
                             ? ens_json_parse(alloc, path, desc->text, desc->text_size, &found)
                             : ens_json_load(&desc->env, path, &found);
     level->content = check_text(level, doc, level->file, NULL, &found);
-    if (hand_over_problems(&found, report) && level->content) return level;
+    if (hand_over_problems(level->content, &found, report) && level->content) return level;
     ens_unload(level);
     return NULL;
 }
@@ -125,7 +129,7 @@ bool ens_level_is_stale(const ens_level *level) {
                                   &level->desc.env);
 }
 
-bool ens_level_reload(ens_level *level, ens_report *report) {
+static bool read_again(ens_level *level, bool takes_errors, ens_report *report) {
     if (!level) return false;
     const ens_env *env = &level->desc.env;
     ens_report found = {.alloc = env->alloc};
@@ -136,9 +140,9 @@ bool ens_level_reload(ens_level *level, ens_report *report) {
     ens_content *content = check_text(level, doc, file, &seen, &found);
 
     bool had_memory = !found.out_of_memory;
-    had_memory &= hand_over_problems(&found, report);
-    bool is_taken =
-        had_memory && content && (content->error_count == 0 || level->content->error_count > 0);
+    had_memory &= hand_over_problems(content, &found, report);
+    takes_errors |= level->content->problems.errors > 0;
+    bool is_taken = had_memory && content && (takes_errors || content->problems.errors == 0);
     if (is_taken) {
         take_content(level, content);
         level->file = file;
@@ -154,23 +158,66 @@ bool ens_level_reload(ens_level *level, ens_report *report) {
     return is_taken;
 }
 
-bool ens_level_edit(ens_level *level, const ens_edit *edits, size_t count, ens_report *report) {
-    if (!level) return false;
-    ens_json_doc *old = level->content->doc, *doc = NULL;
+bool ens_level_reload(ens_level *level, ens_report *report) {
+    return read_again(level, false, report);
+}
+
+bool ens_level_reread(ens_level *level, ens_report *report) {
+    return read_again(level, true, report);
+}
+
+const ens_report *ens_level_problems(ens_level *level) {
+    return &level->content->problems;
+}
+
+const char *ens_level_text(ens_level *level, size_t *size) {
+    const ens_buffer *text = &level->content->doc->text;
+    if (size) *size = text->size;
+    return text->bytes;
+}
+
+void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_buffer *out) {
+    ens_buffer_add(out, level->content->doc->text.bytes + at, size);
+}
+
+bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,
+                       ens_splice_list *splices, ens_report *report) {
+    return ens_json_splices(level->content->doc, edits, count, arena, splices, report);
+}
+
+/* `problems` gets all that the level then has, and `report` the cause of a failure. */
+static bool splice_level(ens_level *level, ens_splice_list splices, ens_report *problems,
+                         ens_report *report) {
+    ens_json_doc *old = level->content->doc;
+    if (!ens_splices_fit(splices, old->text.size))
+        return ens_report_error(report, "bad-edit", old->file, "the changes do not fit the text");
     ens_report found = {.alloc = level->arena.alloc};
     ens_buffer text = {.alloc = level->arena.alloc};
-    if (ens_json_edit(old, edits, count, &text, &found)) {
-        doc = ens_json_adopt(old->file, &text, &found);
-    }
-    ens_buffer_free(&text);
+    ens_add_spliced(&text, old->text.bytes, 0, old->text.size, splices);
+    ens_json_doc *doc = ens_json_adopt(old->file, &text, &found);
     if (doc) doc->encoding = old->encoding;
     ens_content *content = check_text(level, doc, level->file, NULL, &found);
-    if (!hand_over_problems(&found, report) || !content) {
+    if (!hand_over_problems(content, &found, content ? problems : report) || !content) {
         ens_content_release(content);
         return false;
     }
     take_content(level, content);
     return true;
+}
+
+bool ens_level_splice(ens_level *level, const ens_splice *splices, size_t count,
+                      ens_report *report) {
+    return level && splice_level(level, (ens_splice_list){splices, count}, NULL, report);
+}
+
+bool ens_level_edit(ens_level *level, const ens_edit *edits, size_t count, ens_report *report) {
+    if (!level) return false;
+    ens_arena arena = {.alloc = level->arena.alloc};
+    ens_splice_list splices;
+    bool is_done = ens_level_splices(level, edits, count, &arena, &splices, report) &&
+                   splice_level(level, splices, report, report);
+    ens_arena_free(&arena);
+    return is_done;
 }
 
 bool ens_level_save(ens_level *level, ens_report *report) {

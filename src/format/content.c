@@ -63,6 +63,7 @@ void ens_content_release(ens_content *content) {
     ens_array_free(alloc, &content->libraries);
     ens_array_free(alloc, &content->meshes);
     ens_map_free(&content->piece_by_id);
+    ens_report_free(&content->problems);
     ens_project_free(&content->project);
     ens_shelf_free(&content->shelf);
     ens_json_free(content->doc);

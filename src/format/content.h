@@ -72,7 +72,7 @@ typedef struct ens_content {
     ens_json_doc *doc; /* its arena holds all that has no owner below */
     ens_shelf shelf;
     ens_project project;
-    size_t error_count;
+    ens_report problems;
 
     ENS_ARRAY(ens_json_doc *) other_docs; /* nested ensembles, and kits' notes */
     const ens_instance *top;              /* the ensemble: `doc`, unless that is an encounter */

@@ -10,6 +10,16 @@
 bool ens_level_splice(ens_level *level, const ens_splice *splices, size_t count,
                       ens_report *report);
 
+/* The level's own text, in UTF-8 and ending in a NUL, and valid until the level next changes. The
+ * whole of it may cost a pass over it, so where a range will do, ask for that: it is appended to
+ * `out`. Read the text only through these two, and never through level->content->doc->text. */
+const char *ens_level_text(ens_level *level, size_t *size);
+void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_buffer *out);
+
+/* ens_json_splices for the level's own text. */
+bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,
+                       ens_splice_list *splices, ens_report *report);
+
 /* Every problem that checking found in the level as it is now, as ens_load would list them. Valid
  * until the level next changes. */
 const ens_report *ens_level_problems(ens_level *level);

@@ -437,27 +437,30 @@ static int compare_splices(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static void apply_splices(text_editor *editor, ens_buffer *out) {
+/* Puts the splices in order, in the arena. */
+static ens_splice_list list_splices(text_editor *editor, ens_arena *arena) {
     text_splice *splices = editor->splices.items;
-    size_t count = editor->splices.count, copied = 0;
+    size_t count = editor->splices.count, reached = 0;
     for (size_t i = 0; i < count; i++) {
         size_t added_end = i + 1 < count ? splices[i + 1].added_from : editor->added.size;
         splices[i].added_size = added_end - splices[i].added_from;
     }
     ens_sort(splices, count, sizeof *splices, compare_splices);
-    const char *added = ens_buffer_text(&editor->added);
+    ens_splice *list = ENS_NEW(arena, ens_splice, count);
+    const char *added = ens_arena_text(arena, ens_buffer_text(&editor->added), editor->added.size);
+    if (!list || !added) return (ens_splice_list){0};
     for (size_t i = 0; i < count; i++) {
         /* Two removals may both claim the white space between them. */
-        text_span old = splices[i].old;
-        if (old.start > copied) ens_buffer_add(out, editor->text + copied, old.start - copied);
-        ens_buffer_add(out, added + splices[i].added_from, splices[i].added_size);
-        if (old.end > copied) copied = old.end;
+        size_t start = splices[i].old.start > reached ? splices[i].old.start : reached;
+        reached = splices[i].old.end > start ? splices[i].old.end : start;
+        list[i] = (ens_splice){start, reached - start, added + splices[i].added_from,
+                               splices[i].added_size};
     }
-    ens_buffer_add(out, editor->text + copied, editor->doc->text.size - copied);
+    return (ens_splice_list){list, count};
 }
 
-bool ens_json_edit(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_buffer *text,
-                   ens_report *report) {
+bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_arena *arena,
+                      ens_splice_list *splices, ens_report *report) {
     text_editor editor = {.doc = doc,
                           .text = doc->text.bytes,
                           .line_end = ens_json_line_end(doc),
@@ -467,14 +470,47 @@ bool ens_json_edit(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_b
     const ens_planned_edit *plans = ens_plan_edits(doc, edits, count, &editor.arena, report);
     bool is_done = plans && make_splices(&editor, plans, count);
     bool has_memory = !editor.arena.failed && !editor.added.failed;
-    size_t size_before = text->size;
-    if (is_done && has_memory) apply_splices(&editor, text);
-    if (!has_memory || text->failed) {
-        ens_buffer_truncate(text, size_before);
-        is_done = ens_report_out_of_memory(report);
-    }
+    *splices = is_done && has_memory ? list_splices(&editor, arena) : (ens_splice_list){0};
+    if (!has_memory || (is_done && !splices->items)) is_done = ens_report_out_of_memory(report);
     ens_array_free(&editor.arena.alloc, &editor.splices);
     ens_buffer_free(&editor.added);
     ens_arena_free(&editor.arena);
+    return is_done;
+}
+
+bool ens_splices_fit(ens_splice_list splices, size_t text_size) {
+    size_t reached = 0;
+    for (size_t i = 0; i < splices.count; i++) {
+        const ens_splice *next = &splices.items[i];
+        if (next->at < reached || next->at > text_size || next->removed > text_size - next->at)
+            return false;
+        reached = next->at + next->removed;
+    }
+    return true;
+}
+
+void ens_add_spliced(ens_buffer *out, const char *text, size_t from, size_t to,
+                     ens_splice_list splices) {
+    for (size_t i = 0; i < splices.count; i++) {
+        const ens_splice *next = &splices.items[i];
+        ens_buffer_add(out, text + from, next->at - from);
+        ens_buffer_add(out, next->text, next->size);
+        from = next->at + next->removed;
+    }
+    ens_buffer_add(out, text + from, to - from);
+}
+
+bool ens_json_edit(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_buffer *text,
+                   ens_report *report) {
+    ens_arena arena = {.alloc = doc->arena.alloc};
+    ens_splice_list splices;
+    size_t size_before = text->size;
+    bool is_done = ens_json_splices(doc, edits, count, &arena, &splices, report);
+    if (is_done) ens_add_spliced(text, doc->text.bytes, 0, doc->text.size, splices);
+    if (text->failed) {
+        ens_buffer_truncate(text, size_before);
+        is_done = ens_report_out_of_memory(report);
+    }
+    ens_arena_free(&arena);
     return is_done;
 }

@@ -28,4 +28,11 @@ typedef struct ens_splice_list {
 bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_arena *arena,
                       ens_splice_list *splices, ens_report *report);
 
+/* Whether they are in order, apart, and inside a text of that size. */
+bool ens_splices_fit(ens_splice_list splices, size_t text_size);
+
+/* Appends the part of a text between two offsets, with the splices made. They all lie there. */
+void ens_add_spliced(ens_buffer *out, const char *text, size_t from, size_t to,
+                     ens_splice_list splices);
+
 #endif
