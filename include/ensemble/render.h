@@ -74,7 +74,8 @@ typedef struct ens_texture {
     uint32_t slot, generation;
 } ens_texture;
 
-/* A transparent one, or none after a problem. The renderer frees those that you do not. */
+/* A transparent one; or none after "bad-texture", "graphics-failed" or "out-of-memory". The
+ * renderer frees those that you do not. */
 ens_texture ens_texture_make(ens_renderer *renderer, int width, int height, ens_report *report);
 void ens_texture_free(ens_renderer *renderer, ens_texture texture);
 
@@ -120,7 +121,9 @@ typedef struct ens_frame {
     bool supersample;
     /* Shades creases and corners, on a scale that follows the distance to the target. */
     bool ambient_occlusion;
-    ens_texture target; /* if there is one, it gets the picture in place of `framebuffer` */
+    /* If there is one, it gets the picture from its top left corner on, in place of `framebuffer`.
+     * ens_render_pixels ignores both. */
+    ens_texture target;
     const ens_overlay *overlays;
     size_t overlay_count;
     const uint64_t *outlined; /* the ids of draws that get a rim, also where they are hidden */

@@ -10,7 +10,8 @@ set(shaders frame.glsl sky.glsl light.glsl lamps.glsl noise.glsl pattern.glsl ma
   scenery.glsl particles.glsl particles.vert.glsl particles.frag.glsl clouds.frag.glsl
   mesh.vert.glsl plane.vert.glsl screen.vert.glsl
   surface.frag.glsl depth.frag.glsl ground.frag.glsl water.frag.glsl shore.frag.glsl sky.frag.glsl
-  occlusion.frag.glsl blur.frag.glsl present.frag.glsl)
+  occlusion.frag.glsl blur.frag.glsl present.frag.glsl
+  overlay.vert.glsl overlay.frag.glsl layer.frag.glsl outline.frag.glsl)
 list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/shaders/)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shaders.inc)
 add_custom_command(OUTPUT ${embedded}
@@ -21,7 +22,8 @@ add_custom_command(OUTPUT ${embedded}
   VERBATIM)
 
 ensemble_library(render
-  batches.c camera.c catalog.c draws.c frame.c gl.c lamps.c lighting.c occlusion.c planes.c
-  programs.c renderer.c scenery.c shadows.c targets.c textures.c view.c weather.c ${embedded})
+  batches.c camera.c catalog.c draws.c frame.c gl.c lamps.c lighting.c occlusion.c outline.c
+  overlay_textures.c overlays.c planes.c programs.c renderer.c scenery.c shadows.c targets.c
+  textures.c view.c weather.c ${embedded})
 target_include_directories(ensemble_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(ensemble_render PUBLIC ensemble::kit PRIVATE ensemble_with_GLES)

@@ -18,13 +18,15 @@ static int compare_sorted(const void *a, const void *b) {
     return (left->draw > right->draw) - (left->draw < right->draw);
 }
 
-bool ens_batches_prepare(ens_renderer *renderer, ens_report *report) {
+bool ens_batches_prepare(ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
     size_t count = renderer->draws.count;
+    size_t most = count > frame->outlined_count ? count : frame->outlined_count;
     if (!ens_array_reserve(&renderer->alloc, &renderer->order, count) ||
-        !ens_array_reserve(&renderer->alloc, &renderer->chosen, count) ||
-        !ens_array_reserve(&renderer->alloc, &renderer->instances, count)) {
+        !ens_array_reserve(&renderer->alloc, &renderer->chosen, most) ||
+        !ens_array_reserve(&renderer->alloc, &renderer->instances, most)) {
         return ens_report_out_of_memory(report);
     }
+    if (frame->wireframe && !ens_gpu_catalog_add_edges(renderer, report)) return false;
     if (!renderer->order_is_stale) return true;
     for (uint32_t i = 0; i < count; i++) {
         double key = (double)ens_batch_key(&renderer->draws.items[i]);
@@ -42,7 +44,8 @@ static bool is_shadow_map(ens_pass pass) {
 }
 
 static bool is_depth_only(ens_pass pass) {
-    return is_shadow_map(pass) || pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OCCLUDERS;
+    return is_shadow_map(pass) || pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OCCLUDERS ||
+           pass == ENS_PASS_OUTLINED;
 }
 
 static bool is_blended(ens_pass pass) {
@@ -82,6 +85,19 @@ static void choose(ens_painter *painter, const ens_view *view, ens_pass pass) {
     if (is_blended(pass)) {
         ens_sort(renderer->chosen.items, count, sizeof(ens_sorted_draw), compare_sorted);
     }
+}
+
+static void choose_outlined(const ens_painter *painter) {
+    ens_renderer *renderer = painter->renderer;
+    size_t count = 0;
+    for (size_t i = 0; i < painter->frame->outlined_count; i++) {
+        const ens_gpu_draw *draw = ens_draws_find(renderer, painter->frame->outlined[i]);
+        if (!draw || !ens_view_sees(&painter->camera, draw->bounds)) continue;
+        uint32_t index = (uint32_t)(draw - renderer->draws.items);
+        renderer->chosen.items[count++] = (ens_sorted_draw){(double)ens_batch_key(draw), index};
+    }
+    renderer->chosen.count = count;
+    ens_sort(renderer->chosen.items, count, sizeof(ens_sorted_draw), compare_sorted);
 }
 
 static const ens_gpu_draw *chosen_draw(const ens_renderer *renderer, size_t index) {
@@ -143,6 +159,7 @@ static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw
     for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
         if (geometry->textures[slot] && geometry->textures[slot]->name) maps |= 1U << slot;
     }
+    if (pass == ENS_PASS_OUTLINED && alpha == ENS_ALPHA_BLEND) return 0;
     if (is_depth_only(pass)) {
         return alpha == ENS_ALPHA_OPAQUE ? 0
                                          : ENS_WITH_MASK | (maps & 1U << ENS_TEXTURE_BASE_COLOR);
@@ -152,6 +169,7 @@ static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw
     if (alpha == ENS_ALPHA_MASK) features |= ENS_WITH_MASK;
     if (alpha == ENS_ALPHA_BLEND) features |= ENS_WITH_BLEND;
     if (geometry->material.unlit) features |= ENS_WITH_UNLIT;
+    if (painter->frame->wireframe) features |= ENS_WITH_UNLIT | ENS_WITH_WIRE;
     if (draw->patterned) features |= ENS_WITH_PATTERN;
     if (view->mirrored) features |= ENS_WITH_CLIP;
     if (painter->has_openness && pass == ENS_PASS_OPAQUE) features |= ENS_WITH_OPENNESS;
@@ -197,17 +215,22 @@ static bool paint_batch(ens_painter *painter, const ens_view *view, ens_pass pas
     bind_vertices(renderer, draw, first);
 
     GLsizei indices = (GLsizei)(3 * geometry->triangle_count);
-    bool two_sides =
-        geometry->material.double_sided || is_shadow_map(pass) || pass == ENS_PASS_SHALLOWS;
+    bool two_sides = geometry->material.double_sided || is_shadow_map(pass) ||
+                     pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OUTLINED;
     bool backs_first = two_sides && is_blended(pass);
     gl->FrontFace(draw->mirrored != view->mirrored ? GL_CW : GL_CCW);
     ens_gl_switch(gl, GL_CULL_FACE, !two_sides || backs_first);
-    if (backs_first) {
+    GLenum shape = GL_TRIANGLES;
+    if (painter->frame->wireframe && !is_depth_only(pass)) {
+        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->edges);
+        shape = GL_LINES;
+        indices *= 2;
+    } else if (backs_first) {
         gl->CullFace(GL_FRONT);
-        gl->DrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+        gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
         gl->CullFace(GL_BACK);
     }
-    gl->DrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+    gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
     if (view == &painter->camera && !is_depth_only(pass)) {
         renderer->stats.visible += count;
         renderer->stats.batches++;
@@ -231,7 +254,11 @@ static size_t batch_length(const ens_renderer *renderer, ens_pass pass, size_t f
 bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass) {
     const ens_renderer *renderer = painter->renderer;
     const ens_gl *gl = &renderer->gl;
-    choose(painter, view, pass);
+    if (pass == ENS_PASS_OUTLINED) {
+        choose_outlined(painter);
+    } else {
+        choose(painter, view, pass);
+    }
     if (renderer->chosen.count == 0) return true;
     upload_instances(painter);
     gl->BindVertexArray(renderer->mesh_layout);

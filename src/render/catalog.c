@@ -15,7 +15,7 @@ static const char *fault_of(const ens_model_primitive *primitive) {
         return "lacks positions, normals or indices";
     }
     if (primitive->triangle_count == 0) return "has no triangles";
-    if (primitive->triangle_count > INT32_MAX / 3) return "has too many triangles";
+    if (primitive->triangle_count > INT32_MAX / 6) return "has too many triangles";
     for (size_t i = 0; i < 3 * primitive->triangle_count; i++) {
         if (primitive->indices[i] >= primitive->vertex_count) return "has an index out of range";
     }
@@ -54,6 +54,15 @@ static void upload_vertices(const ens_renderer *renderer, ens_gpu_geometry *geom
     gl->BindVertexArray(0);
 }
 
+static bool copy_triangles(ens_renderer *renderer, ens_gpu_geometry *geometry,
+                           const ens_model_primitive *primitive, ens_report *report) {
+    size_t count = 3 * primitive->triangle_count;
+    geometry->triangles = ens_alloc(&renderer->alloc, count, sizeof(uint32_t));
+    if (!geometry->triangles) return ens_report_out_of_memory(report);
+    memcpy(geometry->triangles, primitive->indices, count * sizeof(uint32_t));
+    return true;
+}
+
 static bool take_material(ens_renderer *renderer, ens_gpu_geometry *geometry,
                           const ens_model_material *material, ens_report *report) {
     static const ens_model_material matt_white = {.base_color = {1, 1, 1, 1}, .roughness = 1};
@@ -77,6 +86,8 @@ static void release(ens_renderer *renderer, ens_gpu_geometry *geometry) {
     }
     renderer->gl.DeleteBuffers(1, &geometry->vertices);
     renderer->gl.DeleteBuffers(1, &geometry->indices);
+    renderer->gl.DeleteBuffers(1, &geometry->edges);
+    ens_free(&renderer->alloc, geometry->triangles);
     ens_free(&renderer->alloc, geometry->key);
     ens_free(&renderer->alloc, geometry);
 }
@@ -111,6 +122,7 @@ static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *sou
     };
     upload_vertices(renderer, geometry, primitive);
     if (!ens_gl_check(&renderer->gl, "uploading geometry", report) ||
+        !copy_triangles(renderer, geometry, primitive, report) ||
         !take_material(renderer, geometry, primitive->material, report)) {
         release(renderer, geometry);
         return NULL;
@@ -132,6 +144,28 @@ bool ens_gpu_catalog_prepare(ens_renderer *renderer, const ens_geometry_catalog 
         if (!geometry) return false;
         ens_map_put(&candidate->by_key, geometry->key, (uint32_t)candidate->list.count);
         candidate->list.items[candidate->list.count++] = geometry;
+    }
+    return true;
+}
+
+bool ens_gpu_catalog_add_edges(ens_renderer *renderer, ens_report *report) {
+    const ens_gl *gl = &renderer->gl;
+    gl->BindVertexArray(renderer->mesh_layout);
+    for (size_t i = 0; i < renderer->catalog.list.count; i++) {
+        ens_gpu_geometry *geometry = renderer->catalog.list.items[i];
+        if (geometry->edges) continue;
+        size_t count = 3 * geometry->triangle_count;
+        uint32_t(*edges)[2] = ens_alloc(&renderer->alloc, count, sizeof *edges);
+        if (!edges) return ens_report_out_of_memory(report);
+        for (size_t corner = 0; corner < count; corner++) {
+            edges[corner][0] = geometry->triangles[corner];
+            edges[corner][1] = geometry->triangles[corner % 3 == 2 ? corner - 2 : corner + 1];
+        }
+        gl->GenBuffers(1, &geometry->edges);
+        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->edges);
+        gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *edges), edges,
+                       GL_STATIC_DRAW);
+        ens_free(&renderer->alloc, edges);
     }
     return true;
 }

@@ -23,7 +23,7 @@ static void *find_id(uint64_t id, const void *items, size_t count, size_t size) 
     return count ? bsearch(&id, items, count, size, compare_ids) : NULL;
 }
 
-static ens_gpu_draw *find_draw(const ens_renderer *renderer, uint64_t id) {
+ens_gpu_draw *ens_draws_find(const ens_renderer *renderer, uint64_t id) {
     return find_id(id, renderer->draws.items, renderer->draws.count, sizeof(ens_gpu_draw));
 }
 
@@ -130,7 +130,7 @@ static bool prepare_delta(ens_renderer *renderer, const ens_envelope *envelope, 
                           ens_report *report) {
     size_t most = renderer->draws.count;
     for (size_t i = 0; i < next->draws.count; i++) {
-        most += !find_draw(renderer, next->draws.items[i].id);
+        most += !ens_draws_find(renderer, next->draws.items[i].id);
     }
     if (!ens_array_reserve(&renderer->alloc, &renderer->draws, most) ||
         !ens_array_reserve(&renderer->alloc, &next->removed, envelope->removed_count)) {
@@ -232,7 +232,7 @@ static void commit_delta(ens_renderer *renderer, change *next) {
     size_t added = 0;
     for (size_t i = 0; i < next->draws.count; i++) {
         const ens_gpu_draw *draw = &next->draws.items[i];
-        ens_gpu_draw *old = find_draw(renderer, draw->id);
+        ens_gpu_draw *old = ens_draws_find(renderer, draw->id);
         if (!old || ens_batch_key(old) != ens_batch_key(draw)) renderer->order_is_stale = true;
         if (old) {
             release_pose(renderer, old);
@@ -281,6 +281,9 @@ bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
         (is_delta ? commit_delta : commit_baseline)(renderer, &next);
         if (!is_delta || envelope->environment) {
             commit_environment(renderer, envelope->environment, &next);
+        }
+        if (!is_delta || envelope->environment || envelope->draw_count || envelope->removed_count) {
+            renderer->kept.is_current = false;
         }
         renderer->time = envelope->time;
     }

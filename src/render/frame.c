@@ -26,7 +26,7 @@ bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 
     /* The triangle lies on the far plane, so the sky fills only what is still empty. */
     ens_gl_switch(gl, GL_DEPTH_TEST, shader == ENS_SHADER_SKY);
     gl->DepthMask(GL_FALSE);
-    gl->Disable(GL_BLEND);
+    ens_gl_switch(gl, GL_BLEND, shader == ENS_SHADER_OUTLINE || shader == ENS_SHADER_LAYER);
     gl->Disable(GL_CULL_FACE);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
     gl->BindVertexArray(painter->renderer->empty_layout);
@@ -42,9 +42,10 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
     ens_target_desc scene = resolved;
     scene.samples = renderer->samples;
     bool has_water = ens_view_sees(camera, painter->water);
+    bool has_occlusion = frame->ambient_occlusion && !frame->wireframe;
     if (!ens_paint_shadows(painter) || !ens_paint_land_shadows(painter) ||
         !ens_prepare_lamps(painter) || (has_water && !ens_prepare_water(painter)) ||
-        (frame->ambient_occlusion && !ens_paint_occlusion(painter, frame->width, frame->height)) ||
+        (has_occlusion && !ens_paint_occlusion(painter, frame->width, frame->height)) ||
         !ens_target_use(renderer, ENS_TARGET_RESOLVED, resolved, painter->report) ||
         !ens_target_use(renderer, ENS_TARGET_SCENE, scene, painter->report)) {
         return false;
@@ -58,15 +59,35 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
            ens_paint_draws(painter, camera, ENS_PASS_BLENDED) && ens_paint_particles(painter);
 }
 
-static bool present(ens_painter *painter, const ens_frame *frame, bool top_row_first) {
+void ens_paint_output(const ens_painter *painter) {
+    const ens_gl *gl = &painter->renderer->gl;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, painter->framebuffer);
+    gl->Viewport(0, 0, painter->frame->width, painter->frame->height);
+}
+
+void ens_paint_within(const ens_painter *painter, double left, double top, double right,
+                      double bottom) {
+    const ens_gl *gl = &painter->renderer->gl;
+    int width = painter->frame->width, height = painter->frame->height;
+    int x = (int)ens_clamp(left, 0, width), end_x = (int)ens_clamp(right, x, width);
+    int y = (int)ens_clamp(top, 0, height), end_y = (int)ens_clamp(bottom, y, height);
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(x, painter->top_row_first ? y : height - end_y, end_x - x, end_y - y);
+}
+
+void ens_bind_kept_depth(ens_renderer *renderer) {
+    if (!renderer->kept.has_depth) ens_target_resolve(renderer, GL_DEPTH_BUFFER_BIT);
+    renderer->kept.has_depth = true;
+    ens_gl_bind_texture(&renderer->gl, ENS_UNIT_DEPTH, GL_TEXTURE_2D,
+                        renderer->targets[ENS_TARGET_RESOLVED].depth);
+}
+
+static bool present(ens_painter *painter) {
     const ens_renderer *renderer = painter->renderer;
-    const ens_gl *gl = &renderer->gl;
-    ens_target_resolve(renderer, GL_COLOR_BUFFER_BIT);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, frame->framebuffer);
-    gl->Viewport(0, 0, frame->width, frame->height);
-    ens_gl_bind_texture(gl, ENS_UNIT_COLOR, GL_TEXTURE_2D,
+    ens_paint_output(painter);
+    ens_gl_bind_texture(&renderer->gl, ENS_UNIT_COLOR, GL_TEXTURE_2D,
                         renderer->targets[ENS_TARGET_RESOLVED].color);
-    ens_float4 settings = ens_floats(top_row_first ? -1 : 1, 0, 0, 0);
+    ens_float4 settings = ens_floats(painter->top_row_first ? -1 : 1, 0, 0, 0);
     return ens_paint_screen(painter, ENS_SHADER_PRESENT, &settings, 1);
 }
 
@@ -79,40 +100,113 @@ static bool check_frame(const ens_renderer *renderer, const ens_frame *frame, en
                          height);
         return false;
     }
-    return ens_camera_is_valid(&frame->camera) ||
-           ens_report_error(report, "bad-frame", NULL,
-                            "a camera needs finite numbers, a field of view from 0 to under 180 "
-                            "degrees and a height that is not negative");
+    if (!frame->no_scene && !ens_camera_is_valid(&frame->camera)) {
+        return ens_report_error(
+            report, "bad-frame", NULL,
+            "a camera needs finite numbers, a field of view from 0 to under 180 "
+            "degrees and a height that is not negative");
+    }
+    return ens_check_overlays(renderer, frame, report);
 }
 
-static bool paint(ens_renderer *renderer, const ens_frame *frame, bool top_row_first,
-                  ens_report *report) {
+static bool same_camera(const ens_camera *a, const ens_camera *b) {
+    return ens_vec3_equal(a->eye, b->eye) && ens_vec3_equal(a->target, b->target) &&
+           ens_vec3_equal(a->up, b->up) && a->fov == b->fov && a->ortho_height == b->ortho_height;
+}
+
+/* Whether only the time can make this frame's scene differ from the last one. */
+static bool is_kept(const ens_kept_scene *kept, const ens_frame *frame) {
+    const ens_frame *last = &kept->frame;
+    return kept->is_current && last->width == frame->width && last->height == frame->height &&
+           same_camera(&last->camera, &frame->camera) && last->supersample == frame->supersample &&
+           last->ambient_occlusion == frame->ambient_occlusion &&
+           last->no_shadows == frame->no_shadows && last->wireframe == frame->wireframe;
+}
+
+/* Leaves the scene in the resolved target. */
+static bool keep_scene(ens_painter *painter) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_frame *frame = painter->frame;
+    painter->has_shadow_maps = is_kept(&renderer->kept, frame);
+    if (painter->has_shadow_maps && frame->same_scene) {
+        painter->camera = renderer->kept.camera;
+        return true;
+    }
+    renderer->kept = (ens_kept_scene){0};
+    renderer->stats = (ens_render_stats){.draws = renderer->draws.count};
+    painter->camera =
+        ens_camera_view(renderer, &frame->camera, (double)frame->width / frame->height);
+    painter->focus = frame->camera.target;
+    painter->extent = ens_draws_bounds(renderer, false);
+    painter->land = ens_draws_bounds(renderer, true);
+    painter->water = ens_sea_bounds(&renderer->environment.water, painter->land);
+    ens_light_frame(painter);
+    ens_haze_frame(painter);
+    if (!paint_scene(painter, frame)) return false;
+    ens_target_resolve(renderer, GL_COLOR_BUFFER_BIT);
+    renderer->kept =
+        (ens_kept_scene){.is_current = true, .frame = *frame, .camera = painter->camera};
+    return true;
+}
+
+static bool paint_background(ens_painter *painter) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_gl *gl = &renderer->gl;
+    if (!painter->frame->no_scene) {
+        return ens_batches_prepare(renderer, painter->frame, painter->report) &&
+               keep_scene(painter) && present(painter) && ens_paint_outline(painter);
+    }
+    /* No shader reads the camera here, but WebGL wants every block of uniforms filled. */
+    painter->camera = (ens_view){.half_width = 1, .half_height = 1, .farthest = 1};
+    ens_paint_from(painter, &painter->camera);
+    ens_paint_output(painter);
+    ens_paint_within(painter, 0, 0, INFINITY, INFINITY);
+    gl->ClearColor(0, 0, 0, 1);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    gl->Disable(GL_SCISSOR_TEST);
+    return true;
+}
+
+static bool paint(ens_renderer *renderer, const ens_frame *frame, GLuint framebuffer,
+                  bool top_row_first, ens_report *report) {
     int half = renderer->largest_frame / 2;
     int scale = frame->supersample && frame->width <= half && frame->height <= half ? 2 : 1;
     ens_painter painter = {
         .renderer = renderer,
         .report = report,
+        .frame = frame,
+        .framebuffer = framebuffer,
+        .top_row_first = top_row_first,
         .width = frame->width * scale,
         .height = frame->height * scale,
-        .camera = ens_camera_view(renderer, &frame->camera, (double)frame->width / frame->height),
-        .focus = frame->camera.target,
-        .extent = ens_draws_bounds(renderer, false),
-        .land = ens_draws_bounds(renderer, true),
     };
-    painter.water = ens_sea_bounds(&renderer->environment.water, painter.land);
-    renderer->stats = (ens_render_stats){.draws = renderer->draws.count};
-    ens_light_frame(&painter);
-    ens_haze_frame(&painter);
-    bool painted = ens_batches_prepare(renderer, report) && paint_scene(&painter, frame) &&
-                   present(&painter, frame, top_row_first);
+    bool painted = paint_background(&painter) && ens_paint_overlays(&painter);
+    renderer->gl.Disable(GL_SCISSOR_TEST);
     renderer->gl.BindVertexArray(0);
-    return painted && ens_gl_check(&renderer->gl, "drawing", report);
+    painted = painted && ens_gl_check(&renderer->gl, "drawing", report);
+    if (!painted) renderer->kept.is_current = false;
+    return painted;
+}
+
+static bool paint_texture(ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
+    ens_overlay_texture *target = ens_overlay_texture_find(renderer, frame->target);
+    if (!target) return ens_report_error(report, "bad-frame", NULL, "the target has been freed");
+    if (frame->width > target->width || frame->height > target->height) {
+        return ens_report_error(report, "bad-frame", NULL,
+                                "a picture of %d by %d does not fit a target of %d by %d",
+                                frame->width, frame->height, target->width, target->height);
+    }
+    ens_overlay_texture_attach(renderer, target);
+    bool painted = paint(renderer, frame, renderer->texture_framebuffer, true, report);
+    ens_overlay_texture_attach(renderer, NULL);
+    return painted;
 }
 
 bool ens_render(ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
     if (!renderer || !check_frame(renderer, frame, report)) return false;
     ens_gl_begin(&renderer->gl);
-    return paint(renderer, frame, false, report);
+    if (frame->target.slot != 0) return paint_texture(renderer, frame, report);
+    return paint(renderer, frame, frame->framebuffer, false, report);
 }
 
 ens_pixels ens_render_pixels(ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
@@ -122,15 +216,15 @@ ens_pixels ens_render_pixels(ens_renderer *renderer, const ens_frame *frame, ens
     ens_gl_begin(gl);
     ens_target_desc target = {frame->width, frame->height, .color = GL_RGBA8};
     if (!ens_target_use(renderer, ENS_TARGET_PIXELS, target, report)) return none;
-    ens_frame offscreen = *frame;
-    offscreen.framebuffer = renderer->targets[ENS_TARGET_PIXELS].framebuffer;
-    if (!paint(renderer, &offscreen, true, report)) return none;
+    GLuint framebuffer = renderer->targets[ENS_TARGET_PIXELS].framebuffer;
+    if (!paint(renderer, frame, framebuffer, true, report)) return none;
 
     uint8_t *rgba = ens_alloc(&renderer->alloc, (size_t)frame->width * (size_t)frame->height, 4);
     if (!rgba) {
         ens_report_out_of_memory(report);
         return none;
     }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->ReadPixels(0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     if (!ens_gl_check(gl, "reading the picture back", report)) {
         ens_free(&renderer->alloc, rgba);

@@ -68,11 +68,13 @@
     X(PolygonOffset, POLYGONOFFSET)                                                                \
     X(ReadPixels, READPIXELS)                                                                      \
     X(RenderbufferStorageMultisample, RENDERBUFFERSTORAGEMULTISAMPLE)                              \
+    X(Scissor, SCISSOR)                                                                            \
     X(ShaderSource, SHADERSOURCE)                                                                  \
     X(TexImage2D, TEXIMAGE2D)                                                                      \
     X(TexParameteri, TEXPARAMETERI)                                                                \
     X(TexStorage2D, TEXSTORAGE2D)                                                                  \
     X(TexStorage3D, TEXSTORAGE3D)                                                                  \
+    X(TexSubImage2D, TEXSUBIMAGE2D)                                                                \
     X(Uniform1i, UNIFORM1I)                                                                        \
     X(Uniform4fv, UNIFORM4FV)                                                                      \
     X(UniformBlockBinding, UNIFORMBLOCKBINDING)                                                    \

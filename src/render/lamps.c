@@ -74,6 +74,7 @@ static void choose_lamps(const ens_painter *painter, choice *chosen) {
         chosen->lamps[slot] = &environment->lights[i];
         if (chosen->count < ENS_MAX_LIGHTS) chosen->count++;
     }
+    if (!ens_frame_has_shadows(painter->frame)) return;
     for (size_t i = 0; i < chosen->count && chosen->shadowed < ENS_MAX_SHADOWED_LIGHTS; i++) {
         const ens_light *light = chosen->lamps[i];
         if (!light->cast_shadow || light->kind == ENS_LIGHT_DIRECTIONAL) continue;
@@ -188,9 +189,7 @@ static bool paint_lamp_shadows(ens_painter *painter, const choice *chosen) {
             ens_view_matrix(&view, painter->camera.eye, painter->uniforms.lamp_from_place[layer]);
             gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0,
                                         layer);
-            ens_target_clear(gl);
-            ens_paint_from(painter, &view);
-            if (!ens_paint_draws(painter, &view, ENS_PASS_LAMP_CASTERS)) return false;
+            if (!ens_paint_shadow_map(painter, &view, ENS_PASS_LAMP_CASTERS)) return false;
         }
     }
     ens_gl_bind_texture(gl, ENS_UNIT_LAMP_SHADOWS, GL_TEXTURE_2D_ARRAY, target->depth);

@@ -24,6 +24,9 @@ static const struct {
     [ENS_SHADER_OCCLUSION] = {{screen_vert_glsl}, {occlusion_frag_glsl}},
     [ENS_SHADER_BLUR] = {{screen_vert_glsl}, {blur_frag_glsl}},
     [ENS_SHADER_PRESENT] = {{screen_vert_glsl}, {present_frag_glsl}},
+    [ENS_SHADER_OUTLINE] = {{screen_vert_glsl}, {outline_frag_glsl}},
+    [ENS_SHADER_OVERLAY] = {{overlay_vert_glsl}, {overlay_frag_glsl}},
+    [ENS_SHADER_LAYER] = {{screen_vert_glsl}, {layer_frag_glsl}},
 };
 
 /* In the order of the feature bits. */
@@ -37,6 +40,7 @@ static const char *const defines[] = {
     "#define LAMP_SHADOWS\n",   "#define LAND_SHADOWS\n",
     "#define HAZE\n",           "#define SCENERY\n",
     "#define COAST\n",          "#define NIGHT\n",
+    "#define WIRE\n",           "#define IN_SCENE\n",
 };
 
 /* In the order of the texture units. */

@@ -38,6 +38,9 @@ ens_renderer *ens_renderer_make(const ens_renderer_desc *desc, ens_report *repor
     gl.GenVertexArrays(1, &renderer->empty_layout);
     gl.GenBuffers(1, &renderer->instance_buffer);
     gl.GenBuffers(1, &renderer->uniform_buffer);
+    gl.GenVertexArrays(1, &renderer->overlay_layout);
+    gl.GenBuffers(1, &renderer->overlay_buffer);
+    gl.GenFramebuffers(1, &renderer->texture_framebuffer);
     return renderer;
 }
 
@@ -49,6 +52,10 @@ void ens_renderer_free(ens_renderer *renderer) {
     ens_gpu_catalog_free(renderer, &renderer->catalog);
     ens_programs_free(renderer);
     ens_targets_free(renderer);
+    ens_overlay_textures_free(renderer);
+    gl->DeleteFramebuffers(1, &renderer->texture_framebuffer);
+    gl->DeleteVertexArrays(1, &renderer->overlay_layout);
+    gl->DeleteBuffers(1, &renderer->overlay_buffer);
     gl->DeleteVertexArrays(1, &renderer->mesh_layout);
     gl->DeleteVertexArrays(1, &renderer->empty_layout);
     gl->DeleteBuffers(1, &renderer->instance_buffer);

@@ -41,6 +41,8 @@ typedef struct ens_gpu_geometry {
     size_t references; /* catalogs: the installed one and a candidate */
     uint32_t rank;     /* in the order of keys, so that no picture depends on a catalog's order */
     GLuint vertices, indices;
+    GLuint edges;        /* pairs of indices; 0 until a wireframe needs them */
+    uint32_t *triangles; /* a copy of the indices for that, as WebGL cannot map a buffer */
     size_t vertex_count, triangle_count;
     size_t offsets[ENS_ATTRIBUTES];
     GLint widths[ENS_ATTRIBUTES]; /* floats a vertex; 0: absent */
@@ -60,6 +62,7 @@ bool ens_gpu_catalog_prepare(ens_renderer *renderer, const ens_geometry_catalog 
 void ens_gpu_catalog_rank(ens_gpu_catalog *catalog);
 void ens_gpu_catalog_free(ens_renderer *renderer, ens_gpu_catalog *catalog);
 ens_gpu_geometry *ens_gpu_catalog_find(const ens_gpu_catalog *catalog, const char *key);
+bool ens_gpu_catalog_add_edges(ens_renderer *renderer, ens_report *report);
 ens_bounds ens_vertex_bounds(const float *positions, size_t count);
 
 /* ---- draws.c: what envelopes have said ---- */
@@ -77,6 +80,8 @@ typedef struct ens_gpu_draw {
 /* Applies all of it or none. `catalog` is the one that the draws will live under. */
 bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
                      const ens_envelope *envelope, ens_report *report);
+
+ens_gpu_draw *ens_draws_find(const ens_renderer *renderer, uint64_t id);
 
 /* Of all the scenery, or of all else. */
 ens_bounds ens_draws_bounds(const ens_renderer *renderer, bool scenery);
@@ -96,7 +101,10 @@ typedef enum ens_shader {
     ENS_SHADER_PARTICLES,
     ENS_SHADER_OCCLUSION,
     ENS_SHADER_BLUR,
-    ENS_SHADER_PRESENT
+    ENS_SHADER_PRESENT,
+    ENS_SHADER_OUTLINE,
+    ENS_SHADER_OVERLAY,
+    ENS_SHADER_LAYER
 } ens_shader;
 
 /* Each is a #define. The bits below these say which of the ens_texture_slot textures there are. */
@@ -113,7 +121,9 @@ enum {
     ENS_WITH_HAZE = ENS_WITH_MASK << 9,
     ENS_WITH_SCENERY = ENS_WITH_MASK << 10,
     ENS_WITH_COAST = ENS_WITH_MASK << 11,
-    ENS_WITH_NIGHT = ENS_WITH_MASK << 12
+    ENS_WITH_NIGHT = ENS_WITH_MASK << 12,
+    ENS_WITH_WIRE = ENS_WITH_MASK << 13,
+    ENS_WITH_SCENE_DEPTH = ENS_WITH_MASK << 14
 };
 
 /* Texture units, after those of the ens_texture_slot textures. */
@@ -169,6 +179,9 @@ typedef enum ens_target_name {
     ENS_TARGET_GRAINY,
     ENS_TARGET_OPENNESS,
     ENS_TARGET_PIXELS,
+    ENS_TARGET_OUTLINED,
+    ENS_TARGET_LAYER,
+    ENS_TARGET_LAYER_RESOLVED,
     ENS_TARGETS
 } ens_target_name;
 
@@ -185,6 +198,23 @@ void ens_target_resolve(const ens_renderer *renderer, GLbitfield buffers);
 void ens_bind_scene_depth(const ens_renderer *renderer);
 void ens_targets_free(ens_renderer *renderer);
 
+/* ---- overlay_textures.c: what an ens_texture stands for ---- */
+
+typedef struct ens_overlay_texture {
+    GLuint name; /* 0 in a free slot */
+    uint32_t generation;
+    int width, height;
+    bool has_mipmaps; /* of what it holds now */
+} ens_overlay_texture;
+
+/* NULL for none, and for a stale one. */
+ens_overlay_texture *ens_overlay_texture_find(const ens_renderer *renderer, ens_texture texture);
+
+/* Binds a framebuffer that draws into it. NULL lets go of it again. */
+void ens_overlay_texture_attach(const ens_renderer *renderer, ens_overlay_texture *texture);
+void ens_overlay_texture_bind(const ens_gl *gl, ens_overlay_texture *texture, bool may_shrink);
+void ens_overlay_textures_free(ens_renderer *renderer);
+
 /* ---- The renderer ---- */
 
 typedef struct ens_sorted_draw {
@@ -200,12 +230,23 @@ typedef struct ens_lamp_grid {
     uint32_t cells[ENS_LAMP_GRID_SIDE][ENS_LAMP_GRID_SIDE][ENS_MAX_LIGHTS / 32];
 } ens_lamp_grid;
 
+/* The last scene, whose colour, depth and shadow maps are still in their targets. */
+typedef struct ens_kept_scene {
+    bool is_current; /* no draw and no light has changed since */
+    bool has_depth;  /* in the resolved target */
+    ens_frame frame; /* its pointers are stale */
+    ens_view camera;
+} ens_kept_scene;
+
 struct ens_renderer {
     ens_allocator alloc;
     ens_gl gl;
     int samples, largest_texture, largest_frame;
     GLuint mesh_layout, empty_layout, instance_buffer, uniform_buffer;
+    GLuint overlay_layout, overlay_buffer, texture_framebuffer;
     ens_target targets[ENS_TARGETS];
+    ens_kept_scene kept;
+    ENS_ARRAY(ens_overlay_texture) overlay_textures; /* a handle's slot counts these from 1 */
     ENS_ARRAY(ens_program) programs;
 
     ENS_ARRAY(ens_gpu_texture *) textures;
@@ -235,16 +276,20 @@ static inline double ens_shader_time(const ens_renderer *renderer) {
 typedef struct ens_painter {
     ens_renderer *renderer;
     ens_report *report;
-    int width, height;
+    const ens_frame *frame;
+    GLuint framebuffer; /* that gets the picture */
+    bool top_row_first; /* in that */
+    int width, height;  /* of the scene's targets */
     ens_view camera;
     ens_vec3 focus;    /* what the camera looks at */
     ens_vec3 sunward;  /* of unit length */
     ens_bounds extent; /* of every draw that is not scenery */
     ens_bounds land;   /* of those that are */
     ens_bounds water;
-    unsigned lighting; /* the features that every lit shader needs */
-    ens_view shore;    /* looks down on the water */
-    bool has_openness; /* ambient occlusion has been drawn */
+    unsigned lighting;    /* the features that every lit shader needs */
+    ens_view shore;       /* looks down on the water */
+    bool has_openness;    /* ambient occlusion has been drawn */
+    bool has_shadow_maps; /* the last frame's still hold */
     ens_uniforms uniforms;
 } ens_painter;
 
@@ -256,6 +301,7 @@ typedef enum ens_pass {
     ENS_PASS_LAMP_CASTERS, /* depth only, for the lamp at the view's eye */
     ENS_PASS_SHALLOWS,     /* depth only, also of what casts no shadow */
     ENS_PASS_OCCLUDERS,    /* depth only, of what is not blended */
+    ENS_PASS_OUTLINED,     /* depth only, of the frame's outlined draws */
     ENS_PASS_OPAQUE,
     ENS_PASS_BLENDED,
     ENS_PASS_BLENDED_BELOW, /* what lies beyond the water, which is drawn over it */
@@ -263,13 +309,27 @@ typedef enum ens_pass {
 
 /* Draws with one key can share a call, unless they are posed. */
 uint64_t ens_batch_key(const ens_gpu_draw *draw);
-bool ens_batches_prepare(ens_renderer *renderer, ens_report *report);
+bool ens_batches_prepare(ens_renderer *renderer, const ens_frame *frame, ens_report *report);
 bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass);
 
 /* ---- frame.c ---- */
 
 /* Sends the uniforms, as seen from this view. */
 void ens_paint_from(ens_painter *painter, const ens_view *view);
+
+/* Binds the framebuffer that gets the picture. */
+void ens_paint_output(const ens_painter *painter);
+
+/* Confines drawing to these pixels of the picture, counted from its top left corner. */
+void ens_paint_within(const ens_painter *painter, double left, double top, double right,
+                      double bottom);
+
+/* Lets shaders read the finished scene's depth, as `depth_image`. It may bind a framebuffer. */
+void ens_bind_kept_depth(ens_renderer *renderer);
+
+static inline bool ens_frame_has_shadows(const ens_frame *frame) {
+    return !frame->no_shadows && !frame->wireframe;
+}
 
 /* Runs a shader once for each pixel. */
 bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 *settings,
@@ -285,6 +345,9 @@ bool ens_camera_is_valid(const ens_camera *camera);
 void ens_light_frame(ens_painter *painter);
 bool ens_sun_casts_shadows(const ens_painter *painter);
 bool ens_paint_shadows(ens_painter *painter);
+
+/* Fills the bound target, unless it still holds this map. */
+bool ens_paint_shadow_map(ens_painter *painter, const ens_view *view, ens_pass pass);
 bool ens_paint_occlusion(ens_painter *painter, int width, int height);
 
 /* A plane or land at least this wide stands for an endless one, and melts into the sky. */
@@ -312,5 +375,11 @@ bool ens_paint_land_shadows(ens_painter *painter);
 bool ens_has_clouds(const ens_painter *painter);
 bool ens_paint_clouds(ens_painter *painter, const ens_view *view);
 bool ens_paint_particles(ens_painter *painter);
+
+/* ---- outline.c and overlays.c: what goes on the finished picture ---- */
+
+bool ens_paint_outline(ens_painter *painter);
+bool ens_check_overlays(const ens_renderer *renderer, const ens_frame *frame, ens_report *report);
+bool ens_paint_overlays(ens_painter *painter);
 
 #endif

@@ -63,9 +63,7 @@ bool ens_paint_land_shadows(ens_painter *painter) {
     int size = painter->height > SHADOW_SIZE / 4 ? SHADOW_SIZE : SHADOW_SIZE / 2;
     ens_target_desc desc = {size, size, .depth = true, .layers = 1};
     if (!ens_target_use(renderer, ENS_TARGET_LAND_SHADOWS, desc, painter->report)) return false;
-    ens_target_clear(&renderer->gl);
-    ens_paint_from(painter, &view);
-    if (!ens_paint_draws(painter, &view, ENS_PASS_LAND_CASTERS)) return false;
+    if (!ens_paint_shadow_map(painter, &view, ENS_PASS_LAND_CASTERS)) return false;
 
     ens_view_matrix(&view, camera->eye, painter->uniforms.land_from_place);
     painter->uniforms.land_shadow =

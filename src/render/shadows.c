@@ -52,7 +52,8 @@ static double first_depth(const plan *shadows) {
 
 bool ens_sun_casts_shadows(const ens_painter *painter) {
     const ens_float4 light = painter->uniforms.sun_color;
-    return light.x + light.y + light.z > 0 && painter->uniforms.sunward.w < 1;
+    return ens_frame_has_shadows(painter->frame) && light.x + light.y + light.z > 0 &&
+           painter->uniforms.sunward.w < 1;
 }
 
 static plan plan_shadows(ens_painter *painter) {
@@ -114,6 +115,13 @@ static ens_view cascade_view(const ens_view *camera, const plan *shadows, int ca
     return view;
 }
 
+bool ens_paint_shadow_map(ens_painter *painter, const ens_view *view, ens_pass pass) {
+    if (painter->has_shadow_maps) return true;
+    ens_target_clear(&painter->renderer->gl);
+    ens_paint_from(painter, view);
+    return ens_paint_draws(painter, view, pass);
+}
+
 bool ens_paint_shadows(ens_painter *painter) {
     ens_renderer *renderer = painter->renderer;
     const ens_gl *gl = &renderer->gl;
@@ -129,9 +137,7 @@ bool ens_paint_shadows(ens_painter *painter) {
         ens_view view = cascade_view(&painter->camera, &shadows, cascade);
         ens_view_matrix(&view, painter->camera.eye, painter->uniforms.shadow_from_place[cascade]);
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0, cascade);
-        ens_target_clear(gl);
-        ens_paint_from(painter, &view);
-        if (!ens_paint_draws(painter, &view, ENS_PASS_CASTERS)) return false;
+        if (!ens_paint_shadow_map(painter, &view, ENS_PASS_CASTERS)) return false;
     }
     painter->uniforms.shadow.x = (float)shadows.cascades;
     painter->uniforms.shadow.y = 1 / (float)shadows.size;

@@ -238,19 +238,6 @@ static void a_frame_goes_into_the_callers_framebuffer(void **state) {
     GL(DeleteRenderbuffers, DELETERENDERBUFFERS)(1, &color);
 }
 
-/* Drivers count names up from 1. */
-static size_t gl_object_count(void) {
-    static const char *const tests[] = {"glIsBuffer",       "glIsTexture",     "glIsFramebuffer",
-                                        "glIsRenderbuffer", "glIsVertexArray", "glIsProgram",
-                                        "glIsShader"};
-    size_t count = 0;
-    for (size_t i = 0; i < ENS_COUNT(tests); i++) {
-        PFNGLISBUFFERPROC exists = (PFNGLISBUFFERPROC)stage_function(tests[i]);
-        for (GLuint name = 1; name < 4096; name++) count += exists(name);
-    }
-    return count;
-}
-
 static bool live_a_whole_life(ens_allocator alloc, void *image) {
     ens_model_material painted = red;
     painted.textures[ENS_TEXTURE_BASE_COLOR].image = image;
@@ -288,11 +275,11 @@ static bool live_a_whole_life(ens_allocator alloc, void *image) {
 
 static void any_allocation_may_fail(void **state) {
     (void)state;
-    size_t before = gl_object_count();
+    size_t before = stage_object_count();
     ens_model_image image = stage_png((const uint8_t[]){1, 2, 3, 255}, 1, 1);
     test_fail_each_allocation(live_a_whole_life, &image);
     free((void *)image.bytes);
-    assert_int_equal(gl_object_count(), before);
+    assert_int_equal(stage_object_count(), before);
 }
 
 static void disposal_leaves_nothing_and_a_new_context_draws_the_same(void **state) {
@@ -307,10 +294,10 @@ static void disposal_leaves_nothing_and_a_new_context_draws_the_same(void **stat
     ens_frame frame = {48, 32, .camera = {.eye = {2, 2, 4}}, .ambient_occlusion = true};
     stage_set(boxes, draws, &sea);
     uint64_t first = stage_hash(stage_shoot(frame));
-    assert_true(gl_object_count() > 20);
+    assert_true(stage_object_count() > 20);
     ens_renderer_free(stage);
     stage = NULL;
-    assert_int_equal(gl_object_count(), 0);
+    assert_int_equal(stage_object_count(), 0);
 
     stage_close(state);
     assert_int_equal(stage_open(state), 0);

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "platform/headless.h"
+#include "render/gl.h"
 
 #define STBI_WRITE_NO_STDIO
 #ifndef __clang_analyzer__
@@ -42,6 +43,19 @@ ens_renderer *stage_renderer(ens_allocator alloc, ens_report *report) {
 
 void *stage_function(const char *name) {
     return ens_headless_get_proc(context, name);
+}
+
+/* Drivers count names up from 1. */
+size_t stage_object_count(void) {
+    static const char *const tests[] = {"glIsBuffer",       "glIsTexture",     "glIsFramebuffer",
+                                        "glIsRenderbuffer", "glIsVertexArray", "glIsProgram",
+                                        "glIsShader"};
+    size_t count = 0;
+    for (size_t i = 0; i < ENS_COUNT(tests); i++) {
+        PFNGLISBUFFERPROC exists = (PFNGLISBUFFERPROC)stage_function(tests[i]);
+        for (GLuint name = 1; name < 4096; name++) count += exists(name);
+    }
+    return count;
 }
 
 /* The first face is the one toward +Z. */

@@ -18,6 +18,9 @@ extern ens_renderer *stage;
 ens_renderer *stage_renderer(ens_allocator alloc, ens_report *report);
 void *stage_function(const char *name);
 
+/* The buffers, textures, programs and so on that exist in that context. */
+size_t stage_object_count(void);
+
 /* Each is one unit across and centred. The square faces +Z, and has UV (0, 0) at its top left. */
 ens_model_primitive stage_box(const ens_model_material *material);
 ens_model_primitive stage_square(const ens_model_material *material);

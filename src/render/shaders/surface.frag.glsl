@@ -60,6 +60,9 @@ void main() {
 #ifdef PATTERN
     base.rgb *= pattern(v_finish.z, v_uvs.xy * v_finish.w);
 #endif
+#ifdef WIRE
+    base.rgb = mix(base.rgb, vec3(1.0), 0.3); // or grey stone would vanish on a grey background
+#endif
 #ifdef UNLIT
     vec3 color = through_fog(base.rgb, v_at);
 #else
