@@ -3,12 +3,15 @@
 #include "base/report.h"
 #include "base/text.h"
 #include "world/land_view.h"
+#include "world/view.h"
 
 /* What the renderer was last told about a slot. */
 typedef struct shown {
-    ens_mesh_asset *asset; /* held; NULL if nothing is drawn */
-    ens_posture *posture;  /* NULL at rest */
-    bool in_environment;
+    ens_mesh_asset *asset;      /* held; NULL if nothing is drawn */
+    ens_posture *posture;       /* NULL at rest */
+    uint32_t generation;        /* of the entity that it was told about */
+    uint32_t hidden_generation; /* of the one that `is_hidden` was meant for */
+    bool in_environment, is_hidden, is_toggled;
 } shown;
 
 struct ens_feed {
@@ -17,6 +20,7 @@ struct ens_feed {
     bool in_step; /* the last update was delivered, so a delta can follow */
     uint64_t cursor, asset_revision, carve_revision, land_revision;
     ENS_ARRAY(shown) shown;
+    ENS_ARRAY(uint32_t) toggled; /* slots that were hidden or shown since the last update */
     /* Assets that the last envelope stopped drawing. They stay in the catalog until the next. */
     ENS_ARRAY(ens_mesh_asset *) retiring;
     ens_land land; /* as of the last environment */
@@ -67,6 +71,7 @@ void ens_feed_free(ens_feed *feed) {
     }
     ens_land_view_free(&feed->land_view);
     ens_array_free(alloc, &feed->shown);
+    ens_array_free(alloc, &feed->toggled);
     ens_array_free(alloc, &feed->retiring);
     ens_array_free(alloc, &feed->catalog);
     ens_array_free(alloc, &feed->draws);
@@ -192,6 +197,10 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
     return true;
 }
 
+static bool is_hidden(const shown *state, ens_entity entity) {
+    return state->is_hidden && state->hidden_generation == entity.generation;
+}
+
 static bool show_slot(ens_feed *feed, uint32_t slot) {
     const ens_world *world = feed->world;
     ens_entity entity = ens_store_at(&world->store, slot);
@@ -203,22 +212,61 @@ static bool show_slot(ens_feed *feed, uint32_t slot) {
                                    ens_store_get(&world->store, entity, ENS_LIGHT, NULL));
     if (in_environment || state->in_environment) feed->environment_changed = true;
     state->in_environment = in_environment;
+    state->generation = entity.generation;
+    state->is_toggled = false;
 
     ens_render_mesh mesh;
     ens_mesh_asset *asset = NULL;
-    if (node && ens_store_get(&world->store, entity, ENS_RENDER_MESH, &mesh) && mesh.visible) {
+    if (node && !is_hidden(state, entity) &&
+        ens_store_get(&world->store, entity, ENS_RENDER_MESH, &mesh) && mesh.visible) {
         asset = ens_asset_find(&world->assets, mesh.asset_id);
     }
     if (!change_asset(feed, slot, asset)) return false;
     return !asset || add_draws(feed, entity, &node->matrix, &mesh);
 }
 
-static bool show_changes(ens_feed *feed) {
+static bool cover_slots(ens_feed *feed) {
     const ens_store *store = &feed->world->store;
     if (!ens_array_reserve(&store->alloc, &feed->shown, store->slots.count)) return false;
     while (feed->shown.count < store->slots.count) {
         feed->shown.items[feed->shown.count++] = (shown){0};
     }
+    return true;
+}
+
+bool ens_feed_hide(ens_feed *feed, ens_entity entity, bool hidden) {
+    if (!feed) return false;
+    if (!ens_store_holds(&feed->world->store, entity)) return true;
+    if (!cover_slots(feed)) return false;
+    shown *state = &feed->shown.items[entity.slot];
+    if (is_hidden(state, entity) == hidden) return true;
+    if (!state->is_toggled && !ens_array_push(&feed->world->alloc, &feed->toggled, entity.slot)) {
+        return false;
+    }
+    state->is_toggled = true;
+    state->is_hidden = hidden;
+    state->hidden_generation = entity.generation;
+    return true;
+}
+
+bool ens_feed_draw_ids(const ens_feed *feed, ens_entity entity, const ens_allocator *alloc,
+                       ens_draw_ids *ids) {
+    if (!feed) return false;
+    if (entity.slot >= feed->shown.count || !ens_store_holds(&feed->world->store, entity)) {
+        return true;
+    }
+    const shown *state = &feed->shown.items[entity.slot];
+    if (!state->asset || state->generation != entity.generation) return true;
+    if (!ens_array_reserve(alloc, ids, ids->count + state->asset->part_count)) return false;
+    for (size_t part = 0; part < state->asset->part_count; part++) {
+        ids->items[ids->count++] = draw_id(entity.slot, part);
+    }
+    return true;
+}
+
+static bool show_changes(ens_feed *feed) {
+    const ens_store *store = &feed->world->store;
+    if (!cover_slots(feed)) return false;
     if (feed->in_step) {
         for (uint32_t slot = 0; (slot = ens_store_next_change(store, feed->cursor, slot));) {
             if (!show_slot(feed, slot)) return false;
@@ -228,6 +276,11 @@ static bool show_changes(ens_feed *feed) {
             if (!show_slot(feed, slot)) return false;
         }
     }
+    for (size_t i = 0; i < feed->toggled.count; i++) {
+        uint32_t slot = feed->toggled.items[i];
+        if (feed->shown.items[slot].is_toggled && !show_slot(feed, slot)) return false;
+    }
+    feed->toggled.count = 0;
     return true;
 }
 
