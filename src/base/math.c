@@ -84,6 +84,19 @@ ens_quat ens_quat_normalize(ens_quat q) {
     return (ens_quat){q.x / norm, q.y / norm, q.z / norm, q.w / norm};
 }
 
+/* The rotation that takes X, Y and Z to three axes at right angles. */
+ens_quat ens_quat_from_axes(ens_vec3 x, ens_vec3 y, ens_vec3 z) {
+    /* Each row is the rotation times one of its own components, and the largest is the surest. */
+    const ens_quat rows[4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                              {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                              {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                              {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    const double diagonal[4] = {rows[0].x, rows[1].y, rows[2].z, rows[3].w};
+    size_t best = 0;
+    for (size_t i = 1; i < 4; i++) best = diagonal[i] > diagonal[best] ? i : best;
+    return ens_quat_normalize(rows[best]);
+}
+
 ens_quat ens_quat_about(ens_vec3 unit_axis, double degrees) {
     ens_sin_cos half = ens_sin_cos_degrees(degrees / 2);
     ens_vec3 v = ens_vec3_scale(unit_axis, half.sin);

@@ -54,19 +54,6 @@ static bool check_for_loops(ens_gltf *gltf, const hierarchy *tree) {
     return true;
 }
 
-/* The rotation that takes X, Y and Z to three axes at right angles. */
-static ens_quat rotation_of_axes(ens_vec3 x, ens_vec3 y, ens_vec3 z) {
-    /* Each row is the rotation times one of its own components, and the largest is the surest. */
-    const ens_quat rows[4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
-                              {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                              {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                              {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
-    const double diagonal[4] = {rows[0].x, rows[1].y, rows[2].z, rows[3].w};
-    size_t best = 0;
-    for (size_t i = 1; i < 4; i++) best = diagonal[i] > diagonal[best] ? i : best;
-    return ens_quat_normalize(rows[best]);
-}
-
 static ens_pose pose_of_matrix(const ens_mat4 *matrix) {
     ens_vec3 axes[3];
     double scale[3];
@@ -82,7 +69,7 @@ static ens_pose pose_of_matrix(const ens_mat4 *matrix) {
         if (scale[i] == 0) axes[i] = ens_vec3_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
     }
     return (ens_pose){ens_mat4_column(matrix, 3),
-                      rotation_of_axes(axes[0], axes[1], axes[2]),
+                      ens_quat_from_axes(axes[0], axes[1], axes[2]),
                       {scale[0], scale[1], scale[2]}};
 }
 
