@@ -20,8 +20,10 @@
  *     ens_unload(level);
  *
  * For sun, sky, terrain and water, register <ensemble/preset_scene.h>; for clips and spinning,
- * <ensemble/preset_interactive.h>. The rules of <ensemble/core.h> hold here too, and a NULL world
- * or feed is one that memory ran out for. A world and its feeds belong to one thread at a time.
+ * <ensemble/preset_interactive.h>. To make entities of your own, see <ensemble/store.h>.
+ *
+ * The rules of <ensemble/core.h> hold here too, and a NULL world or feed is one that memory ran out
+ * for. A world and its feeds belong to one thread at a time.
  */
 #ifndef ENSEMBLE_WORLD_H
 #define ENSEMBLE_WORLD_H
@@ -36,8 +38,15 @@ extern "C" {
 
 typedef struct ens_world ens_world;
 
+/* How many entities may have a Transform: 2,097,152, or 65,536. */
+typedef enum ens_world_limits { ENS_LARGE_LIMITS, ENS_STANDARD_LIMITS } ens_world_limits;
+
 typedef struct ens_world_desc {
     ens_allocator alloc; /* zeroed: realloc and free */
+    ens_world_limits limits;
+    /* It checks each value and nothing more: parents and places are just words, no entity has a
+     * matrix, and nothing is drawn. */
+    bool no_hierarchy;
 } ens_world_desc;
 
 /* An empty world, or NULL if memory runs out. */

@@ -4,10 +4,10 @@
 #include "base/number.h"
 #include "world/lamp_body.h"
 #include "world/primitives.h"
+#include "world/shapes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 static const char *const flips[] = {"", "-x", "-y", "-xy", "-z", "-xz", "-yz", "-xyz"};
 
@@ -98,6 +98,7 @@ ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id) {
 
 static void free_asset(const ens_assets *assets, ens_mesh_asset *asset) {
     ens_model_release(asset->model);
+    ens_free(&assets->by_id.alloc, asset->id);
     ens_free(&assets->by_id.alloc, asset->own_primitives);
     ens_free(&assets->by_id.alloc, asset);
 }
@@ -111,20 +112,22 @@ static ens_mesh_asset *hold_again(const ens_assets *assets, const char *id) {
 /* Takes the asset, which may be NULL, and frees it if memory runs out. */
 static ens_mesh_asset *add_asset(ens_assets *assets, const char *id, ens_mesh_asset *asset) {
     if (!asset) return NULL;
-    if (!ens_array_reserve(&assets->by_id.alloc, &assets->all, assets->all.count + 1) ||
+    asset->id = ens_copy_string(&assets->by_id.alloc, id);
+    if (!asset->id ||
+        !ens_array_reserve(&assets->by_id.alloc, &assets->all, assets->all.count + 1) ||
         !ens_map_reserve(&assets->by_id, assets->all.count + 1)) {
         free_asset(assets, asset);
         return NULL;
     }
-    memcpy(asset->id, id, strlen(id) + 1);
-    ens_map_put(&assets->by_id, asset->id, (uint32_t)assets->all.count);
+    asset->index = (uint32_t)assets->all.count;
+    ens_map_put(&assets->by_id, asset->id, asset->index);
     assets->all.items[assets->all.count++] = asset;
     assets->revision++;
     return asset;
 }
 
 ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip) {
-    char id[sizeof((ens_mesh_asset *)NULL)->id];
+    char id[96];
     write_id(id, sizeof id, mesh, flip);
     ens_mesh_asset *asset = hold_again(assets, id);
     return asset ? asset : add_asset(assets, id, make_asset(&assets->by_id.alloc, mesh, flip));
@@ -165,12 +168,60 @@ ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned f
     return asset ? asset : add_asset(assets, id, make_lamp(&assets->by_id.alloc, is_spot, flip));
 }
 
+static ens_mesh_asset *make_shape(const ens_allocator *alloc, ens_solid_shape shape, double scale,
+                                  unsigned flip) {
+    ens_model_primitive *primitive = ens_solid_shape_make(alloc, shape);
+    size_t size = sizeof(ens_mesh_asset) + sizeof(ens_asset_part);
+    ens_mesh_asset *asset = primitive ? ens_alloc(alloc, 1, size) : NULL;
+    if (!asset) {
+        ens_free(alloc, primitive);
+        return NULL;
+    }
+    *asset = (ens_mesh_asset){
+        .own_primitives = primitive,
+        .matrix =
+            scale_and_move(ens_flip_vec3(flip, (ens_vec3){scale, scale, scale}), (ens_vec3){0}),
+        .holders = 1,
+        .part_count = 1,
+    };
+    ens_asset_part *part = asset->parts;
+    *part = (ens_asset_part){.at_rest = {.primitive = primitive, .matrix = ENS_MAT4_IDENTITY}};
+    snprintf(part->geometry, sizeof part->geometry, "shape:%s", ens_solid_shape_name(shape));
+    return asset;
+}
+
+static ens_mesh_asset *make_described(const ens_allocator *alloc, const ens_mesh_desc *desc) {
+    unsigned flip = (desc->mirror_x ? ENS_FLIP_X : 0u) | (desc->mirror_y ? ENS_FLIP_Y : 0u) |
+                    (desc->mirror_z ? ENS_FLIP_Z : 0u);
+    ens_mesh mesh = {.model = (void *)desc->model,
+                     .node = desc->has_node ? desc->node : ENS_WHOLE_SCENE,
+                     .scale = desc->scale == 0 ? 1 : desc->scale};
+    if (!desc->model) return make_shape(alloc, desc->shape, mesh.scale, flip);
+    return make_asset(alloc, &mesh, flip);
+}
+
+bool ens_asset_define(ens_assets *assets, const char *id, const ens_mesh_desc *desc) {
+    ens_mesh_asset *old = ens_asset_find(assets, id);
+    if (desc) {
+        ens_mesh_asset *asset = add_asset(assets, id, make_described(&assets->by_id.alloc, desc));
+        if (!asset) return false;
+        asset->is_defined = true;
+    } else {
+        ens_map_remove(&assets->by_id, id);
+    }
+    ens_asset_release(assets, old);
+    return true;
+}
+
 void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset) {
     if (!asset || --asset->holders > 0) return;
-    uint32_t index = ens_map_get(&assets->by_id, asset->id);
-    assets->all.items[index] = assets->all.items[--assets->all.count];
-    ens_map_put(&assets->by_id, assets->all.items[index]->id, index);
-    ens_map_remove(&assets->by_id, asset->id);
+    if (ens_asset_find(assets, asset->id) == asset) ens_map_remove(&assets->by_id, asset->id);
+    ens_mesh_asset *last = assets->all.items[assets->all.count - 1];
+    if (ens_asset_find(assets, last->id) == last)
+        ens_map_put(&assets->by_id, last->id, asset->index);
+    last->index = asset->index;
+    assets->all.items[last->index] = last;
+    assets->all.count--;
     free_asset(assets, asset);
     assets->revision++;
 }

@@ -3,7 +3,7 @@
 #define ENS_WORLD_ASSETS_H
 
 #include "base/map.h"
-#include "ensemble/envelope.h"
+#include "ensemble/store.h"
 
 /* The axes along which something is mirrored. */
 typedef enum ens_flip { ENS_FLIP_X = 1, ENS_FLIP_Y = 2, ENS_FLIP_Z = 4 } ens_flip;
@@ -21,10 +21,12 @@ typedef struct ens_asset_part {
 } ens_asset_part;
 
 typedef struct ens_mesh_asset {
-    char id[96];
+    char *id;
+    uint32_t index;  /* in `all` */
+    bool is_defined; /* by ens_asset_define, which is one of its holders */
     char model_key[24];
-    const ens_model *model;              /* retained; NULL for a placeholder or a lamp */
-    ens_model_primitive *own_primitives; /* of a lamp's body */
+    const ens_model *model;              /* retained; NULL for a placeholder, a lamp or a shape */
+    ens_model_primitive *own_primitives; /* of a lamp's body, or a shape */
     int32_t node;
     ens_mat4 matrix; /* the reflection and the library's scale: from the mesh to its entity */
     size_t holders;
@@ -34,7 +36,7 @@ typedef struct ens_mesh_asset {
 
 /* Start with {.by_id.alloc = allocator}. */
 typedef struct ens_assets {
-    ens_map by_id;
+    ens_map by_id; /* it lacks those whose id was given to another */
     ENS_ARRAY(ens_mesh_asset *) all;
     uint64_t revision; /* rises whenever one comes or goes */
 } ens_assets;
@@ -43,6 +45,11 @@ typedef struct ens_assets {
  * runs out. */
 ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip);
 ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned flip);
+
+/* Gives the id, which is free or defined, a new asset; or none, for a NULL `desc`. The old one
+ * lives on for its holders. False if memory runs out. */
+bool ens_asset_define(ens_assets *assets, const char *id, const ens_mesh_desc *desc);
+
 void ens_asset_release(ens_assets *assets, ens_mesh_asset *asset); /* takes NULL */
 
 ens_mesh_asset *ens_asset_find(const ens_assets *assets, const char *id);

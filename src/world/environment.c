@@ -9,7 +9,10 @@ bool ens_scenery_add(ens_world *world, ens_entity entity, ens_scenery *scenery) 
     scenery->slot = entity.slot;
     scenery->index = world->scenery.count;
     scenery->serial = ++world->scenery_serial;
-    if (!ens_array_push(&world->alloc, &world->scenery, scenery)) return false;
+    if (!ens_world_reserve_hosted(world) ||
+        !ens_array_push(&world->alloc, &world->scenery, scenery)) {
+        return false;
+    }
     world->hosted.items[entity.slot].scenery_count++;
     ens_store_touch(&world->store, entity.slot);
     return true;

@@ -34,7 +34,7 @@ typedef struct ens_relief {
     double reach;   /* how far from the eye it is drawn */
 } ens_relief;
 
-/* One part of the environment, attached to an entity that the host made. The entity's place in the
+/* One part of the environment, attached to any entity with a Transform. The entity's place in the
  * world becomes the centre of ground and water, and is added to a viewpoint's eye and target. Its
  * own position, whatever its parents do, points at the sun. Of several of one kind in a place, the
  * one on the entity with the lowest id counts; but every ambient does, and every relief. */
@@ -57,7 +57,8 @@ typedef struct ens_scenery {
     uint64_t serial; /* no other has had it in this world */
 } ens_scenery;
 
-/* The scenery stays the caller's. False if memory runs out. */
+/* The scenery stays the caller's, and its entity cannot be destroyed until it is removed. False if
+ * memory runs out. */
 bool ens_scenery_add(ens_world *world, ens_entity entity, ens_scenery *scenery);
 void ens_scenery_remove(ens_world *world, const ens_scenery *scenery);
 

@@ -43,38 +43,47 @@ static ens_pose transform_of(const ens_pose *pose, unsigned parent_flip) {
     };
 }
 
-static bool reserve_hosted(ens_world *world) {
-    /* The next entity takes a slot that exists, or the one after them. */
-    size_t wanted = world->store.slots.count + 1;
-    if (!ens_array_reserve(&world->alloc, &world->hosted, wanted)) return false;
-    while (world->hosted.count < wanted) {
-        world->hosted.items[world->hosted.count++] = (ens_hosted){0};
+typedef struct made_up_id {
+    char text[ENS_MAX_ID_LENGTH + 1];
+} made_up_id;
+
+/* It starts with U+10FFFF, which is meant for no text and sorts last. Where it can, it follows from
+ * `base` alone, so that a snapshot fits the same level however often that was reloaded. */
+static void make_up_id(ens_world *world, const char *base, made_up_id *id) {
+    enum { TRIES = 64, LONGEST_BASE = ENS_MAX_ID_LENGTH - 8 };
+    for (int i = 1; i <= TRIES && strlen(base) <= LONGEST_BASE; i++) {
+        snprintf(id->text, sizeof id->text, "\xF4\x8F\xBF\xBF%s/%02d", base, i);
+        if (!ens_store_find(&world->store, id->text).slot) return;
     }
-    return true;
+    do {
+        snprintf(id->text, sizeof id->text, "\xF4\x8F\xBF\xBF~%016" PRIx64, ++world->made_up_ids);
+    } while (ens_store_find(&world->store, id->text).slot);
 }
 
 static const char *add_entity(ens_world *world, const char *id, ens_entity parent,
                               const ens_pose *pose, const ens_mesh *mesh, ens_entity *entity) {
-    /* No UTF-8 text holds the byte FF, so no piece has such an id. */
-    char made_up_id[32];
+    made_up_id made_up;
     if (!id || ens_store_find(&world->store, id).slot) {
-        snprintf(made_up_id, sizeof made_up_id, "\xff%016" PRIx64, ++world->made_up_ids);
-        id = made_up_id;
+        const char *base = id ? id : ens_entity_id(world, parent);
+        make_up_id(world, base ? base : "root", &made_up);
+        id = made_up.text;
     }
 
     ens_hosted above = ens_hosted_at(world, parent.slot);
     ens_vec3 scale = pose->scale;
     ens_hosted hosted = {
+        .is_scenes = true,
         .flip = above.flip ^ signs_of(scale),
         .own_flip = signs_of(scale),
         .collapsed = above.collapsed || scale.x == 0 || scale.y == 0 || scale.z == 0,
     };
-    if (!reserve_hosted(world)) return ENS_NO_MEMORY;
+    if (!ens_world_reserve_hosted(world)) return ENS_NO_MEMORY;
     if (mesh) hosted.asset = ens_asset_hold(&world->assets, mesh, hosted.flip);
     if (mesh && !hosted.asset) return ENS_NO_MEMORY;
 
     ens_pose transform = transform_of(pose, above.flip);
     ens_place_membership member = {ENS_SCENE_PLACE};
+    ens_store_get(&world->store, parent, ENS_PLACE_MEMBERSHIP, &member);
     ens_parent link = {ens_entity_id(world, parent)};
     ens_render_mesh render_mesh = {.visible = !hosted.collapsed};
     ens_op ops[5] = {
@@ -113,10 +122,33 @@ const char *ens_host_add_lamp_body(ens_world *world, ens_entity helper, bool is_
     return ens_host_set(world, helper, ENS_RENDER_MESH, &mesh);
 }
 
+static uint32_t first_child(const ens_world *world, uint32_t slot) {
+    const ens_hierarchy_node *node = ens_hierarchy_at(&world->hierarchy, slot);
+    return node ? node->first_child : 0;
+}
+
+/* A game may have put entities below it. Its own go too, and pieces become roots: one operation at
+ * a time, since that needs no memory. */
+static void clear_below(ens_world *world, uint32_t slot) {
+    ens_store *store = &world->store;
+    for (uint32_t at; (at = first_child(world, slot));) {
+        while (!ens_world_is_pinned(world, at) && first_child(world, at))
+            at = first_child(world, at);
+        ens_entity entity = ens_store_at(store, at);
+        bool is_gone = ens_world_is_pinned(world, at)
+                           ? ens_store_remove(store, entity, ENS_PARENT, NULL)
+                           : ens_store_destroy(store, entity, NULL);
+        if (!is_gone) return;
+    }
+}
+
 void ens_host_remove(ens_world *world, ens_entity entity) {
-    if (!ens_store_destroy(&world->store, entity, NULL)) return;
-    ens_asset_release(&world->assets, world->hosted.items[entity.slot].asset);
-    world->hosted.items[entity.slot] = (ens_hosted){0};
+    if (!ens_store_holds(&world->store, entity)) return;
+    world->host_is_removing = true;
+    clear_below(world, entity.slot);
+    ens_world_clear_hosted(world, entity.slot);
+    ens_store_destroy(&world->store, entity, NULL);
+    world->host_is_removing = false;
 }
 
 const char *ens_host_set(ens_world *world, ens_entity entity, uint32_t component,

@@ -7,7 +7,7 @@
 
 #define ENS_NO_MEMORY "memory ran out"
 
-/* A child with an id that no piece can have. Remove it before its parent. */
+/* A child with an id that is made up for it. Remove it before its parent. */
 const char *ens_host_add_helper(ens_world *world, ens_entity parent, const ens_pose *pose,
                                 ens_entity *helper);
 /* Gives a helper the body of a lamp, which glows with its Light. */

@@ -62,7 +62,7 @@ static bool hold_field(ens_names *names, const ens_field *field, void *value) {
     if (field->type == ENS_FIELD_LIST) return hold_items(names, &field->item, value);
     if (field->type != ENS_FIELD_STRING) return true;
     const char **text = value;
-    *text = ens_name_hold(names, *text);
+    *text = ens_name_hold(names, *text ? *text : "");
     return *text != NULL;
 }
 

@@ -3,6 +3,7 @@
 #define ENS_WORLD_STATE_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "world/assets.h"
 #include "world/components.h"
 #include "world/hierarchy.h"
@@ -14,15 +15,17 @@ typedef struct ens_part_turn {
     struct ens_part_turn *next;
     int32_t node;
     ens_quat rotation;
+    bool is_worlds; /* ens_turn_part made it, and it goes with its entity */
 } ens_part_turn;
 
-/* What the host knows of an entity that it made, beside its components. */
+/* What is known of an entity beside its components: most of it, of one that the host made. */
 typedef struct ens_hosted {
     ens_mesh_asset *asset;
     ens_part_turn *turns;
     uint32_t scenery_count;
     uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */
     uint8_t own_flip; /* the signs of its own scale; the rest comes from its parents */
+    bool is_scenes;   /* the host made it, and only the host destroys it */
     bool is_root;
     bool collapsed; /* its scale, or a parent's, has a zero */
 } ens_hosted;
@@ -34,10 +37,32 @@ typedef struct ens_carver {
     uint64_t revision; /* the world's `carve_revision` when they were given */
 } ens_carver;
 
+/* An invariant that a game added. */
+typedef struct ens_own_invariant {
+    char *code;
+    ens_entity_check *check;
+    void *user;
+} ens_own_invariant;
+
+/* The places that were declared. Start with the two allocators. */
+typedef struct ens_places {
+    ens_arena arena;
+    ens_map index;
+    ens_string_list ids; /* in order */
+    bool are_declared;
+} ens_places;
+
 struct ens_world {
     ens_allocator alloc;
     ens_store store;
     ens_hierarchy hierarchy;
+    bool has_hierarchy;
+    ens_places places;
+    ENS_ARRAY(struct ens_json_doc *) own_descriptors; /* each lies in its document */
+    ENS_ARRAY(ens_own_invariant) own_invariants;
+    bool host_is_removing;
+    ens_buffer text; /* the last that the caller asked for */
+
     ens_assets assets;
     ENS_ARRAY(ens_hosted) hosted; /* by slot; it may end early */
     ENS_ARRAY(struct ens_scenery *) scenery;
@@ -58,7 +83,16 @@ static inline ens_hosted ens_hosted_at(const ens_world *world, uint32_t slot) {
     return slot < world->hosted.count ? world->hosted.items[slot] : (ens_hosted){0};
 }
 
-/* Gives a meaning to an id that MaterialRefs name. False if memory runs out. */
-bool ens_world_define_material(ens_world *world, const char *id, const ens_surface *surface);
+/* Makes `hosted` reach every slot that exists, and the next. False if memory runs out. */
+bool ens_world_reserve_hosted(ens_world *world);
+
+/* Lets go of all that `hosted` holds for a slot. */
+void ens_world_clear_hosted(ens_world *world, uint32_t slot);
+
+/* Whether something outside the store points at the entity, which then must not be destroyed. */
+static inline bool ens_world_is_pinned(const ens_world *world, uint32_t slot) {
+    ens_hosted hosted = ens_hosted_at(world, slot);
+    return hosted.is_scenes || hosted.scenery_count > 0;
+}
 
 #endif

@@ -1,28 +1,52 @@
 #include "world/store.h"
 
-bool ens_store_init(ens_store *store, ens_allocator alloc, const ens_descriptor *descriptors,
-                    size_t count) {
-    *store = (ens_store){.alloc = alloc, .names.map.alloc = alloc};
-    if (!ens_array_reserve(&alloc, &store->tables, count)) return false;
-    size_t words = 0;
-    for (size_t i = 0; i < count; i++) {
-        store->tables.count++;
-        if (!ens_table_init(&store->tables.items[i], &alloc, &descriptors[i])) return false;
-        words += ens_table_words(&store->tables.items[i]);
+#include "world/components.h"
+
+ens_component ens_store_add_component(ens_store *store, const ens_descriptor *descriptor) {
+    const ens_allocator *alloc = &store->alloc;
+    ens_component component = (ens_component)store->tables.count;
+    ens_dense_table table;
+    bool has_room = ens_table_init(&table, alloc, descriptor);
+    size_t words = 1 + ens_table_words(&table);
+    for (size_t i = 0; i < component; i++) words += ens_table_words(&store->tables.items[i]);
+
+    /* The journal always has room to destroy an entity that has every component. */
+    has_room = has_room && ens_array_reserve(alloc, &store->steps, (size_t)component + 1) &&
+               ens_array_reserve(alloc, &store->old_values, words) &&
+               ens_array_reserve(alloc, &store->spare_value, 1 + ens_table_words(&table)) &&
+               ens_array_reserve(alloc, &store->tables, (size_t)component + 1) &&
+               ens_map_put(&store->components, descriptor->name, component);
+    if (!has_room) {
+        ens_table_free(&table, alloc);
+        return ENS_NO_COMPONENT;
     }
-    store->spare_value = ens_alloc_zeroed(&alloc, words, sizeof(uint64_t));
-    /* The journal starts with room to destroy an entity that has every component. */
-    return store->spare_value && ens_array_reserve(&alloc, &store->steps, count + 1) &&
-           ens_array_reserve(&alloc, &store->old_values, words) &&
-           ens_array_push(&alloc, &store->slots, (ens_entity_slot){0});
+    store->tables.items[store->tables.count++] = table;
+    return component;
+}
+
+ens_component ens_store_find_component(const ens_store *store, const char *name) {
+    uint32_t component = name ? ens_map_get(&store->components, name) : ENS_NONE;
+    return component == ENS_NONE ? ENS_NO_COMPONENT : component;
+}
+
+bool ens_store_init(ens_store *store, ens_allocator alloc) {
+    *store = (ens_store){.alloc = alloc, .names.map.alloc = alloc, .components.alloc = alloc};
+    const ens_descriptor *descriptors = ens_component_descriptors();
+    if (!ens_array_push(&alloc, &store->tables, (ens_dense_table){.descriptor = descriptors})) {
+        return false;
+    }
+    for (size_t i = 1; i < ENS_FIRST_OWN_COMPONENT; i++) {
+        if (!ens_store_add_component(store, &descriptors[i])) return false;
+    }
+    return ens_array_push(&alloc, &store->slots, (ens_entity_slot){0});
 }
 
 void ens_store_free(ens_store *store) {
     for (size_t i = 0; i < store->tables.count; i++) {
         ens_dense_table *table = &store->tables.items[i];
         for (uint32_t row = 0; row < table->slots.count; row++) {
-            ens_table_read(table, row, store->spare_value);
-            ens_value_release(&store->names, &table->descriptor->value, store->spare_value);
+            ens_table_read(table, row, store->spare_value.items);
+            ens_value_release(&store->names, &table->descriptor->value, store->spare_value.items);
         }
         ens_table_free(table, &store->alloc);
     }
@@ -30,12 +54,13 @@ void ens_store_free(ens_store *store) {
         if (store->slots.items[i].alive) ens_name_release(&store->names, store->slots.items[i].id);
     }
     ens_map_free(&store->names.map);
+    ens_map_free(&store->components);
     ens_array_free(&store->alloc, &store->tables);
     ens_array_free(&store->alloc, &store->slots);
     ens_array_free(&store->alloc, &store->invariants);
     ens_array_free(&store->alloc, &store->steps);
     ens_array_free(&store->alloc, &store->old_values);
-    ens_free(&store->alloc, store->spare_value);
+    ens_array_free(&store->alloc, &store->spare_value);
 }
 
 bool ens_store_install(ens_store *store, ens_invariant invariant) {
@@ -68,17 +93,4 @@ bool ens_store_get(const ens_store *store, ens_entity entity, uint32_t component
 uint32_t ens_store_next_change(const ens_store *store, uint64_t cursor, uint32_t previous) {
     uint32_t slot = store->slots.items[previous].older;
     return store->slots.items[slot].revision > cursor ? slot : 0;
-}
-
-void ens_store_touch(ens_store *store, uint32_t slot) {
-    ens_entity_slot *slots = store->slots.items, *touched = &slots[slot];
-    if (touched->revision != 0) {
-        slots[touched->older].newer = touched->newer;
-        slots[touched->newer].older = touched->older;
-    }
-    touched->revision = ++store->revision;
-    touched->older = slots[0].older;
-    touched->newer = 0;
-    slots[touched->older].newer = slot;
-    slots[0].older = slot;
 }

@@ -5,24 +5,11 @@
 #ifndef ENS_WORLD_STORE_H
 #define ENS_WORLD_STORE_H
 
-#include "ensemble/world.h"
+#include "ensemble/store.h"
 #include "world/names.h"
 #include "world/table.h"
 
-typedef enum ens_op_kind {
-    ENS_OP_CREATE,
-    ENS_OP_DESTROY,
-    ENS_OP_SET,
-    ENS_OP_REMOVE /* a component; nothing happens if the entity lacks it */
-} ens_op_kind;
-
-typedef struct ens_op {
-    ens_op_kind kind;
-    uint32_t component;
-    const char *id;    /* the entity's */
-    ens_entity entity; /* where `id` is NULL; all zero is the one that was last created here */
-    const void *value; /* the component's struct, which is copied with its strings and lists */
-} ens_op;
+enum { ENS_MAX_COMPONENTS = 1024 };
 
 typedef enum ens_step_kind {
     ENS_STEP_CREATED,
@@ -36,7 +23,7 @@ typedef enum ens_step_kind {
 typedef struct ens_step {
     ens_step_kind kind;
     uint32_t slot;
-    uint32_t component; /* ENS_NONE where an entity was created or destroyed */
+    uint32_t component; /* ENS_NO_COMPONENT where an entity was created or destroyed */
     uint32_t row;
     size_t old_value; /* an index into the store's `old_values` */
 } ens_step;
@@ -65,24 +52,30 @@ typedef struct ens_entity_slot {
 
 struct ens_store {
     ens_allocator alloc;
-    ens_names names; /* an id maps to its entity's slot */
-    ENS_ARRAY(ens_dense_table) tables;
+    ens_names names;                   /* an id maps to its entity's slot */
+    ENS_ARRAY(ens_dense_table) tables; /* by ens_component */
+    ens_map components;                /* by name */
     ENS_ARRAY(ens_entity_slot) slots;
     ENS_ARRAY(ens_invariant) invariants;
     uint32_t first_free;
     size_t entity_count;
     uint64_t revision;
 
+    bool in_transaction;
+    ens_entity last_made;
+    size_t invariants_asked;
     ENS_ARRAY(ens_step) steps;
     ENS_ARRAY(uint64_t) old_values;
-    void *spare_value; /* room for a value of any component */
+    ENS_ARRAY(uint64_t) spare_value; /* room for a value of any component */
 };
 
-/* A component is named by its index in `descriptors`, which must outlive the store. Free the store
- * also when this fails. */
-bool ens_store_init(ens_store *store, ens_allocator alloc, const ens_descriptor *descriptors,
-                    size_t count);
+/* With the components of world/components.h. Free the store also when this fails. */
+bool ens_store_init(ens_store *store, ens_allocator alloc);
 void ens_store_free(ens_store *store);
+
+/* The descriptor has a new name, and outlives the store. ENS_NO_COMPONENT if memory runs out. */
+ens_component ens_store_add_component(ens_store *store, const ens_descriptor *descriptor);
+ens_component ens_store_find_component(const ens_store *store, const char *name);
 
 /* The rule is checked from the next transaction on. */
 bool ens_store_install(ens_store *store, ens_invariant invariant);
@@ -92,6 +85,16 @@ bool ens_store_install(ens_store *store, ens_invariant invariant);
  * invariant's. So that undoing always works, one operation that destroys an entity, removes a
  * component or replaces a value's numbers needs no memory. */
 bool ens_store_apply(ens_store *store, const ens_op *ops, size_t count, ens_report *report);
+
+/* The same in steps, for operations that are made as they are needed. If `begin` works, `end` must
+ * follow. Stop at the first refusal, and publish only what `check` has accepted. */
+bool ens_store_begin(ens_store *store, ens_report *report);
+bool ens_store_run(ens_store *store, const ens_op *op, ens_report *report);
+bool ens_store_check(ens_store *store, ens_report *report);
+void ens_store_end(ens_store *store, bool publishes);
+
+/* False, with "in-transaction", for a call from an invariant or a migration. */
+bool ens_store_is_idle(const ens_store *store, ens_report *report);
 
 /* Transactions of one operation. */
 bool ens_store_set(ens_store *store, ens_entity entity, uint32_t component, const void *value,
@@ -117,6 +120,17 @@ bool ens_store_get(const ens_store *store, ens_entity entity, uint32_t component
 uint32_t ens_store_next_change(const ens_store *store, uint64_t cursor, uint32_t previous);
 
 /* Tells readers that something derived for this slot has changed. */
-void ens_store_touch(ens_store *store, uint32_t slot);
+static inline void ens_store_touch(ens_store *store, uint32_t slot) {
+    ens_entity_slot *slots = store->slots.items, *touched = &slots[slot];
+    if (touched->revision != 0) {
+        slots[touched->older].newer = touched->newer;
+        slots[touched->newer].older = touched->older;
+    }
+    touched->revision = ++store->revision;
+    touched->older = slots[0].older;
+    touched->newer = 0;
+    slots[touched->older].newer = slot;
+    slots[0].older = slot;
+}
 
 #endif

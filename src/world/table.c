@@ -2,22 +2,14 @@
 
 #include <string.h>
 
-static const struct {
-    size_t columns, cell_size;
-} layouts[] = {
-    [ENS_FIELD_BOOL] = {1, sizeof(bool)},       [ENS_FIELD_NUMBER] = {1, sizeof(double)},
-    [ENS_FIELD_VEC3] = {3, sizeof(double)},     [ENS_FIELD_QUAT] = {4, sizeof(double)},
-    [ENS_FIELD_CHOICE] = {1, sizeof(uint32_t)}, [ENS_FIELD_STRING] = {1, sizeof(const char *)},
-    [ENS_FIELD_LIST] = {1, sizeof(ens_list)},
-};
-
 bool ens_table_init(ens_dense_table *table, const ens_allocator *alloc,
                     const ens_descriptor *descriptor) {
     *table = (ens_dense_table){.descriptor = descriptor};
     for (size_t i = 0; i < descriptor->value.field_count; i++) {
         const ens_field *field = &descriptor->value.fields[i];
-        size_t size = layouts[field->type].cell_size;
-        for (size_t part = 0; part < layouts[field->type].columns; part++) {
+        ens_field_layout layout = ens_layout_of_field(field->type);
+        size_t size = layout.cell_size;
+        for (size_t part = 0; part < layout.cells; part++) {
             ens_column column = {.offset = field->offset + part * size, .size = size};
             if (!ens_array_push(alloc, &table->columns, column)) return false;
         }
@@ -32,6 +24,7 @@ void ens_table_free(ens_dense_table *table, const ens_allocator *alloc) {
     ens_array_free(alloc, &table->columns);
     ens_array_free(alloc, &table->slots);
     ens_array_free(alloc, &table->rows);
+    ens_array_free(alloc, &table->revisions);
 }
 
 /* Most cells are doubles, and a copy of a constant size needs no call. */
@@ -59,8 +52,14 @@ void ens_table_write(ens_dense_table *table, uint32_t row, const void *value) {
 }
 
 bool ens_table_reserve(ens_dense_table *table, const ens_allocator *alloc, uint32_t slot) {
-    if (!ens_array_reserve(alloc, &table->rows, (size_t)slot + 1)) return false;
-    while (table->rows.count <= slot) table->rows.items[table->rows.count++] = ENS_NONE;
+    if (!ens_array_reserve(alloc, &table->rows, (size_t)slot + 1) ||
+        !ens_array_reserve(alloc, &table->revisions, (size_t)slot + 1)) {
+        return false;
+    }
+    while (table->rows.count <= slot) {
+        table->rows.items[table->rows.count++] = ENS_NONE;
+        table->revisions.items[table->revisions.count++] = 0;
+    }
 
     if (table->slots.count < table->capacity) return true;
     if (!ens_array_reserve(alloc, &table->slots, table->slots.count + 1)) return false;

@@ -13,9 +13,10 @@ typedef struct ens_column {
 typedef struct ens_dense_table {
     const ens_descriptor *descriptor;
     ENS_ARRAY(ens_column) columns;
-    ENS_ARRAY(uint32_t) slots; /* each row's entity */
-    ENS_ARRAY(uint32_t) rows;  /* each entity's row, or ENS_NONE; it may end early */
-    size_t capacity;           /* of the columns */
+    ENS_ARRAY(uint32_t) slots;     /* each row's entity */
+    ENS_ARRAY(uint32_t) rows;      /* each entity's row, or ENS_NONE; it may end early */
+    ENS_ARRAY(uint64_t) revisions; /* like `rows`: when it was last set or removed there */
+    size_t capacity;               /* of the columns */
 } ens_dense_table;
 
 /* Free it also when this fails. */

@@ -1,7 +1,9 @@
 /* A transaction writes in place and keeps a journal of its steps. Each step gets all its memory
  * before it changes anything, and nothing is freed until the end, so reverting cannot fail. */
 #include "base/report.h"
+#include "base/text.h"
 #include "world/store.h"
+#include "world/value_json.h"
 
 #include <string.h>
 
@@ -36,7 +38,7 @@ static void free_slot(ens_store *store, uint32_t slot) {
     store->first_free = slot;
 }
 
-static bool create(ens_store *store, const char *id, ens_entity *made, ens_report *report) {
+static bool create(ens_store *store, const char *id, ens_report *report) {
     if (!ens_check_id(id, report)) return false;
     if (ens_store_find(store, id).slot) {
         return ens_report_error(report, "duplicate-id", NULL, "there is already an entity \"%s\"",
@@ -55,18 +57,44 @@ static bool create(ens_store *store, const char *id, ens_entity *made, ens_repor
     store->first_free = store->slots.items[slot].next_free;
     store->slots.items[slot].id = name;
     set_alive(store, slot, true);
-    record(store, (ens_step){.kind = ENS_STEP_CREATED, .slot = slot, .component = ENS_NONE});
-    *made = ens_store_at(store, slot);
+    record(store,
+           (ens_step){.kind = ENS_STEP_CREATED, .slot = slot, .component = ENS_NO_COMPONENT});
+    store->last_made = ens_store_at(store, slot);
     return true;
 }
 
-static bool set(ens_store *store, uint32_t slot, const ens_op *op, ens_report *report) {
-    ens_dense_table *table = &store->tables.items[op->component];
+/* What a descriptor cannot say: two components name something in the store. */
+static bool check_names(const ens_store *store, uint32_t slot, ens_component component,
+                        const void *value, ens_report *report) {
+    if (component == ENS_PERSISTENT_IDENTITY) {
+        const char *id = ((const ens_persistent_identity *)value)->id;
+        return ens_same(id, store->slots.items[slot].id) ||
+               ens_report_error(report, "invalid-value", NULL,
+                                "the PersistentIdentity of \"%s\" must be its id, and is \"%s\"",
+                                store->slots.items[slot].id, id);
+    }
+    if (component == ENS_BEHAVIOR_STATE) {
+        const char *name = ((const ens_behavior_state *)value)->state_component;
+        return ens_store_find_component(store, name) ||
+               ens_report_error(report, "invalid-value", NULL,
+                                "BehaviorState.stateComponent names \"%s\", which is no component",
+                                name);
+    }
+    return true;
+}
+
+static bool set(ens_store *store, uint32_t slot, ens_component component, const void *given,
+                ens_report *report) {
+    ens_dense_table *table = &store->tables.items[component];
     const ens_record *fields = &table->descriptor->value;
-    if (!ens_check_value(table->descriptor, op->value, report)) return false;
+    if (!ens_check_value(table->descriptor, given, report) ||
+        !check_names(store, slot, component, given, report)) {
+        return false;
+    }
 
     uint32_t row = ens_table_row(table, slot);
-    void *value = memcpy(store->spare_value, op->value, fields->size);
+    void *value = store->spare_value.items;
+    if (given) memcpy(value, given, fields->size);
     if (!reserve_step(store, ens_table_words(table)) ||
         (row == ENS_NONE && !ens_table_reserve(table, &store->alloc, slot)) ||
         !ens_value_hold(&store->names, fields, value)) {
@@ -74,13 +102,27 @@ static bool set(ens_store *store, uint32_t slot, const ens_op *op, ens_report *r
     }
     if (row == ENS_NONE) {
         row = (uint32_t)table->slots.count;
-        record(store, (ens_step){ENS_STEP_ADDED, slot, op->component, row, 0});
+        record(store, (ens_step){ENS_STEP_ADDED, slot, component, row, 0});
         ens_table_insert(table, row, slot, value);
     } else {
-        record(store, (ens_step){ENS_STEP_REPLACED, slot, op->component, row, 0});
+        record(store, (ens_step){ENS_STEP_REPLACED, slot, component, row, 0});
         ens_table_write(table, row, value);
     }
     return true;
+}
+
+static bool set_from_json(ens_store *store, uint32_t slot, const ens_op *op, ens_report *report) {
+    const ens_descriptor *descriptor = store->tables.items[op->component].descriptor;
+    ens_json_source source = {.report = report, .code = "invalid-value"};
+    bool is_set = ens_source_parse(&source, &store->alloc, op->json, strlen(op->json));
+    if (is_set) {
+        void *value = ens_arena_zeroed(&source.doc->arena, 1, descriptor->value.size);
+        is_set = value ? ens_value_from_json(&source, descriptor, &source.doc->root, value) &&
+                             set(store, slot, op->component, value, report)
+                       : ens_report_out_of_memory(report);
+    }
+    ens_json_free(source.doc);
+    return is_set;
 }
 
 static bool remove_component(ens_store *store, uint32_t slot, uint32_t component,
@@ -99,15 +141,16 @@ static bool destroy(ens_store *store, uint32_t slot, ens_report *report) {
         if (!remove_component(store, slot, component, report)) return false;
     }
     if (!reserve_step(store, 0)) return ens_report_out_of_memory(report);
-    record(store, (ens_step){.kind = ENS_STEP_DESTROYED, .slot = slot, .component = ENS_NONE});
+    record(store,
+           (ens_step){.kind = ENS_STEP_DESTROYED, .slot = slot, .component = ENS_NO_COMPONENT});
     set_alive(store, slot, false);
     return true;
 }
 
-static bool run(ens_store *store, const ens_op *op, ens_entity *made, ens_report *report) {
-    if (op->kind == ENS_OP_CREATE) return create(store, op->id, made, report);
+bool ens_store_run(ens_store *store, const ens_op *op, ens_report *report) {
+    if (op->kind == ENS_OP_CREATE) return create(store, op->id, report);
 
-    ens_entity entity = op->entity.slot ? op->entity : *made;
+    ens_entity entity = op->entity.slot ? op->entity : store->last_made;
     if (op->id) entity = ens_store_find(store, op->id);
     if (op->id && !entity.slot) {
         return ens_report_error(report, "unknown-entity", NULL, "there is no entity \"%s\"",
@@ -117,16 +160,21 @@ static bool run(ens_store *store, const ens_op *op, ens_entity *made, ens_report
         return ens_report_error(report, "stale-handle", NULL, "the handle's entity is gone");
     }
     if (op->kind == ENS_OP_DESTROY) return destroy(store, entity.slot, report);
-    if (op->component >= store->tables.count) {
+    if (op->component == ENS_NO_COMPONENT || op->component >= store->tables.count) {
         return ens_report_error(report, "invalid-value", NULL, "there is no component %lu",
                                 (unsigned long)op->component);
     }
-    if (op->kind == ENS_OP_SET) return set(store, entity.slot, op, report);
-    return remove_component(store, entity.slot, op->component, report);
+    if (op->kind == ENS_OP_REMOVE)
+        return remove_component(store, entity.slot, op->component, report);
+    if (op->kind != ENS_OP_SET) {
+        return ens_report_error(report, "invalid-value", NULL, "there is no such operation");
+    }
+    if (op->json) return set_from_json(store, entity.slot, op, report);
+    return set(store, entity.slot, op->component, op->value, report);
 }
 
 static void revert(ens_store *store, const ens_step *step) {
-    if (step->component == ENS_NONE) {
+    if (step->component == ENS_NO_COMPONENT) {
         set_alive(store, step->slot, step->kind == ENS_STEP_DESTROYED);
         if (step->kind == ENS_STEP_CREATED) free_slot(store, step->slot);
         return;
@@ -137,8 +185,8 @@ static void revert(ens_store *store, const ens_step *step) {
         ens_table_insert(table, step->row, step->slot, old_value);
         return;
     }
-    ens_table_read(table, step->row, store->spare_value);
-    ens_value_release(&store->names, &table->descriptor->value, store->spare_value);
+    ens_table_read(table, step->row, store->spare_value.items);
+    ens_value_release(&store->names, &table->descriptor->value, store->spare_value.items);
     if (step->kind == ENS_STEP_REPLACED) {
         ens_table_write(table, step->row, old_value);
     } else {
@@ -148,6 +196,9 @@ static void revert(ens_store *store, const ens_step *step) {
 
 static void publish(ens_store *store, const ens_step *step) {
     ens_store_touch(store, step->slot);
+    if (step->component != ENS_NO_COMPONENT) {
+        store->tables.items[step->component].revisions.items[step->slot] = store->revision;
+    }
     if (step->kind == ENS_STEP_DESTROYED) {
         store->slots.items[step->slot].generation++;
         free_slot(store, step->slot);
@@ -157,27 +208,48 @@ static void publish(ens_store *store, const ens_step *step) {
     }
 }
 
-bool ens_store_apply(ens_store *store, const ens_op *ops, size_t count, ens_report *report) {
-    store->steps.count = store->old_values.count = 0;
-    ens_entity made = {0};
-    bool accepted = true;
-    for (size_t i = 0; accepted && i < count; i++) accepted = run(store, &ops[i], &made, report);
+bool ens_store_is_idle(const ens_store *store, ens_report *report) {
+    return !store->in_transaction ||
+           ens_report_error(report, "in-transaction", NULL,
+                            "an invariant or a migration cannot change the world");
+}
 
-    const ens_invariant *invariants = store->invariants.items;
-    size_t asked = 0;
-    for (; accepted && asked < store->invariants.count; asked++) {
-        accepted = invariants[asked].check(invariants[asked].user, store, report);
+bool ens_store_begin(ens_store *store, ens_report *report) {
+    if (!ens_store_is_idle(store, report)) return false;
+    store->in_transaction = true;
+    store->steps.count = store->old_values.count = store->invariants_asked = 0;
+    store->last_made = (ens_entity){0};
+    return true;
+}
+
+bool ens_store_check(ens_store *store, ens_report *report) {
+    while (store->invariants_asked < store->invariants.count) {
+        const ens_invariant *invariant = &store->invariants.items[store->invariants_asked++];
+        if (!invariant->check(invariant->user, store, report)) return false;
     }
+    return true;
+}
 
-    if (accepted) {
+void ens_store_end(ens_store *store, bool publishes) {
+    if (publishes) {
         for (size_t i = 0; i < store->steps.count; i++) publish(store, &store->steps.items[i]);
     } else {
         for (size_t i = store->steps.count; i-- > 0;) revert(store, &store->steps.items[i]);
     }
-    for (size_t i = 0; i < asked; i++) {
-        if (accepted && invariants[i].publish) invariants[i].publish(invariants[i].user, store);
-        if (!accepted && invariants[i].revert) invariants[i].revert(invariants[i].user, store);
+    for (size_t i = 0; i < store->invariants_asked; i++) {
+        const ens_invariant *invariant = &store->invariants.items[i];
+        if (publishes && invariant->publish) invariant->publish(invariant->user, store);
+        if (!publishes && invariant->revert) invariant->revert(invariant->user, store);
     }
+    store->in_transaction = false;
+}
+
+bool ens_store_apply(ens_store *store, const ens_op *ops, size_t count, ens_report *report) {
+    if (!ens_store_begin(store, report)) return false;
+    bool accepted = true;
+    for (size_t i = 0; accepted && i < count; i++) accepted = ens_store_run(store, &ops[i], report);
+    accepted = accepted && ens_store_check(store, report);
+    ens_store_end(store, accepted);
     return accepted;
 }
 

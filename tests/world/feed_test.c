@@ -69,8 +69,8 @@ static void a_material_belongs_to_one_entity(void **state) {
     assert_true(ens_store_set(store, ens_store_find(store, "c"), ENS_MATERIAL_REF, &ref, NULL));
     assert_near(emission_of(&s, "a"), 0, 0);
 
-    assert_true(ens_world_define_material(s.world, "dim", &(ens_surface){.emission = 1}));
-    assert_true(ens_world_define_material(s.world, "bright", &(ens_surface){.emission = 4}));
+    assert_true(ens_define_material(s.world, "dim", &(ens_surface){.emission = 1}, NULL));
+    assert_true(ens_define_material(s.world, "bright", &(ens_surface){.emission = 4}, NULL));
     assert_near(emission_of(&s, "a"), 4, 0);
     assert_near(emission_of(&s, "b"), 0, 0);
     assert_near(emission_of(&s, "c"), 1, 0);

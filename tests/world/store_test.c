@@ -7,7 +7,7 @@
 static const ens_pose rest = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
 static void open_store(ens_store *store, ens_allocator alloc) {
-    assert_true(ens_store_init(store, alloc, ens_component_descriptors(), ENS_COMPONENT_COUNT));
+    assert_true(ens_store_init(store, alloc));
 }
 
 static ens_entity create(ens_store *store, const char *id) {
@@ -54,7 +54,7 @@ static void values_are_held_to_their_bounds(void **state) {
     offer(&store, ENS_PARENT, &(ens_parent){""}, false);
     offer(&store, ENS_PARENT, &(ens_parent){NULL}, false);
     offer(&store, ENS_PARENT, NULL, false);
-    offer(&store, ENS_COMPONENT_COUNT, &rest, false);
+    offer(&store, ENS_FIRST_OWN_COMPONENT, &rest, false);
 
     ens_material_slot slots[17];
     for (size_t i = 0; i < ENS_COUNT(slots); i++) slots[i] = (ens_material_slot){"", "oak"};
