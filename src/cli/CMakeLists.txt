@@ -11,3 +11,5 @@ target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemb
   ensemble::preset_scene ensemble::preset_interactive ensemble::starter ensemble::vocab_combat)
 
 include(pictures.cmake)
+
+target_sources(ensemble PRIVATE world.c world_catalog.c world_transforms.c)

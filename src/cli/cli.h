@@ -29,13 +29,17 @@ typedef struct cli_call cli_call;
 
 typedef struct cli_command {
     const char *name;
-    const char *operands; /* "FILE" for exactly one, "FILE..." for one or more, "" for none */
-    const char *summary;  /* one line */
-    const char *details;  /* for --help; may be NULL */
-    const char *example;  /* the words after "ensemble" */
+    const char
+        *operands; /* a word each, as in "WORLD OUT"; "FILE..." for one or more; "" for none */
+    const char *summary; /* one line */
+    const char *details; /* for --help; may be NULL */
+    const char *example; /* the words after "ensemble" */
     const cli_option *options;
     unsigned shared_options;
     void (*run)(cli_call *call);
+    /* In place of `run`: a list that ends in NULL, whose names are like "world catalog". They
+     * always answer as with --json. */
+    const struct cli_command *const *subcommands;
 } cli_command;
 
 typedef struct cli_given {
@@ -131,5 +135,9 @@ extern const cli_command cli_export;
 extern const cli_command cli_render;
 
 extern const cli_command cli_fetch;
+
+extern const cli_command cli_world;
+extern const cli_command cli_world_catalog;
+extern const cli_command cli_world_transforms;
 
 #endif

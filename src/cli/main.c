@@ -6,10 +6,11 @@
 #include "cli/backdrop.h"
 
 #include <signal.h>
+#include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_new,     &cli_check, &cli_inspect, &cli_render, &cli_export,
-    &cli_flatten, &cli_fmt,   &cli_kit,     &cli_schema, &cli_fetch,
+    &cli_new, &cli_check, &cli_inspect, &cli_render, &cli_export, &cli_flatten,
+    &cli_fmt, &cli_kit,   &cli_schema,  &cli_fetch,  &cli_world,
 };
 
 static void list_commands(cli_call *call) {
@@ -38,22 +39,77 @@ static const cli_command *find_command(cli_call *call, const char *name) {
     return NULL;
 }
 
+static const char *last_word(const cli_command *subcommand) {
+    return strchr(subcommand->name, ' ') + 1;
+}
+
+static void list_subcommands(cli_call *call, const cli_command *group) {
+    ens_buffer_format(&call->out, "Usage: ensemble %s COMMAND ...\n\n%s\n\nCommands:\n",
+                      group->name, group->summary);
+    for (const cli_command *const *each = group->subcommands; *each; each++) {
+        cli_say(call, "  %-13s %s", last_word(*each), (*each)->summary);
+    }
+    ens_buffer_format(&call->out,
+                      "\nEach prints JSON, and has --help.\n\nExample:\n  ensemble %s\n",
+                      group->example);
+}
+
+static const cli_command *find_subcommand(cli_call *call, const cli_command *group,
+                                          const char *name) {
+    ens_suggestion nearest = {.wanted = name};
+    for (const cli_command *const *each = group->subcommands; *each; each++) {
+        if (ens_same(last_word(*each), name)) return *each;
+        ens_suggest(&nearest, last_word(*each));
+    }
+    if (nearest.best) {
+        cli_wrong_call(call, "%s has no command \"%s\"; did you mean \"%s\"?", group->name, name,
+                       nearest.best);
+    } else {
+        cli_wrong_call(call, "%s has no command \"%s\"; \"ensemble %s --help\" lists them",
+                       group->name, name, group->name);
+    }
+    return NULL;
+}
+
+static bool is_help(const char *word) {
+    return ens_same(word, "--help") || ens_same(word, "-h") || ens_same(word, "help");
+}
+
+/* `words` are those after the command's name. */
+static void run_command(cli_call *call, const cli_command *command, bool asks_help, int count,
+                        char **words) {
+    if (!command) return;
+    if (!command->subcommands) {
+        call->command = command;
+        if (asks_help) {
+            cli_parse(call, 1, (char *[]){"--help"});
+        } else if (cli_parse(call, count, words)) {
+            command->run(call);
+        }
+    } else if (count > 0 && (is_help(words[0]) || ens_same(words[0], "--json"))) {
+        run_command(call, command, asks_help || is_help(words[0]), count - 1, words + 1);
+    } else if (count > 0) {
+        call->wants_json = true;
+        run_command(call, find_subcommand(call, command, words[0]), asks_help, count - 1,
+                    words + 1);
+    } else {
+        if (asks_help || !call->wants_json) list_subcommands(call, command);
+        if (!asks_help) cli_wrong_call(call, "%s needs a command", command->name);
+    }
+}
+
 static void dispatch(cli_call *call, int count, char **words) {
-    bool asks_help = count > 1 && (ens_same(words[1], "--help") || ens_same(words[1], "-h") ||
-                                   ens_same(words[1], "help"));
     if (count < 2) {
         list_commands(call);
         cli_wrong_call(call, "no command was given");
     } else if (ens_same(words[1], "--version")) {
         cli_say(call, "ensemble %s", ENS_VERSION);
-    } else if (asks_help && count == 2) {
-        list_commands(call);
-    } else if (asks_help) {
-        call->command = find_command(call, words[2]);
-        if (call->command) cli_parse(call, 1, (char *[]){"--help"});
+    } else if (!is_help(words[1])) {
+        run_command(call, find_command(call, words[1]), false, count - 2, words + 2);
+    } else if (count > 2) {
+        run_command(call, find_command(call, words[2]), true, count - 3, words + 3);
     } else {
-        call->command = find_command(call, words[1]);
-        if (call->command && cli_parse(call, count - 2, words + 2)) call->command->run(call);
+        list_commands(call);
     }
 }
 

@@ -101,6 +101,7 @@ static int parse_option(cli_call *call, const char *word, const char *next) {
 static bool check_whole_call(cli_call *call) {
     const cli_command *command = call->command;
     size_t least = command->operands[0] ? 1 : 0;
+    for (const char *at = command->operands; *at; at++) least += *at == ' ';
     if (call->operand_count < least) {
         return cli_wrong_call(call, "%s needs %s, as in: ensemble %s", command->name,
                               command->operands, command->example);
@@ -128,6 +129,8 @@ bool cli_parse(cli_call *call, int count, char **words) {
             call->operands[call->operand_count++] = word;
         } else if (ens_same(word, "--")) {
             takes_options = false;
+        } else if (ens_same(word, "--json") && strchr(call->command->name, ' ')) {
+            continue; /* a subcommand has it anyway */
         } else if (ens_same(word, "--help") || ens_same(word, "-h")) {
             show_help(call);
             return false;
