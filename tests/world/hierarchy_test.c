@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "world/entities.h"
 
 #include "base/math.h"
 #include "world/state.h"
@@ -44,16 +44,6 @@ static void add(ens_world *world, const char *id, const char *parent, const char
 
 static void expect_one(ens_world *world, ens_op op, const char *codes) {
     expect(world, &op, 1, codes);
-}
-
-static int make_world(void **state) {
-    *state = ens_world_make(NULL);
-    return *state ? 0 : 1;
-}
-
-static int free_world(void **state) {
-    ens_world_free(*state);
-    return 0;
 }
 
 static void parents_must_exist_and_stay(void **state) {
@@ -118,6 +108,7 @@ static void nodes_and_matrices_have_limits(void **state) {
     last.scale.x = 10;
     add(world, "c", "b", "hall", last, "");
 
+    assert_int_equal(world->hierarchy.max_nodes, 2097152);
     world->hierarchy.max_nodes = 4;
     add(world, "d", NULL, "hall", rest, "");
     add(world, "e", NULL, "hall", rest, "too-many-nodes");
@@ -238,8 +229,6 @@ static void random_forests_keep_their_shear(void **state) {
     }
     assert_in_range(loops, 200, 1300);
 }
-
-#define in_a_world(test) cmocka_unit_test_setup_teardown(test, make_world, free_world)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

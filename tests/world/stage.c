@@ -75,7 +75,7 @@ bool open_stage(stage *s) {
     s->world = ens_world_make(&(ens_world_desc){.alloc = s->alloc});
     ens_build_desc build = {.insertion = s->insertion, .host = ens_world_host(s->world)};
     s->scene = ens_build(s->level, &build, &s->report);
-    s->seen.feed = ens_feed_make(s->world, NULL);
+    s->seen.feed = ens_feed_make(s->world, s->place);
     return watch(&s->seen, &s->report) && s->scene && s->report.errors == 0;
 }
 
@@ -194,7 +194,7 @@ static size_t match_for(const watcher *seen, const seen_draw *wanted) {
 void assert_like_a_baseline(const stage *s) {
     watcher *fresh = calloc(1, sizeof *fresh);
     assert_non_null(fresh);
-    fresh->feed = ens_feed_make(s->world, NULL);
+    fresh->feed = ens_feed_make(s->world, s->place);
     assert_true(watch(fresh, NULL));
     assert_int_equal(s->seen.count, fresh->count);
     for (size_t i = 0; i < fresh->count; i++) {
@@ -207,6 +207,7 @@ void assert_like_a_baseline(const stage *s) {
         assert_true(ens_vec3_equal(got->corner, wanted->corner));
         assert_true(got->draw.surface.emission == wanted->draw.surface.emission);
         assert_int_equal(got->draw.no_cast_shadow, wanted->draw.no_cast_shadow);
+        assert_int_equal(got->draw.no_receive_shadow, wanted->draw.no_receive_shadow);
     }
     const ens_environment *got = &s->seen.environment, *wanted = &fresh->environment;
     assert_int_equal(got->light_count, wanted->light_count);

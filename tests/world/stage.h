@@ -36,6 +36,7 @@ typedef struct stage {
     ens_allocator alloc;
     bool (*presets[2])(ens_registry *registry, ens_report *report);
     ens_insertion insertion;
+    const char *place; /* that is watched; NULL: that of the scene */
 
     ens_report report;
     ens_registry *registry;
