@@ -28,3 +28,21 @@ check('a nested level agrees with its flattened twin', async (folder) => {
   const { stdout } = await folder.exec(process.execPath, [source('bench/nest/run.mjs'), ...flags]);
   assert.match(stdout, /^20 instances of 10 pieces; both sides agree$/m);
 });
+
+function benchHierarchy(folder, build, status) {
+  const flags = ['--build', build, '--out', 'trees', '--nodes', '300', '--entities', '20'];
+  const args = [source('bench/hierarchy/run.mjs'), ...flags, '--runs', '1'];
+  return folder.exec(process.execPath, args, status);
+}
+
+check('our world matrices agree with those of three.js', async (folder) => {
+  const { stdout } = await benchHierarchy(folder, built(), 0);
+  assert.match(stdout, /^300 nodes, moving every node; both sides agree$/m);
+});
+
+check('the hierarchy benchmark stops if they do not', async (folder) => {
+  // Our side moves every node when it should move the root.
+  const script = `#!/bin/sh\n'${built('bench/bench_hierarchy')}' all "$2" "$3"\n`;
+  chmodSync(folder.path(folder.write('fake/bench/bench_hierarchy', script)), 0o755);
+  assert.match((await benchHierarchy(folder, 'fake', 1)).stderr, /matrices of node 1 differ/);
+});
