@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include "base/memory.h"
+
 ens_vec3 ens_vec3_normalize(ens_vec3 v) {
     double length = ens_vec3_length(v);
     return length > 0 ? (ens_vec3){v.x / length, v.y / length, v.z / length} : v;
@@ -126,11 +128,15 @@ static inline ens_mat4 from_columns(ens_vec3 x, ens_vec3 y, ens_vec3 z, ens_vec3
     return (ens_mat4){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, at.x, at.y, at.z, 1}};
 }
 
-ens_vec3 ens_mat4_direction(const ens_mat4 *affine, ens_vec3 direction) {
+static ENS_ALWAYS_INLINE ens_vec3 carry_direction(const ens_mat4 *affine, ens_vec3 direction) {
     const double *m = affine->m;
     return (ens_vec3){m[0] * direction.x + m[4] * direction.y + m[8] * direction.z,
                       m[1] * direction.x + m[5] * direction.y + m[9] * direction.z,
                       m[2] * direction.x + m[6] * direction.y + m[10] * direction.z};
+}
+
+ens_vec3 ens_mat4_direction(const ens_mat4 *affine, ens_vec3 direction) {
+    return carry_direction(affine, direction);
 }
 
 ens_vec3 ens_mat4_point(const ens_mat4 *affine, ens_vec3 point) {
@@ -138,9 +144,10 @@ ens_vec3 ens_mat4_point(const ens_mat4 *affine, ens_vec3 point) {
 }
 
 ens_mat4 ens_mat4_mul_affine(const ens_mat4 *a, const ens_mat4 *b) {
-    return from_columns(
-        ens_mat4_direction(a, ens_mat4_column(b, 0)), ens_mat4_direction(a, ens_mat4_column(b, 1)),
-        ens_mat4_direction(a, ens_mat4_column(b, 2)), ens_mat4_point(a, ens_mat4_column(b, 3)));
+    ens_vec3 at = ens_vec3_add(carry_direction(a, ens_mat4_column(b, 3)), ens_mat4_column(a, 3));
+    return from_columns(carry_direction(a, ens_mat4_column(b, 0)),
+                        carry_direction(a, ens_mat4_column(b, 1)),
+                        carry_direction(a, ens_mat4_column(b, 2)), at);
 }
 
 static inline ens_mat4 from_scaled_axes(ens_vec3 x, ens_vec3 y, ens_vec3 z, ens_vec3 scale,

@@ -9,7 +9,7 @@
 
 /* A walk down the links jumps about in memory. Where it would reach more than one node in so many,
  * it is quicker to sweep over all of them in the order in which they lie. */
-enum { SWEEP_SHARE = 32 };
+enum { SWEEP_SHARE = 32, LOOK_AHEAD = 12 };
 
 typedef struct update {
     ens_hierarchy *hierarchy;
@@ -221,6 +221,12 @@ static bool sweep_all(const update *u) {
     ens_hierarchy *hierarchy = u->hierarchy;
     if (++hierarchy->sweep == 0) hierarchy->sweep = 1;
     for (uint32_t slot = 1; slot < hierarchy->nodes.count; slot++) {
+        /* Parents lie anywhere, so each is sent for well before it is needed. */
+        if (slot + 2 * LOOK_AHEAD < hierarchy->nodes.count) {
+            const ens_hierarchy_node *soon = &u->nodes[slot + LOOK_AHEAD];
+            ens_prefetch(&u->nodes[soon->parent], 0, sizeof *soon + 63);
+            ens_prefetch(soon + LOOK_AHEAD, 0, sizeof *soon);
+        }
         if (u->nodes[slot].place && !sweep_node(u, slot)) return false;
     }
     return true;
