@@ -8,7 +8,7 @@
 // clang-format off
 static const vocab_entry combat_entries[] = {
     {VOCAB_FEATURE, "destroyable", JSON(
-        {"type": "object", "title": "Destroyable",
+        {"type": "object", "title": "Destroyable", "x-icon": "heart-broken",
             "description": "Takes damage, and dies. A piece without it cannot be hurt.",
             "properties": {
                 "hp": {"type": "number", "title": "Hit points", "default": 12,
@@ -23,7 +23,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Whether craft crash into it."}}})},
 
     {VOCAB_FEATURE, "turret", JSON(
-        {"type": "object", "title": "Turret",
+        {"type": "object", "title": "Turret", "x-icon": "crosshairs",
             "description": "Aims at enemies in range, and fires.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 260, "minimum": 0,
@@ -45,7 +45,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Aims ahead of a moving target."}}})},
 
     {VOCAB_FEATURE, "launcher", JSON(
-        {"type": "object", "title": "Launcher",
+        {"type": "object", "title": "Launcher", "x-icon": "rocket",
             "description": "Fires missiles at enemies in range.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 600, "minimum": 0,
@@ -62,7 +62,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Of each missile."}}})},
 
     {VOCAB_FEATURE, "radar", JSON(
-        {"type": "object", "title": "Radar",
+        {"type": "object", "title": "Radar", "x-icon": "radar",
             "description": "Improves the turrets near it, while it lives.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 700, "minimum": 0,
@@ -84,7 +84,7 @@ static const vocab_entry combat_entries[] = {
                             "description": "Improves their fire rate."}}}}})},
 
     {VOCAB_FEATURE, "launchpad", JSON(
-        {"type": "object", "title": "Launch pad",
+        {"type": "object", "title": "Launch pad", "x-icon": "airplane-takeoff",
             "description": "Sends out craft.",
             "properties": {
                 "craft": {"type": "string", "title": "Craft", "x-widget": "mesh",
@@ -99,7 +99,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Where the craft appear."}}})},
 
     {VOCAB_FEATURE, "protector", JSON(
-        {"type": "object", "title": "Protector",
+        {"type": "object", "title": "Protector", "x-icon": "shield",
             "description": "Lowers each hit, while its source lives.",
             "properties": {
                 "protection": {"type": "number", "title": "Protection", "default": 12, "minimum": 0,
@@ -109,7 +109,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "The piece that keeps it up."}}})},
 
     {VOCAB_FEATURE, "blip", JSON(
-        {"type": "object", "title": "Blip",
+        {"type": "object", "title": "Blip", "x-icon": "target",
             "description": "Shows on radar.",
             "properties": {
                 "faction": {"type": "string", "title": "Faction", "default": "hostile",

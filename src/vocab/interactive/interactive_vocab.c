@@ -5,14 +5,14 @@
 // clang-format off
 static const vocab_entry interactive_entries[] = {
     {VOCAB_FEATURE, "collidable", JSON(
-        {"type": "object", "title": "Collidable",
+        {"type": "object", "title": "Collidable", "x-icon": "cube-outline",
             "description": "Whether the player bumps into it. Without this, every mesh collides.",
             "properties": {
                 "enabled": {"type": "boolean", "title": "Collides", "default": true,
                     "description": "Off lets the player walk through it."}}})},
 
     {VOCAB_FEATURE, "animation", JSON(
-        {"type": "object", "title": "Animation",
+        {"type": "object", "title": "Animation", "x-icon": "animation-play",
             "description": "Plays one of the model's clips.",
             "properties": {
                 "clip": {"type": "string", "title": "Clip",
@@ -26,7 +26,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "1 is as authored; a negative speed plays backward."}}})},
 
     {VOCAB_FEATURE, "spin", JSON(
-        {"type": "object", "title": "Spin",
+        {"type": "object", "title": "Spin", "x-icon": "rotate-right",
             "description": "Turns steadily, on top of the authored pose.",
             "properties": {
                 "axis": {"title": "Axis", "default": "y",
@@ -39,7 +39,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "Anticlockwise, seen from the tip of the axis."}}})},
 
     {VOCAB_FEATURE, "door", JSON(
-        {"type": "object", "title": "Door",
+        {"type": "object", "title": "Door", "x-icon": "door",
             "description": "Swings or slides open.",
             "properties": {
                 "motion": {"type": "string", "title": "Motion", "default": "swing",
@@ -59,7 +59,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "When the player uses it, or comes near."}}})},
 
     {VOCAB_FEATURE, "lockable", JSON(
-        {"type": "object", "title": "Lock",
+        {"type": "object", "title": "Lock", "x-icon": "lock",
             "description": "Keeps a door shut until the player has its key.",
             "properties": {
                 "locked": {"type": "boolean", "title": "Locked", "default": true,
@@ -68,7 +68,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "The item that unlocks it."}}})},
 
     {VOCAB_FEATURE, "platform", JSON(
-        {"type": "object", "title": "Platform",
+        {"type": "object", "title": "Platform", "x-icon": "elevator",
             "description": "Travels along a path, and carries the player.",
             "properties": {
                 "route": {"type": "string", "title": "Route", "x-widget": "path",
@@ -81,14 +81,14 @@ static const vocab_entry interactive_entries[] = {
                     "description": "How fast it travels."}}})},
 
     {VOCAB_FEATURE, "pickup", JSON(
-        {"type": "object", "title": "Pickup",
+        {"type": "object", "title": "Pickup", "x-icon": "hand",
             "description": "Vanishes when the player takes it, and gives an item.",
             "properties": {
                 "item": {"type": "string", "title": "Item",
                     "description": "The name of what the player gets."}}})},
 
     {VOCAB_FEATURE, "portal", JSON(
-        {"type": "object", "title": "Portal",
+        {"type": "object", "title": "Portal", "x-icon": "login",
             "description": "Takes the player to another place.",
             "properties": {
                 "place": {"type": "string", "title": "Place",

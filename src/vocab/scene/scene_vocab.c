@@ -4,22 +4,26 @@
 #include "vocab/table.h"
 
 // clang-format off
-static const char clouds_schema[] = JSON(
-    {"type": "object", "title": "Clouds", "x-world-wide": true,
-        "description": "A layer of cloud across the sky.",
-        "properties": {
-            "coverage": {"type": "number", "title": "Coverage", "default": 0.5, "minimum": 0,
-                "maximum": 1, "x-step": 0.05,
-                "description": "0 is a clear sky, and 1 an overcast one."},
-            "altitude": {"type": "number", "title": "Altitude", "minimum": -1000000,
-                "maximum": 1000000, "x-unit": "m",
-                "description": "The height of the layer."},
-            "color": {"type": "string", "title": "Colour", "x-widget": "color",
-                "description": "Their colour in full daylight."}}});
+/* All of a schema but its opening, for a feature with two names. */
+#define CLOUDS JSON( \
+        "type": "object", "title": "Clouds", "x-world-wide": true, "x-icon": "cloud", \
+        "description": "A layer of cloud across the sky.", \
+        "properties": { \
+            "coverage": {"type": "number", "title": "Coverage", "default": 0.5, "minimum": 0, \
+                "maximum": 1, "x-step": 0.05, \
+                "description": "0 is a clear sky, and 1 an overcast one."}, \
+            "altitude": {"type": "number", "title": "Altitude", "minimum": -1000000, \
+                "maximum": 1000000, "x-unit": "m", \
+                "description": "The height of the layer."}, \
+            "color": {"type": "string", "title": "Colour", "x-widget": "color", \
+                "description": "Their colour in full daylight."}}})
 
 static const vocab_entry scene_entries[] = {
     {VOCAB_FEATURE, "sun", JSON(
         {"type": "object", "title": "Sun", "x-direction": true, "x-world-wide": true,
+            "x-icon": "white-balance-sunny",
+            "x-utility": {"family": "lights", "at": [-0.5, 0.8, 0.4],
+                "settings": {"shadowDarkness": 0.2}},
             "description":
                 "Parallel light that casts shadows. The piece's position points toward it.",
             "properties": {
@@ -41,6 +45,8 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "light", JSON(
         {"type": "object", "title": "Sky light", "x-world-wide": true,
+            "x-icon": "weather-sunset",
+            "x-utility": {"family": "lights", "settings": {"intensity": 0.7}},
             "description": "Soft light from the whole sky, which fills the shadows.",
             "properties": {
                 "intensity": {"type": "number", "title": "Intensity", "default": 0.9, "minimum": 0,
@@ -52,6 +58,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "lamp", JSON(
         {"type": "object", "title": "Lamp",
+            "x-icon": "lightbulb", "x-utility": {"family": "lights", "offset": [0, 2, 0]},
             "description": "A point light, or a spot along the piece's -Z.",
             "properties": {
                 "settings": {"type": "object", "title": "Light",
@@ -103,6 +110,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "camera", JSON(
         {"type": "object", "title": "Camera",
+            "x-icon": "video", "x-utility": {"family": "cameras"},
             "description": "The opening view. It looks at the piece's position.",
             "properties": {
                 "distance": {"type": "number", "title": "Distance", "default": 12,
@@ -123,6 +131,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "skybox", JSON(
         {"type": "object", "title": "Sky", "x-world-wide": true,
+            "x-icon": "weather-partly-cloudy", "x-utility": {"family": "environment"},
             "description": "A sky whose colours follow the time of day.",
             "properties": {
                 "timeOfDay": {"type": "number", "title": "Time of day", "default": 11, "minimum": 0,
@@ -140,6 +149,9 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "ground", JSON(
         {"type": "object", "title": "Ground", "x-world-wide": true,
+            "x-icon": "square",
+            "x-utility": {"family": "environment",
+                "settings": {"color": "#6f8f4f", "texture": "noise"}},
             "description": "A flat rectangle at the piece's height.",
             "properties": {
                 "width": {"type": "number", "title": "Width", "default": 400, "exclusiveMinimum": 0,
@@ -161,6 +173,9 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "water", JSON(
         {"type": "object", "title": "Water", "x-world-wide": true,
+            "x-icon": "waves",
+            "x-utility": {"family": "environment", "offset": [0, 0.1, 0],
+                "settings": {"waveHeight": 0.08, "windForce": 3, "waterColor": "#12709b"}},
             "description": "A square of sea at the piece's height.",
             "properties": {
                 "waterSize": {"type": "number", "title": "Size", "default": 2000,
@@ -178,6 +193,8 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "fog", JSON(
         {"type": "object", "title": "Fog", "x-world-wide": true,
+            "x-icon": "weather-fog",
+            "x-utility": {"family": "environment", "settings": {"density": 0.008}},
             "description": "Fades what is far away.",
             "properties": {
                 "mode": {"type": "string", "title": "Mode", "default": "exp2",
@@ -198,11 +215,12 @@ static const vocab_entry scene_entries[] = {
                 "syncSkybox": {"type": "boolean", "title": "Follow the sky", "default": true,
                     "description": "Takes its colour from the horizon."}}})},
 
-    {VOCAB_FEATURE, "clouds", clouds_schema},
-    {VOCAB_FEATURE, "cloudDeck", clouds_schema},
+    {VOCAB_FEATURE, "clouds", JSON({"x-utility": {"family": "environment"},) CLOUDS},
+    {VOCAB_FEATURE, "cloudDeck", "{" CLOUDS},
 
     {VOCAB_FEATURE, "ambient", JSON(
         {"type": "object", "title": "Ambient particles",
+            "x-icon": "weather-snowy", "x-utility": {"family": "environment", "offset": [0, 2, 0]},
             "description": "Small things that drift or fall through the air around the viewer.",
             "properties": {
                 "preset": {"type": "string", "title": "Kind", "default": "motes",
@@ -218,6 +236,10 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "terrain", JSON(
         {"type": "object", "title": "Terrain", "x-world-wide": true,
+            "x-icon": "terrain",
+            "x-utility": {"family": "environment", "settings": {"grossAmplitude": 30,
+                "detailAmplitude": 3, "horizScale": 3, "center": true, "biome": true,
+                "biomeSeaLevel": -12}},
             "description": "Endless hills, which rise from a valley floor at the piece's position.",
             "properties": {
                 "seed": {"type": "integer", "title": "Seed", "default": 111,
@@ -248,6 +270,9 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "province", JSON(
         {"type": "object", "title": "Province", "x-province": true,
+            "x-icon": "vector-polygon",
+            "x-utility": {"family": "environment", "settings": {"footprint": [[20, 8], [8, 20],
+                [-8, 20], [-20, 8], [-20, -8], [-8, -20], [8, -20], [20, -8]]}},
             "description": "Reshapes the terrain that the level lands on. It makes none itself.",
             "required": ["footprint"],
             "properties": {
@@ -265,6 +290,8 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "tiles", JSON(
         {"type": "object", "title": "Tiles",
+            "x-icon": "view-grid",
+            "x-cells": {"set": "set", "area": "area", "sides": "sides", "grid": "grid"},
             "description": "Fills an area with the tiles, walls and corners of a tile set.",
             "required": ["set", "area"],
             "$defs": {
@@ -289,19 +316,24 @@ static const vocab_entry scene_entries[] = {
                         "anyOf": [{"type": "string", "minLength": 1}, {"type": "boolean"}]},
                     "description":
                         "For a side such as 3_1_E: a mesh, true for a wall, or false for none."},
-                "joins": {"type": "array", "title": "Joins", "items": {"type": "string"},
-                    "uniqueItems": true,
+                "joins": {"type": "array", "title": "Joins", "uniqueItems": true,
+                    "items": {"type": "string", "x-widget": "ref", "x-features": ["tiles"]},
                     "description": "The ids of other tile pieces whose cells are neighbours."},
                 "holes": {"type": "array", "title": "Holes", "items": {"$ref": "#/$defs/rectangle"},
                     "description": "Rectangles of the area with no floor and no new walls."}}})},
 
     {VOCAB_FEATURE, "scatter", JSON(
         {"type": "object", "title": "Scatter",
+            "x-icon": "scatter-plot",
+            "x-utility": {"family": "generators", "meshes": ["tree", "pine", "palm", "bush", "rock"],
+                "settings": {"count": 20, "spacing": 2, "scale": [0.8, 1.2],
+                    "footprint": [[8, 8], [-8, 8], [-8, -8], [8, -8]]}},
             "description": "Strews meshes over the ground, each turned at random.",
             "required": ["meshes", "footprint"],
             "properties": {
                 "meshes": {"type": "array", "title": "Meshes", "minItems": 1,
-                    "items": {"type": "string", "minLength": 1},
+                    "items": {"type": "string", "minLength": 1, "x-widget": "mesh",
+                        "x-library-setting": "library"},
                     "description": "Each is as likely; name one twice for twice as many."},
                 "library": {"type": "string", "title": "Library",
                     "description": "The library of the meshes, where several have their names."},
