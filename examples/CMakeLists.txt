@@ -21,16 +21,16 @@ foreach(example botanic-garden dungeon fortress standard-scene village)
   endforeach()
 endforeach()
 
-# No library of ours needs SDL2, so only a build with tests insists on it.
+# No library of ours links SDL2 or GL, so only a build with tests insists on them.
 if(NOT ENSEMBLE_BUILD_TESTS)
   set(ENSEMBLE_REQUIRE_ALL OFF)
 endif()
-ensemble_optional(SDL2 "sdl_viewer example" HEADER SDL2/SDL.h LIBRARY SDL2)
-if(TARGET ensemble_with_SDL2)
+find_library(ENSEMBLE_SDL2_LIBRARY SDL2)
+if(TARGET ensemble_with_SDL2 AND ENSEMBLE_SDL2_LIBRARY)
   ensemble_optional(GLESV2 "sdl_viewer example" HEADER GLES3/gl3.h LIBRARY GLESv2)
 endif()
 if(TARGET ensemble_with_GLESV2)
   ensemble_program(sdl_viewer sdl_viewer.c)
-  target_link_libraries(sdl_viewer PRIVATE ensemble_with_SDL2 ensemble_with_GLESV2
-    ensemble::kit ensemble::vocab_scene ensemble::vocab_interactive)
+  target_link_libraries(sdl_viewer PRIVATE ensemble_with_SDL2 ${ENSEMBLE_SDL2_LIBRARY}
+    ensemble_with_GLESV2 ensemble::kit ensemble::vocab_scene ensemble::vocab_interactive)
 endif()

@@ -21,8 +21,9 @@ typedef struct ens_window_desc {
     ens_allocator alloc;
 } ens_window_desc;
 
-/* Returns once the app quits. False after "no-display", "no-graphics", "out-of-memory" or a start
- * that failed. */
+/* Returns once the app quits. False after "no-display", "no-graphics", "bad-app" or a start that
+ * failed. SIGINT and SIGTERM, unless you handle them, come as ENS_EVENT_CLOSE; if the app does not
+ * quit then, they end the process as usual. */
 bool ens_run_window(ens_app app, const ens_window_desc *desc, ens_report *report);
 
 #ifdef __cplusplus

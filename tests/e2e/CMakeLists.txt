@@ -5,4 +5,8 @@ endforeach()
 
 add_executable(fetch_without_memory fetch_without_memory.c)
 ensemble_configure(fetch_without_memory)
-target_link_libraries(fetch_without_memory PRIVATE ensemble::platform test_support)
+target_link_libraries(fetch_without_memory PRIVATE ensemble::download test_support)
+
+add_executable(event_log event_log.c)
+ensemble_configure(event_log)
+target_link_libraries(event_log PRIVATE ensemble::platform)

@@ -1,5 +1,5 @@
-// Reading the pictures that the command writes.
-import { inflateSync } from 'node:zlib';
+// Reading the pictures that the command writes, and writing screenshots.
+import { deflateSync, gzipSync, inflateSync } from 'node:zlib';
 import { assert } from './support.mjs';
 
 /** Reads an 8-bit RGB PNG. */
@@ -26,6 +26,32 @@ export function decode(file) {
   }
   const at = (x, y) => [0, 1, 2].map((channel) => byte(3 * x + channel, y));
   return { width, height, at };
+}
+
+function chunk(type, body) {
+  const named = Buffer.concat([Buffer.from(type, 'latin1'), body]);
+  const bytes = Buffer.concat([Buffer.alloc(4), named, Buffer.alloc(4)]);
+  bytes.writeUInt32BE(body.length);
+  // Node 18 has no CRC-32 of its own, but a gzip file ends with one and a size.
+  bytes.writeUInt32BE(gzipSync(named).subarray(-8).readUInt32LE(), bytes.length - 4);
+  return bytes;
+}
+
+/** The bytes of a PNG. */
+export function encode({ width, height, at }) {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 2, 0, 0, 0]);
+  header.writeUInt32BE(width);
+  header.writeUInt32BE(height, 4);
+  const rows = Buffer.alloc((3 * width + 1) * height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) rows.set(at(x, y), y * (3 * width + 1) + 1 + 3 * x);
+  }
+  return Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
+    chunk('IHDR', header),
+    chunk('IDAT', deflateSync(rows)),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
 }
 
 /** How many pixels of a rectangle differ from the one in its top left corner. */
