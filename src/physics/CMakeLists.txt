@@ -1,2 +1,11 @@
 ensemble_library(physics bvh.c shape.c solids.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::kit)
+
+# ODE is loaded when it is first needed, so only its header is needed here.
+ensemble_optional(ODE "settling in the editor" HEADER ode/ode.h)
+if(TARGET ensemble_with_ODE)
+  target_sources(ensemble_physics PRIVATE settle.c)
+  target_link_libraries(ensemble_physics PRIVATE ensemble_with_ODE ${CMAKE_DL_LIBS})
+else()
+  target_sources(ensemble_physics PRIVATE settle_without_ode.c)
+endif()
