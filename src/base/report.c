@@ -127,6 +127,10 @@ void ens_report_warning(ens_report *report, const char *code, const char *file, 
     va_end(arguments);
 }
 
+bool ens_problem_copies_exactly(const ens_problem *problem) {
+    return strlen(problem->message) <= LONGEST_MESSAGE;
+}
+
 void ens_report_append(ens_report *report, const ens_report *from) {
     for (size_t i = 0; i < from->count; i++) ens_report_add(report, &from->problems[i]);
     if (from->out_of_memory) ens_report_out_of_memory(report);

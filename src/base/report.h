@@ -17,6 +17,9 @@ void ens_report_warning(ens_report *report, const char *code, const char *file, 
 /* Adds "out-of-memory", once. Returns false. */
 bool ens_report_out_of_memory(ens_report *report);
 
+/* False for one whose message was so long that adding it again might cut it further. */
+bool ens_problem_copies_exactly(const ens_problem *problem);
+
 /* Copies every problem of `from`. */
 void ens_report_append(ens_report *report, const ens_report *from);
 

@@ -21,6 +21,7 @@ bool ens_reserve_batches(ens_layout *layout) {
     /* One allocation each, whose pages cost nothing until a game asks for the batches. */
     float *matrices = ens_arena_alloc(arena, content->built_count, sizeof(float[2][16]));
     ens_piece *handles = ens_arena_alloc(arena, content->built_count, sizeof(ens_piece[2]));
+    layout->place_in_batch = ens_arena_alloc(arena, content->piece_count, sizeof(uint32_t));
     if (arena->failed) return false;
 
     for (size_t i = 0; i < content->built_count; i++) {
@@ -52,22 +53,27 @@ static void store_matrix(float *out, const ens_mat4 *matrix, bool by_rows) {
     }
 }
 
-static void add_instance(const ens_scene *scene, uint32_t index) {
+static void write_instance(const ens_scene *scene, uint32_t index) {
     const ens_landing *landing = &scene->layout.landing;
-    const ens_content_piece *piece = &landing->pieces[index];
+    const ens_content_piece *piece = ens_landed_piece(landing, index);
     ens_mat4 local = ens_piece_local(piece), matrix = local;
     if (piece->parent != ENS_NONE)
-        matrix = ens_mat4_mul_affine(landing->pieces[piece->parent].frame, &local);
+        matrix = ens_mat4_mul_affine(ens_landed_piece(landing, piece->parent)->frame, &local);
     matrix = ens_mat4_mul_affine(&landing->root, &matrix);
     if (piece->mesh->scale != 1) {
         for (size_t i = 0; i < 12; i++) matrix.m[i] *= piece->mesh->scale;
     }
     ens_batch_arrays *arrays = &scene->layout.arrays_of_mesh[piece->mesh_index];
-    size_t at = arrays->count++;
+    size_t at = scene->layout.place_in_batch[index];
     store_matrix(arrays->matrices + 16 * at, &matrix, scene->desc.by_rows);
     store_matrix(arrays->locals + 16 * at, &local, scene->desc.by_rows);
     arrays->pieces[at] = ens_scene_handle(scene, index);
     arrays->parents[at] = ens_scene_handle(scene, piece->parent);
+}
+
+void ens_refresh_instance(ens_scene *scene, uint32_t index) {
+    if (scene->layout.batches_are_fresh && is_drawn(&scene->layout.content->pieces[index]))
+        write_instance(scene, index);
 }
 
 ens_batch_list ens_batches(ens_scene *scene) {
@@ -80,7 +86,11 @@ ens_batch_list ens_batches(ens_scene *scene) {
         for (size_t i = 0; i < content->meshes.count; i++) layout->arrays_of_mesh[i].count = 0;
         for (size_t i = 0; i < count; i++) {
             uint32_t index = content->built[i];
-            if (is_drawn(&content->pieces[index])) add_instance(scene, index);
+            const ens_content_piece *piece = &content->pieces[index];
+            if (!is_drawn(piece)) continue;
+            layout->place_in_batch[index] =
+                (uint32_t)layout->arrays_of_mesh[piece->mesh_index].count++;
+            write_instance(scene, index);
         }
         layout->batches_are_fresh = true;
     }

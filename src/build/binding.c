@@ -34,7 +34,6 @@ static ens_binding *make_binding(ens_scene *scene, const ens_content_piece *piec
                              .feature = ens_json_key(context.settings),
                              .subsystem = subsystem,
                              .behaviour = *behaviour,
-                             .is_new = true,
                              .phase_arena.alloc = scene->alloc,
                              .link_arena.alloc = scene->alloc};
     return binding;
@@ -57,8 +56,7 @@ static bool add_features(ens_bindings *bindings, ens_scene *scene, const ens_con
 }
 
 bool ens_bindings_add(ens_bindings *bindings, ens_scene *scene, const ens_content *content,
-                      uint32_t index) {
-    const ens_content_piece *piece = &content->pieces[index];
+                      const ens_content_piece *piece) {
     if (!add_features(bindings, scene, content, piece, 0, NULL)) return false;
     for (uint32_t i = 0; i < piece->subsystem_count; i++) {
         for (size_t j = 0; j < piece->subsystems[i].part_count; j++) {
@@ -67,6 +65,11 @@ bool ens_bindings_add(ens_bindings *bindings, ens_scene *scene, const ens_conten
         }
     }
     return true;
+}
+
+bool ens_binding_watches(const ens_binding *binding) {
+    return binding->questions || binding->whole_lists || binding->assets ||
+           binding->behaviour.ground;
 }
 
 static const char *part_name(const ens_binding *binding) {
@@ -93,8 +96,8 @@ void ens_bindings_sort(ens_bindings *bindings) {
     ens_sort(bindings->items, bindings->count, sizeof(ens_binding *), compare_bindings);
 }
 
-const ens_binding *ens_bindings_find(const ens_bindings *bindings, const char *id, const char *part,
-                                     const char *feature) {
+static size_t first_from(const ens_bindings *bindings, const char *id, const char *part,
+                         const char *feature) {
     size_t low = 0, high = bindings->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -104,9 +107,52 @@ const ens_binding *ens_bindings_find(const ens_bindings *bindings, const char *i
             high = middle;
         }
     }
+    return low;
+}
+
+const ens_binding *ens_bindings_find(const ens_bindings *bindings, const char *id, const char *part,
+                                     const char *feature) {
+    size_t at = first_from(bindings, id, part, feature);
     bool is_found =
-        low < bindings->count && compare_to_names(bindings->items[low], id, part, feature) == 0;
-    return is_found ? bindings->items[low] : NULL;
+        at < bindings->count && compare_to_names(bindings->items[at], id, part, feature) == 0;
+    return is_found ? bindings->items[at] : NULL;
+}
+
+size_t ens_bindings_from(const ens_bindings *bindings, const char *id) {
+    return first_from(bindings, id, "", "");
+}
+
+void ens_bindings_merge(ens_bindings *bindings, const ens_bindings *more) {
+    ens_binding **items = bindings->items;
+    size_t unplaced = bindings->count;
+    for (size_t i = more->count; i-- > 0;) {
+        size_t low = 0, high = unplaced;
+        while (low < high) {
+            size_t middle = low + (high - low) / 2;
+            if (compare_bindings(&items[middle], &more->items[i]) < 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        memmove(items + low + i + 1, items + low, (unplaced - low) * sizeof(ens_binding *));
+        items[low + i] = more->items[i];
+        unplaced = low;
+    }
+    bindings->count += more->count;
+}
+
+void ens_bindings_remove(ens_bindings *bindings, const ens_bindings *gone) {
+    if (gone->count == 0) return;
+    size_t kept = ens_bindings_from(bindings, gone->items[0]->context.id), removed = 0;
+    for (size_t i = kept; i < bindings->count; i++) {
+        if (removed < gone->count && bindings->items[i] == gone->items[removed]) {
+            removed++;
+        } else {
+            bindings->items[kept++] = bindings->items[i];
+        }
+    }
+    bindings->count = kept;
 }
 
 /* ---- Running and undoing ---- */

@@ -45,7 +45,7 @@ typedef struct ens_binding {
     void *handle;
 
     ens_phase phase; /* the one that is running; ENS_BIND at other times */
-    bool is_new, is_bound, wants_link, has_failed;
+    bool is_bound, is_watcher, has_failed;
     ENS_ARRAY(ens_undo) undos[ENS_PHASE_COUNT];
     ens_arena phase_arena; /* for as long as a phase runs: the bytes of assets */
     const ens_asset *assets;
@@ -59,12 +59,24 @@ typedef ENS_ARRAY(ens_binding *) ens_bindings;
 
 /* Adds an unbound binding for each of the piece's features that has a behaviour. */
 bool ens_bindings_add(ens_bindings *bindings, ens_scene *scene, const ens_content *content,
-                      uint32_t index);
+                      const ens_content_piece *piece);
+
+/* Whether a rebuild may concern it though its piece stays as it is: it has looked something up,
+ * has read an asset, or runs in the ground phase. */
+bool ens_binding_watches(const ens_binding *binding);
 
 /* By piece id, then part, then feature. */
 void ens_bindings_sort(ens_bindings *bindings);
 const ens_binding *ens_bindings_find(const ens_bindings *bindings, const char *id, const char *part,
                                      const char *feature);
+
+/* Where those of a piece begin. */
+size_t ens_bindings_from(const ens_bindings *bindings, const char *id);
+
+/* Both lists are sorted. The first has room for `more`, or holds all of `gone`. Neither reads the
+ * bindings that stay but for a binary search. */
+void ens_bindings_merge(ens_bindings *bindings, const ens_bindings *more);
+void ens_bindings_remove(ens_bindings *bindings, const ens_bindings *gone);
 
 /* A phase that fails is reported, and undone at once. */
 void ens_binding_run(ens_binding *binding, ens_phase phase);

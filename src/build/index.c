@@ -6,9 +6,10 @@
 #include <string.h>
 
 static ens_indexed_piece index_piece(const ens_landing *landing, uint32_t index) {
-    const ens_content_piece *piece = &landing->pieces[index];
+    const ens_content_piece *piece = ens_landed_piece(landing, index);
     ens_vec3 at = piece->at;
-    if (piece->parent != ENS_NONE) at = ens_mat4_point(landing->pieces[piece->parent].frame, at);
+    if (piece->parent != ENS_NONE)
+        at = ens_mat4_point(ens_landed_piece(landing, piece->parent)->frame, at);
     return (ens_indexed_piece){piece->id, piece->role, {at.x, at.y, at.z}, index, 0};
 }
 
@@ -102,22 +103,34 @@ static void build_tree(ens_indexed_piece *items, size_t count) {
 typedef struct near_search {
     ens_indexed_piece centre;
     double radius;
+    const bool *is_stray;
     ens_indexed_piece *found;
     size_t count;
 } near_search;
+
+static void try_piece(near_search *search, const ens_indexed_piece *piece) {
+    const double *from = search->centre.at;
+    ens_vec3 away = {piece->at[0] - from[0], piece->at[1] - from[1], piece->at[2] - from[2]};
+    if (ens_vec3_length(away) <= search->radius && piece->index != search->centre.index)
+        search->found[search->count++] = *piece;
+}
 
 static void search_tree(near_search *search, const ens_indexed_piece *items, size_t count) {
     if (count == 0) return;
     size_t middle = count / 2;
     const ens_indexed_piece *piece = &items[middle];
-    double away[3];
-    for (size_t i = 0; i < 3; i++) away[i] = piece->at[i] - search->centre.at[i];
-    double distance = ens_vec3_length((ens_vec3){away[0], away[1], away[2]});
-    if (distance <= search->radius && piece->index != search->centre.index) {
-        search->found[search->count++] = *piece;
-    }
-    if (away[piece->axis] >= -search->radius) search_tree(search, items, middle);
-    if (away[piece->axis] <= search->radius) search_tree(search, piece + 1, count - middle - 1);
+    if (!search->is_stray[piece->index]) try_piece(search, piece);
+    double away = piece->at[piece->axis] - search->centre.at[piece->axis];
+    if (away >= -search->radius) search_tree(search, items, middle);
+    if (away <= search->radius) search_tree(search, piece + 1, count - middle - 1);
+}
+
+static void fill_tree(ens_piece_index *index, const ens_landing *landing) {
+    const ens_content *content = landing->content;
+    for (size_t i = 0; i < content->built_count; i++)
+        index->by_place[i] = index_piece(landing, content->built[i]);
+    build_tree(index->by_place, content->built_count);
+    while (index->stray_count > 0) index->is_stray[index->strays[--index->stray_count]] = false;
 }
 
 ens_found_pieces ens_index_near(ens_piece_index *index, const ens_landing *landing,
@@ -125,16 +138,32 @@ ens_found_pieces ens_index_near(ens_piece_index *index, const ens_landing *landi
     const ens_content *content = landing->content;
     size_t count = content->built_count;
     if (!index->by_place) {
-        index->by_place = ens_arena_alloc(arena, 2 * count, sizeof(ens_indexed_piece));
+        index->strays = ens_arena_alloc(arena, ENS_MOST_STRAYS, sizeof(uint32_t));
+        index->is_stray = ENS_NEW(arena, bool, content->piece_count);
+        if (index->strays && index->is_stray)
+            index->by_place = ens_arena_alloc(arena, 2 * count, sizeof(ens_indexed_piece));
         if (!index->by_place) return (ens_found_pieces){0};
         index->answer = index->by_place + count;
-        for (size_t i = 0; i < count; i++) {
-            index->by_place[i] = index_piece(landing, content->built[i]);
-        }
-        build_tree(index->by_place, count);
+        fill_tree(index, landing);
     }
-    near_search search = {index_piece(landing, centre), radius, index->answer, 0};
+    near_search search = {index_piece(landing, centre), radius, index->is_stray, index->answer, 0};
     search_tree(&search, index->by_place, count);
+    for (size_t i = 0; i < index->stray_count; i++) {
+        ens_indexed_piece stray = index_piece(landing, index->strays[i]);
+        try_piece(&search, &stray);
+    }
     ens_sort(search.found, search.count, sizeof(ens_indexed_piece), ens_compare_strings);
     return (ens_found_pieces){search.found, search.count};
+}
+
+void ens_index_let_stray(ens_piece_index *index, const ens_landing *landing, const uint32_t *pieces,
+                         size_t count) {
+    if (!index->by_place) return;
+    size_t total = index->stray_count;
+    for (size_t i = 0; i < count; i++) total += !index->is_stray[pieces[i]];
+    if (total > ENS_MOST_STRAYS) fill_tree(index, landing);
+    for (size_t i = 0; i < count; i++) {
+        if (!index->is_stray[pieces[i]]) index->strays[index->stray_count++] = pieces[i];
+        index->is_stray[pieces[i]] = true;
+    }
 }

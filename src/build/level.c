@@ -2,7 +2,9 @@
 #include "format/level.h"
 
 #include "base/report.h"
+#include "base/text.h"
 #include "build/scene.h"
+#include "format/amendment.h"
 #include "format/splice.h"
 
 static bool copy_description(ens_level *level, const ens_load_desc *desc) {
@@ -28,16 +30,19 @@ static bool copy_description(ens_level *level, const ens_load_desc *desc) {
     return !arena->failed;
 }
 
-static void run_domain_checks(ens_content *content, ens_report *report) {
+/* Makes `*scene`, or brings it up to the content. */
+static void run_domain_checks(ens_content *content, ens_scene **scene, ens_report *report) {
     const ens_table *checks = &content->project.registry->tables[ENS_CHECKS];
-    ens_scene *scene = checks->entries.count > 0 ? ens_scene_for_checks(content, report) : NULL;
-    if (!scene) return;
-    scene->report = report;
+    if (checks->entries.count == 0) return;
+    if (*scene && !ens_scene_sync(*scene, content, (ens_insertion){0}, NULL, report)) return;
+    if (!*scene) *scene = ens_scene_for_checks(content, report);
+    if (!*scene) return;
+    (*scene)->report = report;
     for (size_t i = 0; i < checks->entries.count; i++) {
         const ens_entry *entry = &checks->entries.items[i];
-        if (entry->check) entry->check(scene, report, entry->check_user);
+        if (entry->check) entry->check(*scene, report, entry->check_user);
     }
-    ens_dispose(scene);
+    (*scene)->report = NULL;
 }
 
 /* Takes over `doc`, which may be NULL. `found` holds the problems from reading it. A content
@@ -47,7 +52,9 @@ static ens_content *check_text(const ens_level *level, ens_json_doc *doc, ens_st
     ens_content *content =
         doc ? ens_content_make(&level->desc, doc, level->content, seen, found) : NULL;
     if (!content) return NULL;
-    run_domain_checks(content, found);
+    ens_scene *scene = NULL;
+    run_domain_checks(content, &scene, found);
+    ens_dispose(scene);
     if (!ens_stamp_set_add(&content->shelf.files, file)) ens_report_out_of_memory(found);
     if (found->out_of_memory) {
         ens_content_release(content);
@@ -58,17 +65,38 @@ static ens_content *check_text(const ens_level *level, ens_json_doc *doc, ens_st
     return content;
 }
 
+static void drop_check_scene(ens_level *level) {
+    ens_dispose(level->check_scene);
+    level->check_scene = NULL;
+}
+
+static void note_change(ens_level *level) {
+    ens_stamp_set_free(&level->refused);
+    ens_buffer_free(&level->whole_text);
+}
+
+static size_t registry_version(const ens_level *level) {
+    return level->desc.registry ? level->desc.registry->version : 0;
+}
+
 static void take_content(ens_level *level, ens_content *content) {
+    drop_check_scene(level);
     ens_content_release(level->content);
     level->content = content;
-    ens_stamp_set_free(&level->refused);
+    if (content) level->registry_version = registry_version(level);
+    note_change(level);
+}
+
+static bool hand_over(const ens_report *problems, ens_report *report) {
+    bool had_run_out = report && report->out_of_memory;
+    ens_report_append(report, problems);
+    return !report || had_run_out || !report->out_of_memory;
 }
 
 static bool hand_over_problems(const ens_content *content, ens_report *found, ens_report *report) {
-    bool had_run_out = report && report->out_of_memory;
-    ens_report_append(report, content ? &content->problems : found);
+    bool is_told = hand_over(content ? &content->problems : found, report);
     ens_report_free(found);
-    return !report || had_run_out || !report->out_of_memory;
+    return is_told;
 }
 
 ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
@@ -78,7 +106,10 @@ ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
     }
     const ens_allocator *alloc = &desc->env.alloc;
     ens_level *level = ens_alloc(alloc, 1, sizeof *level);
-    if (level) *level = (ens_level){.arena.alloc = *alloc, .refused = ens_stamp_set_make(*alloc)};
+    if (level)
+        *level = (ens_level){.arena.alloc = *alloc,
+                             .refused = ens_stamp_set_make(*alloc),
+                             .whole_text.alloc = *alloc};
     if (!level || !copy_description(level, desc)) {
         ens_unload(level);
         ens_report_out_of_memory(report);
@@ -90,7 +121,7 @@ ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
     ens_json_doc *doc = desc->text
                             ? ens_json_parse(alloc, path, desc->text, desc->text_size, &found)
                             : ens_json_load(&desc->env, path, &found);
-    level->content = check_text(level, doc, level->file, NULL, &found);
+    take_content(level, check_text(level, doc, level->file, NULL, &found));
     if (hand_over_problems(level->content, &found, report) && level->content) return level;
     ens_unload(level);
     return NULL;
@@ -99,6 +130,7 @@ ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
 void ens_unload(ens_level *level) {
     if (!level) return;
     ens_allocator alloc = level->arena.alloc;
+    for (ens_scene *scene = level->scenes; scene; scene = scene->next) scene->link = NULL;
     take_content(level, NULL);
     ens_arena_free(&level->arena);
     ens_free(&alloc, level);
@@ -170,30 +202,98 @@ const ens_report *ens_level_problems(ens_level *level) {
     return &level->content->problems;
 }
 
+/* ---- Its text ---- */
+
+size_t ens_level_text_size(const ens_level *level) {
+    return ens_json_text_size(level->content->doc);
+}
+
 const char *ens_level_text(ens_level *level, size_t *size) {
-    const ens_buffer *text = &level->content->doc->text;
+    const ens_json_doc *doc = level->content->doc;
+    const ens_buffer *text = doc->grafts.count > 0 ? &level->whole_text : &doc->text;
+    if (!text->bytes) {
+        ens_buffer_free(&level->whole_text);
+        ens_json_add_text(doc, 0, ens_json_text_size(doc), &level->whole_text);
+    }
     if (size) *size = text->size;
     return text->bytes;
 }
 
 void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_buffer *out) {
-    ens_buffer_add(out, level->content->doc->text.bytes + at, size);
+    ens_json_add_text(level->content->doc, at, size, out);
 }
+
+void ens_level_value_text(const ens_level *level, const ens_json *value, ens_buffer *out) {
+    ens_json_add_source(level->content->doc, value, out);
+}
+
+/* ---- Editing ---- */
 
 bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,
                        ens_splice_list *splices, ens_report *report) {
     return ens_json_splices(level->content->doc, edits, count, arena, splices, report);
 }
 
-/* `problems` gets all that the level then has, and `report` the cause of a failure. */
-static bool splice_level(ens_level *level, ens_splice_list splices, ens_report *problems,
-                         ens_report *report) {
-    ens_json_doc *old = level->content->doc;
-    if (!ens_splices_fit(splices, old->text.size))
-        return ens_report_error(report, "bad-edit", old->file, "the changes do not fit the text");
+static bool has_other_stale_file(const ens_level *level) {
+    const ens_stamp_set *files = &level->content->shelf.files;
+    for (size_t i = 0; i < files->stamps.count; i++) {
+        const ens_stamp *stamp = &files->stamps.items[i];
+        if (!ens_same(stamp->path, level->file.path) && ens_stamp_is_stale(&level->desc.env, stamp))
+            return true;
+    }
+    return false;
+}
+
+static bool may_amend(const ens_level *level) {
+    for (const ens_scene *scene = level->scenes; scene; scene = scene->next) {
+        if (scene->is_busy) return false;
+    }
+    return level->registry_version == registry_version(level);
+}
+
+static bool hold_amended_pieces(ens_scene *scene, ens_amendment *amendment) {
+    if (!scene || scene->layout.content != amendment->content) return true;
+    for (size_t i = 0; i < amendment->pieces.count && !amendment->scratch.failed; i++) {
+        if (!ens_hold_piece(&scene->holds, &scene->layout.landing,
+                            amendment->pieces.items[i].index))
+            amendment->scratch.failed = true;
+    }
+    return !amendment->scratch.failed;
+}
+
+typedef enum edit_outcome { EDIT_MADE, EDIT_DECLINED, EDIT_FAILED } edit_outcome;
+
+/* Here and below, `problems` gets all that the level then has, and `report` the cause of a failure.
+ */
+static edit_outcome amend_level(ens_level *level, ens_splice_list splices, ens_report *problems,
+                                ens_report *report) {
+    ens_amendment amendment;
+    bool is_made = ens_amendment_begin(&amendment, level->content, splices) &&
+                   hold_amended_pieces(level->check_scene, &amendment);
+    for (ens_scene *scene = level->scenes; is_made && scene; scene = scene->next)
+        is_made = hold_amended_pieces(scene, &amendment);
+    is_made = is_made && ens_amendment_make(&amendment);
+    if (is_made) run_domain_checks(level->content, &level->check_scene, &amendment.found);
+    is_made = is_made && ens_amendment_list_problems(&amendment);
+    bool is_told = !is_made || hand_over(&amendment.problems, problems);
+
+    if (is_made && is_told) {
+        note_change(level);
+    } else {
+        drop_check_scene(level);
+    }
+    if (ens_amendment_end(&amendment, is_made && is_told) && is_told)
+        return is_made ? EDIT_MADE : EDIT_DECLINED;
+    ens_report_out_of_memory(report);
+    return EDIT_FAILED;
+}
+
+static bool check_spliced_text(ens_level *level, ens_splice_list splices, ens_report *problems,
+                               ens_report *report) {
+    const ens_json_doc *old = level->content->doc;
     ens_report found = {.alloc = level->arena.alloc};
     ens_buffer text = {.alloc = level->arena.alloc};
-    ens_add_spliced(&text, old->text.bytes, 0, old->text.size, splices);
+    ens_json_add_spliced(&text, old, 0, ens_json_text_size(old), splices);
     ens_json_doc *doc = ens_json_adopt(old->file, &text, &found);
     if (doc) doc->encoding = old->encoding;
     ens_content *content = check_text(level, doc, level->file, NULL, &found);
@@ -205,9 +305,22 @@ static bool splice_level(ens_level *level, ens_splice_list splices, ens_report *
     return true;
 }
 
+static bool splice_level(ens_level *level, ens_splice_list splices, bool trusts_files,
+                         ens_report *problems, ens_report *report) {
+    if (!ens_splices_fit(splices, ens_level_text_size(level))) {
+        return ens_report_error(report, "bad-edit", level->content->doc->file,
+                                "the changes do not fit the text");
+    }
+    edit_outcome outcome = EDIT_DECLINED;
+    if (may_amend(level) && (trusts_files || !has_other_stale_file(level)))
+        outcome = amend_level(level, splices, problems, report);
+    if (outcome == EDIT_DECLINED) return check_spliced_text(level, splices, problems, report);
+    return outcome == EDIT_MADE;
+}
+
 bool ens_level_splice(ens_level *level, const ens_splice *splices, size_t count,
                       ens_report *report) {
-    return level && splice_level(level, (ens_splice_list){splices, count}, NULL, report);
+    return level && splice_level(level, (ens_splice_list){splices, count}, true, NULL, report);
 }
 
 bool ens_level_edit(ens_level *level, const ens_edit *edits, size_t count, ens_report *report) {
@@ -215,7 +328,7 @@ bool ens_level_edit(ens_level *level, const ens_edit *edits, size_t count, ens_r
     ens_arena arena = {.alloc = level->arena.alloc};
     ens_splice_list splices;
     bool is_done = ens_level_splices(level, edits, count, &arena, &splices, report) &&
-                   splice_level(level, splices, report, report);
+                   splice_level(level, splices, false, report, report);
     ens_arena_free(&arena);
     return is_done;
 }
@@ -225,9 +338,12 @@ bool ens_level_save(ens_level *level, ens_report *report) {
     const ens_env *env = &level->desc.env;
     const ens_json_doc *doc = level->content->doc;
     ens_buffer bytes = {.alloc = env->alloc};
-    ens_encode_text(doc->encoding, doc->text.bytes, doc->text.size, &bytes);
-    bool is_saved = bytes.failed ? ens_report_out_of_memory(report)
-                                 : ens_file_save(env, doc->file, bytes.bytes, bytes.size, report);
+    size_t size;
+    const char *text = ens_level_text(level, &size);
+    if (text) ens_encode_text(doc->encoding, text, size, &bytes);
+    bool is_saved = !text || bytes.failed
+                        ? ens_report_out_of_memory(report)
+                        : ens_file_save(env, doc->file, bytes.bytes, bytes.size, report);
     ens_buffer_free(&bytes);
     if (is_saved) {
         level->file = ens_stamp_of(env, level->desc.path);

@@ -133,6 +133,25 @@ void ens_refresh_markers(ens_scene *scene) {
     }
 }
 
+/* No province lifts a marker that has an owner. */
+void ens_refresh_markers_of(ens_scene *scene, const uint8_t *by_piece) {
+    ens_layout *layout = &scene->layout;
+    for (ens_marker_list list = 0; layout->markers_are_fresh && list < ENS_LINKS; list++) {
+        const ens_markers *markers = &layout->content->markers[list];
+        for (size_t i = 0; i < markers->count; i++) {
+            const ens_marker *marker = &markers->items[i];
+            if (marker->piece == ENS_NONE || !by_piece[marker->piece]) continue;
+            if (list == ENS_POINTS) {
+                layout->points[i] = world_point(scene, marker);
+            } else if (list == ENS_ZONES) {
+                layout->zones[i] = world_zone(scene, marker);
+            } else {
+                layout->paths[i] = world_path(scene, marker, (ens_vec3 *)layout->paths[i].points);
+            }
+        }
+    }
+}
+
 bool ens_zone_holds(const ens_zone *zone, ens_vec3 position) {
     if (zone->radius > 0) return ens_vec3_length(ens_vec3_sub(position, zone->at)) <= zone->radius;
     ens_mat4 inverse;

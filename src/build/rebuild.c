@@ -3,55 +3,52 @@
 #include "base/report.h"
 #include "build/plan.h"
 
-static bool is_leaving(const ens_scene *scene, const ens_plan *plan, const ens_binding *binding) {
-    return ens_plan_touches(plan, ens_scene_index(scene, binding->context.piece));
+/* The stale links and those of `others`, in the order in which they run. */
+static const ens_bindings *links_with(ens_plan *plan, const ens_bindings *others) {
+    plan->work.count = 0;
+    ens_bindings_merge(&plan->work, others);
+    ens_bindings_merge(&plan->work, &plan->stale);
+    return &plan->work;
+}
+
+static const ens_bindings *watchers_among(ens_plan *plan, const ens_bindings *bindings) {
+    plan->work.count = 0;
+    for (size_t i = 0; i < bindings->count; i++) {
+        if (bindings->items[i]->is_watcher)
+            plan->work.items[plan->work.count++] = bindings->items[i];
+    }
+    return &plan->work;
 }
 
 /* Links go first, while every handle that they hold is still good. */
-static void undo_features(ens_scene *scene, const ens_plan *plan) {
-    ens_bindings *bindings = &scene->bindings;
-    for (size_t i = bindings->count; i-- > 0;) {
-        ens_binding *binding = bindings->items[i];
-        binding->wants_link = plan->is_stale[i] || is_leaving(scene, plan, binding);
-        if (binding->wants_link) ens_binding_undo(binding, ENS_LINK);
-    }
-    for (size_t i = bindings->count; i-- > 0;) {
-        ens_binding *binding = bindings->items[i];
-        if (is_leaving(scene, plan, binding)) ens_binding_undo(binding, ENS_BIND);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < bindings->count; i++) {
-        ens_binding *binding = bindings->items[i];
-        if (is_leaving(scene, plan, binding)) {
-            ens_binding_free(binding);
-        } else {
-            bindings->items[kept++] = binding;
-        }
-    }
-    bindings->count = kept;
+static void undo_features(ens_scene *scene, ens_plan *plan) {
+    const ens_bindings *leaving = &plan->leaving, *links = links_with(plan, leaving);
+    for (size_t i = links->count; i-- > 0;) ens_binding_undo(links->items[i], ENS_LINK);
+    for (size_t i = leaving->count; i-- > 0;) ens_binding_undo(leaving->items[i], ENS_BIND);
+    ens_bindings_remove(&scene->bindings, leaving);
+    ens_bindings_remove(&scene->watchers, watchers_among(plan, leaving));
+    for (size_t i = 0; i < leaving->count; i++) ens_binding_free(leaving->items[i]);
 }
 
 /* A move that the host refuses becomes a new node, which it can then refuse with its reason. */
 static void move_nodes(ens_scene *scene, ens_plan *plan) {
     const ens_host *host = &scene->desc.host;
-    const ens_content *content = plan->next.content;
-    for (size_t i = 0; i < content->built_count; i++) {
-        uint32_t index = content->parents_first[i];
+    for (size_t i = 0; i < plan->pieces.count; i++) {
+        uint32_t index = plan->pieces.parents_first[i];
         const ens_content_piece *piece = &plan->next.landing.pieces[index];
         uint8_t *fate = &plan->fate[index];
         if (piece->parent != ENS_NONE) *fate |= plan->fate[piece->parent] & ENS_PIECE_REMADE;
         if (!(*fate & ENS_PIECE_MOVED) || (*fate & ENS_PIECE_REMADE)) continue;
         ens_pose pose = ens_piece_pose(piece);
-        ens_node node = ens_scene_slot(scene, plan->old_index[index])->node;
+        ens_node node = ens_scene_slot(scene, ens_old_index(plan, index))->node;
         if (!host->move || host->move(host->user, node, &pose)) *fate |= ENS_PIECE_REMADE;
     }
 }
 
 static void remove_nodes(ens_scene *scene, const ens_plan *plan) {
     const ens_host *host = &scene->desc.host;
-    const ens_content *old = scene->layout.content;
-    for (size_t i = old->built_count; i-- > 0;) {
-        uint32_t was = old->parents_first[i], index = plan->new_index[was];
+    for (size_t i = plan->old_pieces.count; i-- > 0;) {
+        uint32_t was = plan->old_pieces.parents_first[i], index = ens_new_index(plan, was);
         if (index != ENS_NONE && !(plan->fate[index] & ENS_PIECE_REMADE)) continue;
         ens_slot *slot = ens_scene_slot(scene, was);
         if (slot->has_node && host->make_node && host->remove) host->remove(host->user, slot->node);
@@ -87,11 +84,36 @@ static void swap_layouts(ens_scene *scene, ens_plan *plan) {
     scene->layout = next;
 }
 
+static void catch_up_layout(ens_scene *scene, const ens_plan *plan) {
+    scene->layout.landing = plan->next.landing;
+    scene->layout.amendment_count = plan->next.amendment_count;
+    for (size_t i = 0; i < plan->pieces.count; i++)
+        ens_refresh_instance(scene, plan->pieces.in_file[i]);
+    if (plan->moves_markers) ens_refresh_markers_of(scene, plan->fate);
+}
+
+static void take_layout(ens_scene *scene, ens_plan *plan, bool keeps_holds) {
+    if (plan->is_partial) {
+        catch_up_layout(scene, plan);
+        ens_holds_clear(&scene->holds);
+        return;
+    }
+    swap_layouts(scene, plan);
+    const ens_scene *below = ens_sampled_scene(&scene->desc.samplers);
+    scene->version_below = below ? below->ground_version : 0;
+    scene->ground_version++;
+    if (keeps_holds) {
+        ens_holds_follow(&scene->holds, &scene->layout.landing);
+    } else {
+        ens_holds_free(&scene->holds);
+    }
+}
+
 static void make_nodes(ens_scene *scene, const ens_plan *plan) {
     const ens_host *host = &scene->desc.host;
     const ens_content *content = scene->layout.content;
-    for (size_t i = 0; i < content->built_count; i++) {
-        uint32_t index = content->parents_first[i];
+    for (size_t i = 0; i < plan->pieces.count; i++) {
+        uint32_t index = plan->pieces.parents_first[i];
         if (!(plan->fate[index] & ENS_PIECE_REMADE)) continue;
         ens_slot *slot = ens_scene_slot(scene, index);
         if (!host->make_node) {
@@ -118,32 +140,32 @@ static void make_nodes(ens_scene *scene, const ens_plan *plan) {
 }
 
 static void bind_and_link(ens_scene *scene, ens_plan *plan) {
-    ens_bindings *bindings = &scene->bindings;
-    for (size_t i = 0; i < plan->fresh.count; i++) {
-        ens_binding *binding = plan->fresh.items[i];
+    ens_bindings *fresh = &plan->fresh;
+    size_t kept = 0;
+    for (size_t i = 0; i < fresh->count; i++) {
+        ens_binding *binding = fresh->items[i];
         uint32_t index = ens_content_find(scene->layout.content, binding->context.id);
         const ens_slot *slot = ens_scene_slot(scene, index);
         if (slot->has_node) {
             binding->context.piece = ens_scene_handle(scene, index);
             binding->context.node = slot->node;
-            bindings->items[bindings->count++] = binding;
+            fresh->items[kept++] = binding;
         } else {
             ens_binding_free(binding);
         }
     }
-    if (plan->fresh.count > 0) ens_bindings_sort(bindings);
-    plan->fresh.count = 0;
+    fresh->count = kept;
+    ens_bindings_merge(&scene->bindings, fresh);
 
-    for (size_t i = 0; i < bindings->count; i++) {
-        if (bindings->items[i]->is_new) ens_binding_run(bindings->items[i], ENS_BIND);
+    for (size_t i = 0; i < fresh->count; i++) ens_binding_run(fresh->items[i], ENS_BIND);
+    const ens_bindings *links = links_with(plan, fresh);
+    for (size_t i = 0; i < links->count; i++) {
+        if (links->items[i]->is_bound) ens_binding_run(links->items[i], ENS_LINK);
     }
-    for (size_t i = 0; i < bindings->count; i++) {
-        ens_binding *binding = bindings->items[i];
-        if (binding->is_bound && (binding->is_new || binding->wants_link)) {
-            ens_binding_run(binding, ENS_LINK);
-        }
-        binding->is_new = binding->wants_link = false;
-    }
+    for (size_t i = 0; i < fresh->count; i++)
+        fresh->items[i]->is_watcher = ens_binding_watches(fresh->items[i]);
+    ens_bindings_merge(&scene->watchers, watchers_among(plan, fresh));
+    fresh->count = 0;
 }
 
 static void run_ground_phase(ens_scene *scene) {
@@ -155,8 +177,8 @@ static void run_ground_phase(ens_scene *scene) {
                             landing->placement.note);
     }
     if (host->carve) host->carve(host->user, scene->root, landing->provinces);
-    for (size_t i = 0; i < scene->bindings.count; i++) {
-        ens_binding *binding = scene->bindings.items[i];
+    for (size_t i = 0; i < scene->watchers.count; i++) {
+        ens_binding *binding = scene->watchers.items[i];
         if (binding->is_bound && binding->behaviour.ground)
             binding->behaviour.ground(&binding->context, binding->handle);
     }
@@ -164,8 +186,10 @@ static void run_ground_phase(ens_scene *scene) {
 
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
                     ens_changes *changes, ens_report *report) {
-    if (!ens_complete_insertion(&insertion, content->doc->file, report)) return false;
     const ens_content *old = scene->layout.content;
+    if (!ens_complete_insertion(&insertion, (content ? content : old)->doc->file, report))
+        return false;
+    scene->is_busy = true;
     ens_plan plan;
     bool can_begin = ens_plan_make(&plan, scene, content, &insertion, changes != NULL) ||
                      ens_report_out_of_memory(report);
@@ -173,21 +197,23 @@ bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insert
         can_begin = ens_host_place_root(scene, &plan.next.landing, report);
     if (can_begin) {
         scene->desc.insertion = insertion;
-        scene->is_busy = true;
         scene->report = report;
         if (old) {
             undo_features(scene, &plan);
             move_nodes(scene, &plan);
             remove_nodes(scene, &plan);
         }
-        swap_layouts(scene, &plan);
+        take_layout(scene, &plan, !content);
         make_nodes(scene, &plan);
         bind_and_link(scene, &plan);
         run_ground_phase(scene);
         scene->report = NULL;
-        scene->is_busy = false;
+        ens_arena older_lists = scene->change_lists;
+        scene->change_lists = plan.change_lists;
+        plan.change_lists = older_lists;
         if (changes) *changes = plan.changes;
     }
+    scene->is_busy = false;
     ens_plan_free(&plan);
     return can_begin;
 }
@@ -203,14 +229,14 @@ static bool can_rebuild(const ens_scene *scene, ens_changes *changes, ens_report
 bool ens_rebuild(ens_scene *scene, ens_changes *changes, ens_report *report) {
     if (!can_rebuild(scene, changes, report)) return false;
     ens_content *content = scene->level->content;
-    return content == scene->layout.content ||
-           ens_scene_sync(scene, content, scene->desc.insertion, changes, report);
+    bool is_current = content == scene->layout.content &&
+                      content->amendment_count == scene->layout.amendment_count;
+    return is_current || ens_scene_sync(scene, content, scene->desc.insertion, changes, report);
 }
 
 bool ens_relocate(ens_scene *scene, const ens_insertion *insertion, ens_report *report) {
     return can_rebuild(scene, NULL, report) &&
-           ens_scene_sync(scene, scene->layout.content, insertion ? *insertion : (ens_insertion){0},
-                          NULL, report);
+           ens_scene_sync(scene, NULL, insertion ? *insertion : (ens_insertion){0}, NULL, report);
 }
 
 bool ens_reload(ens_scene *scene, ens_changes *changes, ens_report *report) {

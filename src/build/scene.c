@@ -29,12 +29,16 @@ ens_pose ens_piece_pose(const ens_content_piece *piece) {
 ens_mat4 ens_scene_matrix(const ens_scene *scene, uint32_t index) {
     const ens_landing *landing = &scene->layout.landing;
     if (index == ENS_NONE) return landing->root;
-    ens_mat4 under_root = ens_piece_matrix(landing->pieces, &landing->pieces[index]);
+    const ens_content_piece *piece = ens_landed_piece(landing, index);
+    ens_mat4 under_root = ens_piece_local(piece);
+    if (piece->parent != ENS_NONE)
+        under_root =
+            ens_mat4_mul_affine(ens_landed_piece(landing, piece->parent)->frame, &under_root);
     return ens_mat4_mul_affine(&landing->root, &under_root);
 }
 
 ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index) {
-    const ens_content_piece *piece = &scene->layout.landing.pieces[index];
+    const ens_content_piece *piece = ens_landed_piece(&scene->layout.landing, index);
     return (ens_piece_info){.piece = ens_scene_handle(scene, index),
                             .parent = ens_scene_handle(scene, piece->parent),
                             .id = piece->id,
@@ -108,6 +112,8 @@ bool ens_move_root(ens_scene *scene, const ens_insertion *insertion, ens_report 
     if (!ens_host_place_root(scene, &landing, report)) return false;
     scene->desc.insertion = moved;
     layout->landing = landing;
+    layout->was_carried = true;
+    scene->ground_version++;
     layout->batches_are_fresh = layout->markers_are_fresh = false;
     return true;
 }
@@ -132,7 +138,24 @@ ens_samplers ens_scene_samplers(ens_scene *scene) {
     return (ens_samplers){.ground = sample_own_ground, .water = sample_own_water, .user = scene};
 }
 
+const ens_scene *ens_sampled_scene(const ens_samplers *samplers) {
+    return samplers->ground == sample_own_ground ? samplers->user : NULL;
+}
+
 /* ---- Life ---- */
+
+static void join_level(ens_scene *scene, ens_level *level) {
+    scene->next = level->scenes;
+    if (scene->next) scene->next->link = &scene->next;
+    scene->link = &level->scenes;
+    level->scenes = scene;
+}
+
+static void leave_level(ens_scene *scene) {
+    if (!scene->link) return;
+    *scene->link = scene->next;
+    if (scene->next) scene->next->link = scene->link;
+}
 
 static ens_scene *make_scene(ens_level *level, ens_content *content, ens_build_desc desc,
                              ens_report *report) {
@@ -145,8 +168,11 @@ static ens_scene *make_scene(ens_level *level, ens_content *content, ens_build_d
     *scene = (ens_scene){.alloc = alloc,
                          .level = level,
                          .desc = desc,
+                         .holds.arena.alloc = alloc,
+                         .change_lists.alloc = alloc,
                          .first_free_slot = ENS_NONE,
                          .clock.step = 1.0 / TICKS_A_SECOND};
+    if (level) join_level(scene, level);
     if (ens_scene_sync(scene, content, desc.insertion, NULL, report)) return scene;
     ens_dispose(scene);
     return NULL;
@@ -185,7 +211,11 @@ void ens_dispose(ens_scene *scene) {
     if (scene->has_root && host->make_root && host->remove) host->remove(host->user, scene->root);
 
     ens_allocator alloc = scene->alloc;
+    leave_level(scene);
+    ens_holds_free(&scene->holds);
     ens_layout_free(&scene->layout);
+    ens_arena_free(&scene->change_lists);
+    ens_array_free(&alloc, &scene->watchers);
     ens_array_free(&alloc, &scene->bindings);
     ens_array_free(&alloc, &scene->slots);
     ens_free(&alloc, scene);

@@ -3,6 +3,7 @@
 #define ENS_BUILD_SCENE_H
 
 #include "build/binding.h"
+#include "build/hold.h"
 #include "build/index.h"
 #include "format/level.h"
 #include "format/placement.h"
@@ -16,19 +17,23 @@ typedef struct ens_slot {
     bool has_node; /* false where the host refused it, or its parent */
 } ens_slot;
 
-/* All that a scene holds for one content. A rebuild makes a new one before it drops the old. */
+/* All that a scene holds for one content. A rebuild makes a new one before it drops the old,
+ * unless it only has amendments to catch up with. */
 typedef struct ens_layout {
     ens_content *content;
     ens_arena arena;
     ens_landing landing; /* its pieces, and not the content's, have the true poses */
     uint32_t *slot_of;   /* by piece, for those that are built */
     ens_piece_index index;
+    size_t amendment_count; /* the content's, as of this layout */
+    bool was_carried;       /* ens_move_root has taken it from where it landed */
 
     /* Filled when they are asked for, and again after the root has moved. */
     bool batches_are_fresh, markers_are_fresh;
     ens_batch *batches;
     size_t batch_count;
     struct ens_batch_arrays *arrays_of_mesh;
+    uint32_t *place_in_batch; /* by piece */
     ens_point *points;
     ens_zone *zones;
     ens_path *paths;
@@ -38,15 +43,21 @@ typedef struct ens_layout {
 
 struct ens_scene {
     ens_allocator alloc;
-    ens_level *level; /* NULL in a scene for checks */
+    ens_level *level;        /* NULL in a scene for checks */
+    ens_scene *next, **link; /* in the level's list: the one after it, and what points to it */
     ens_build_desc desc;
     ens_layout layout;
+    ens_holds holds;
+    ens_arena change_lists; /* of the last rebuild */
     ens_node root;
     bool has_root;
+    size_t ground_version; /* changes whenever what ens_scene_samplers give may have */
+    size_t version_below;  /* that of the scene that it landed on, if it did on one */
 
     ENS_ARRAY(ens_slot) slots;
     uint32_t first_free_slot;
     ens_bindings bindings; /* in the order in which they run */
+    ens_bindings watchers; /* those that any rebuild may concern: see ens_binding_watches */
     ens_clock clock;
     double owed_ticks;
 
@@ -58,7 +69,8 @@ struct ens_scene {
 /* A scene of a content that no level has taken yet, with no host and no bound features. */
 ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report);
 
-/* Brings the scene to a content at an insertion. If that fails, the scene is as it was. */
+/* Brings the scene to a content at an insertion; with no content, only to the insertion. If that
+ * fails, the scene is as it was. */
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
                     ens_changes *changes, ens_report *report);
 void ens_layout_free(ens_layout *layout);
@@ -68,6 +80,9 @@ bool ens_complete_insertion(ens_insertion *insertion, const char *file, ens_repo
 
 /* Has the host make or move the root, which holds the insertion and the document's scale. */
 bool ens_host_place_root(ens_scene *scene, const ens_landing *landing, ens_report *report);
+
+/* The scene whose ground those sample, or NULL. */
+const ens_scene *ens_sampled_scene(const ens_samplers *samplers);
 
 /* Between a handle and the index of a piece in the content; ENS_NONE is no piece. */
 ens_piece ens_scene_handle(const ens_scene *scene, uint32_t index);
@@ -82,6 +97,11 @@ ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index);
 bool ens_reserve_batches(ens_layout *layout);
 bool ens_reserve_markers(ens_layout *layout);
 void ens_refresh_markers(ens_scene *scene);
+
+/* After an amendment: for one piece, and for the markers of each piece whose byte is not 0. */
+void ens_refresh_instance(ens_scene *scene, uint32_t index);
+void ens_refresh_markers_of(ens_scene *scene, const uint8_t *by_piece);
+
 bool ens_zone_holds(const ens_zone *zone, ens_vec3 position);
 
 #endif

@@ -57,6 +57,7 @@ typedef struct ens_level_check {
     ens_source *top;
     ens_tally made;
     bool is_counting, is_too_large;
+    bool is_amending; /* only one piece's features are read, in a content that is whole */
     ENS_ARRAY(const ens_instance *) linkers; /* those whose documents have links */
     ENS_ARRAY(ens_override) overrides;
     ens_map override_by_id;
@@ -158,8 +159,11 @@ void ens_check_piece(ens_level_check *check, const ens_json *source);
 void ens_check_pieces(ens_level_check *check, const ens_json *sources);
 void ens_check_piece_references(ens_level_check *check);
 
-/* Fills content->built, content->parents_first and the parents' frames. */
+/* Fills content->built, content->parents_first, content->kin and the parents' frames. */
 void ens_order_pieces(ens_level_check *check);
+
+/* Games get floats, and finite numbers can multiply past those. The field at fault, or NULL. */
+const char *ens_magnitude_fault(const ens_content *content, const ens_content_piece *piece);
 
 /* The index of any piece with that id in the current instance, built or not; else ENS_NONE, after
  * `fault`. */

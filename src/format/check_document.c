@@ -75,29 +75,6 @@ static void check_placement(ens_checker *checker, const ens_json *placement,
               ens_did_you_mean(checker, nearest.best));
 }
 
-static void check_depth_below_origin(ens_level_check *check) {
-    const ens_content *content = check->content;
-    ens_placement_mode mode = content->placement.mode;
-    if (mode != ENS_PLACE_GROUND && mode != ENS_PLACE_SURFACE) return;
-    const char *lowest_id = NULL;
-    double lowest = -1;
-    for (size_t i = 0; i < content->built_count && content->built[i] < content->preview_start;
-         i++) {
-        const ens_content_piece *piece = &content->pieces[content->built[i]];
-        double y =
-            ens_piece_bounds(content, piece).min.y * content->scale - content->placement.site.y;
-        if (y < lowest) {
-            lowest = y;
-            lowest_id = piece->id;
-        }
-    }
-    if (!lowest_id) return;
-    ens_fault(&check->checker, (ens_json_fault){ENS_WARNING, "below-origin", .below = "/placement"},
-              "the origin rests on the %s, but \"%s\" reaches %s m below it",
-              mode == ENS_PLACE_GROUND ? "ground" : "surface", lowest_id,
-              ens_number(round(-lowest * 100) / 100).text);
-}
-
 static const ens_json *check_footprint(ens_checker *checker, const ens_json *footprint) {
     const char *fault = footprint ? ens_footprint_fault(footprint) : NULL;
     if (!fault) return footprint;
@@ -245,8 +222,9 @@ static bool check_all(ens_level_check *check) {
     ens_order_pieces(check);
     if (ens_check_has_stopped(check)) return false;
     ens_order_markers(content);
-    ens_find_grounded_pieces(content, &checker->scratch);
-    check_depth_below_origin(check);
+    ens_find_grounded_pieces(content);
+    ens_find_lowest_piece(content);
+    ens_warn_of_depth(content, checker->report);
     return true;
 }
 

@@ -107,6 +107,8 @@ static void check_widget(feature_check *feature, const ens_finding *finding) {
         check_reference(feature, widget, finding);
     } else if (ens_json_get(finding->schema, "x-library-setting")) {
         return; /* the pieces that get this mesh are checked instead */
+    } else if (name[0] && check->is_amending) {
+        check->checker.fault_count++; /* the content's meshes and files would change */
     } else if (name[0] && feature->pass != GENERATORS_QUIETLY &&
                ens_json_find(feature->own, finding->pointer)) {
         const char *library = ens_get_string(finding->schema, "x-library", NULL);

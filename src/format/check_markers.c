@@ -206,8 +206,10 @@ void ens_order_markers(ens_content *content) {
         ens_markers *markers = &content->markers[list];
         size_t kept = 0;
         for (size_t i = 0; i < markers->count; i++) {
-            if (settle_marker(content, list, &markers->items[i]))
-                markers->items[kept++] = markers->items[i];
+            ens_marker *marker = &markers->items[i];
+            if (!settle_marker(content, list, marker)) continue;
+            if (marker->piece != ENS_NONE) content->pieces[marker->piece].owns_markers = true;
+            markers->items[kept++] = *marker;
         }
         markers->count = kept;
         ens_sort(markers->items, kept, sizeof(ens_marker), compare_markers);

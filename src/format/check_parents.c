@@ -9,6 +9,7 @@
 
 static uint32_t find_full_id(const ens_level_check *check, const char *id) {
     uint32_t index = id ? ens_map_get(&check->content->piece_by_id, id) : ENS_NONE;
+    if (check->is_amending && index >= check->content->preview_start) return ENS_NONE;
     return index != ENS_NONE || !id ? index : ens_map_get(&check->preview_by_id, id);
 }
 
@@ -191,9 +192,7 @@ static double size_of_vector(ens_vec3 v) {
     return fabs(v.x) + fabs(v.y) + fabs(v.z);
 }
 
-/* Games get floats, and finite numbers can multiply past those. */
-static void check_magnitude(ens_level_check *check, ens_content_piece *piece) {
-    const ens_content *content = check->content;
+const char *ens_magnitude_fault(const ens_content *content, const ens_content_piece *piece) {
     double place = size_of_vector(piece->at), size = size_of_vector(piece->scale);
     if (piece->parent != ENS_NONE) {
         ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
@@ -201,14 +200,28 @@ static void check_magnitude(ens_level_check *check, ens_content_piece *piece) {
         size = 0;
         for (size_t i = 0; i < 3; i++) size += size_of_vector(ens_mat4_column(&matrix, i));
     }
-    bool is_too_big = !(size * content->scale < FLT_MAX);
-    if (!is_too_big && place * content->scale < FLT_MAX) return;
+    if (!(size * content->scale < FLT_MAX)) return "/scale";
+    return place * content->scale < FLT_MAX ? NULL : "/at";
+}
+
+static void check_magnitude(ens_level_check *check, ens_content_piece *piece) {
+    const char *field = ens_magnitude_fault(check->content, piece);
+    if (!field) return;
     piece->is_built = false;
-    ens_json_fault fault = {.code = is_too_big ? "bad-scale" : "bad-position",
+    ens_json_fault fault = {.code = ens_same(field, "/at") ? "bad-position" : "bad-scale",
                             .value = piece->source,
-                            .below = is_too_big ? "/scale" : "/at"};
+                            .below = field};
     ens_instance_report(piece->instance, check->checker.report, fault,
                         "with the scales above it, this is too large for a float");
+}
+
+/* Its parent has been noted. */
+static void note_kin(ens_content *content, uint32_t index, uint32_t rank) {
+    uint32_t parent = content->pieces[index].parent;
+    content->kin[index] = (ens_kin){ENS_NONE, ENS_NONE, rank};
+    if (parent == ENS_NONE) return;
+    content->kin[index].next_sibling = content->kin[parent].first_child;
+    content->kin[parent].first_child = index;
 }
 
 void ens_order_pieces(ens_level_check *check) {
@@ -217,11 +230,12 @@ void ens_order_pieces(ens_level_check *check) {
     size_t count = content->piece_count, ordered = 0;
     content->built = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
     content->parents_first = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
+    content->kin = ens_arena_alloc(check->arena, count, sizeof(ens_kin));
     uint32_t *ancestors = ens_arena_alloc(&check->checker.scratch, count, sizeof(uint32_t));
     bool *is_settled = ENS_NEW(&check->checker.scratch, bool, count);
     if (ens_check_has_stopped(check)) return;
 
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0, rank = 0; i < count; i++) {
         size_t depth = 0;
         for (uint32_t at = i; at != ENS_NONE && !is_settled[at]; at = pieces[at].parent) {
             is_settled[at] = true;
@@ -229,6 +243,7 @@ void ens_order_pieces(ens_level_check *check) {
         }
         while (depth > 0) {
             uint32_t at = ancestors[--depth];
+            note_kin(content, at, rank++);
             if (pieces[at].parent != ENS_NONE && !settle_under_parent(check, &pieces[at])) return;
             if (pieces[at].is_built) check_magnitude(check, &pieces[at]);
             if (pieces[at].is_built) content->parents_first[ordered++] = at;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static int compare_places(const void *a, const void *b) {
+int ens_compare_places(const void *a, const void *b) {
     const ens_problem *left = a, *right = b;
     int order = strcmp(left->file, right->file);
     if (order != 0) return order;
@@ -43,7 +43,8 @@ ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
         return NULL;
     }
     /* Checking makes several passes, and people read a file from the top. */
-    ens_sort(report->problems, report->count, sizeof(ens_problem), compare_places);
+    ens_sort(report->problems, report->count, sizeof(ens_problem), ens_compare_places);
+    content->checked_count = report->count;
     return content;
 }
 
@@ -138,4 +139,9 @@ ens_bounds ens_piece_bounds(const ens_content *content, const ens_content_piece 
     ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
     bool is_known = !ens_bounds_is_empty(piece->mesh->bounds);
     return ens_bounds_transform(&matrix, is_known ? piece->mesh->bounds : (ens_bounds){0});
+}
+
+bool ens_same_signs(ens_vec3 a, ens_vec3 b) {
+    return (a.x > 0) == (b.x > 0) && (a.y > 0) == (b.y > 0) && (a.z > 0) == (b.z > 0) &&
+           (a.x < 0) == (b.x < 0) && (a.y < 0) == (b.y < 0) && (a.z < 0) == (b.z < 0);
 }

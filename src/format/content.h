@@ -1,5 +1,9 @@
-/* One reading of a level: its text, and all that checking made of it. It never changes once it is
- * made, and lives for as long as the level or a scene refers to it. */
+/* One reading of a level: its text, and all that checking made of it. It lives for as long as the
+ * level or a scene refers to it. Only an amendment changes it (format/amendment.h), and then no
+ * piece comes, goes or changes its index, and each `source` stays where it is, with new members.
+ * After one, read the text through format/splice.h: `doc->text` and the values' offsets are out of
+ * date.
+ */
 #ifndef ENS_FORMAT_CONTENT_H
 #define ENS_FORMAT_CONTENT_H
 
@@ -29,7 +33,15 @@ typedef struct ens_content_piece {
     bool is_grounded; /* its height is above the ground, not the root */
     bool is_disabled : 1, vanishes : 1, chose_grounding : 1, is_in_province : 1;
     bool hides_unknown_pieces : 1; /* what it would expand into could not be read */
+    bool is_grounded_by_province : 1;
+    bool is_lifted : 1; /* it or a parent is grounded; known only where there are provinces */
+    bool owns_markers : 1;
 } ens_content_piece;
+
+/* Each is the index of a piece, built or not, or ENS_NONE; but `rank` puts parents first. */
+typedef struct ens_kin {
+    uint32_t first_child, next_sibling, rank;
+} ens_kin;
 
 typedef enum ens_marker_list {
     ENS_POINTS,
@@ -67,12 +79,19 @@ typedef struct ens_placement_rule {
     ens_vec3 site; /* where it is sampled: an encounter moves that */
 } ens_placement_rule;
 
+typedef struct ens_lowest_piece {
+    uint32_t index; /* ENS_NONE if none is low enough to remark on */
+    double y;
+} ens_lowest_piece;
+
 typedef struct ens_content {
     size_t references;
     ens_json_doc *doc; /* its arena holds all that has no owner below */
     ens_shelf shelf;
     ens_project project;
     ens_report problems;
+    size_t checked_count; /* of those, in the order of the files; the domain's follow */
+    size_t amendment_count;
 
     ENS_ARRAY(ens_json_doc *) other_docs; /* nested ensembles, and kits' notes */
     const ens_instance *top;              /* the ensemble: `doc`, unless that is an encounter */
@@ -80,13 +99,16 @@ typedef struct ens_content {
     ens_string_list objectives;
     ens_placement_rule placement;
     ens_shapers provinces, surfaces;
-    bool has_grounded_pieces;
+    const ens_provinces *own_provinces; /* under the root, on flat ground */
+    bool has_grounded_pieces;           /* or had, before an amendment */
+    ens_lowest_piece lowest;
 
     double scale;
     ENS_ARRAY(ens_library) libraries;
     ENS_ARRAY(const ens_mesh *) meshes;
     ens_content_piece *pieces;
     size_t piece_count, preview_start;
+    ens_kin *kin;
     ens_map piece_by_id;
     /* The pieces that are built: in the order of the file, and with parents first. */
     uint32_t *built, *parents_first;
@@ -100,6 +122,9 @@ typedef struct ens_content {
 ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
                               const ens_content *previous, ens_stamp_set *seen, ens_report *report);
 void ens_content_release(ens_content *content);
+
+/* The order of problems, for qsort. */
+int ens_compare_places(const void *a, const void *b);
 
 /* The index of a piece that is built, or ENS_NONE. */
 uint32_t ens_content_find(const ens_content *content, const char *id);
@@ -125,5 +150,17 @@ ens_mat4 ens_piece_matrix(const ens_content_piece *pieces, const ens_content_pie
 
 /* Of what it draws, under the root; just its origin where the mesh's size is not known. */
 ens_bounds ens_piece_bounds(const ens_content *content, const ens_content_piece *piece);
+
+/* Whether each axis is positive, negative or zero in both. */
+bool ens_same_signs(ens_vec3 a, ens_vec3 b);
+
+/* ---- What reaches below the origin (depth.c) ---- */
+
+double ens_piece_depth(const ens_content *content, uint32_t index);
+
+/* Each updates `lowest`: from all pieces, or from one that may have come to be it. */
+void ens_find_lowest_piece(ens_content *content);
+void ens_offer_lowest_piece(ens_content *content, uint32_t index);
+void ens_warn_of_depth(const ens_content *content, ens_report *report);
 
 #endif

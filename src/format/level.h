@@ -12,6 +12,11 @@ struct ens_level {
     ens_stamp file;       /* its own, as last read or saved */
     /* The files that a failed reload saw, so that polling does not try the same ones again. */
     ens_stamp_set refused;
+    size_t registry_version; /* of the description's, when the content was made */
+
+    ens_scene *scenes;      /* a list of all that were built from it */
+    ens_scene *check_scene; /* for the domain's checks; kept from one amendment to the next */
+    ens_buffer whole_text;  /* of a amended content, once it has been asked for */
 };
 
 #endif

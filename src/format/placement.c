@@ -101,10 +101,9 @@ static bool sample_ground(void *user, double x, double z, double *y) {
 }
 
 /* What the piece was above the root, it now is above the carved ground. */
-static void lift_piece(ground_below *below, const ens_content_piece *lifted,
-                       ens_content_piece *piece) {
+static void lift_piece(ground_below *below, const ens_content_piece *written,
+                       const ens_content_piece *lifted, ens_content_piece *piece) {
     const ens_landing *landing = below->landing;
-    const ens_content_piece *written = landing->content->pieces;
     ens_mat4 under_root = ens_piece_matrix(written, &written[piece - lifted]);
     ens_vec3 at = ens_mat4_point(&landing->root, ens_mat4_column(&under_root, 3));
     ens_mat4 parent = landing->root, inverse;
@@ -119,13 +118,14 @@ static void lift_piece(ground_below *below, const ens_content_piece *lifted,
     piece->at = ens_vec3_add(piece->at, ens_mat4_direction(&inverse, rise));
 }
 
-static const ens_content_piece *lift_pieces(ens_arena *arena, ground_below *below) {
+static const ens_content_piece *lift_pieces(ens_arena *arena, ground_below *below,
+                                            const ens_content_piece *written) {
     const ens_content *content = below->landing->content;
     ens_content_piece *pieces =
-        ens_arena_copy(arena, content->pieces, content->piece_count, sizeof *pieces);
+        ens_arena_copy(arena, written, content->piece_count, sizeof *pieces);
     for (size_t i = 0; pieces && i < content->built_count; i++) {
         ens_content_piece *piece = &pieces[content->parents_first[i]];
-        if (piece->is_grounded) lift_piece(below, pieces, piece);
+        if (piece->is_grounded) lift_piece(below, written, pieces, piece);
         if (!piece->frame) continue;
         ens_mat4 frame = ens_piece_matrix(pieces, piece);
         piece->frame = ens_arena_copy(arena, &frame, 1, sizeof frame);
@@ -170,24 +170,47 @@ static const ens_vec3 *lift_markers(ens_arena *arena, ground_below *below) {
     return rises;
 }
 
-ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_insertion *insertion,
-                     const ens_samplers *samplers) {
+ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_content_piece *written,
+                     const ens_insertion *insertion, const ens_samplers *samplers) {
     ens_landing landing = {.content = content,
                            .placement = place_root(&content->placement, insertion, samplers),
                            .pieces = content->pieces};
     ens_insertion placed = *insertion;
     placed.at.y = landing.placement.y;
     ens_landing_move(&landing, &placed);
-    if (!samplers->ground && content->surfaces.count == 0) return landing;
 
+    bool has_ground = samplers->ground || content->surfaces.count > 0;
     ground_below below = {&landing, samplers};
     ens_samplers ground = {.ground = sample_ground, .user = &below};
-    landing.provinces = ens_provinces_make(arena, content, &landing.root, &ground);
-    const ens_content_piece *lifted =
-        content->has_grounded_pieces ? lift_pieces(arena, &below) : NULL;
+    if (has_ground) landing.provinces = ens_provinces_make(arena, content, &landing.root, &ground);
+    bool needs_copy = written != content->pieces || (has_ground && content->has_grounded_pieces);
+    const ens_content_piece *lifted = needs_copy ? lift_pieces(arena, &below, written) : NULL;
     if (lifted) landing.pieces = lifted;
     if (landing.provinces) landing.rises = lift_markers(arena, &below);
     return landing;
+}
+
+bool ens_landing_stands(const ens_landing *landing, const ens_insertion *insertion,
+                        const ens_samplers *samplers) {
+    const ens_content *content = landing->content;
+    bool lifts = content->has_grounded_pieces && (samplers->ground || content->surfaces.count > 0);
+    if (lifts && landing->pieces == content->pieces) return false;
+    ens_placement now = place_root(&content->placement, insertion, samplers);
+    return now.y == landing->placement.y && now.mode == landing->placement.mode &&
+           now.degraded == landing->placement.degraded;
+}
+
+void ens_land_piece(const ens_landing *landing, const ens_samplers *samplers, uint32_t index) {
+    const ens_content_piece *written = landing->content->pieces;
+    if (landing->pieces == written) return;
+    /* The copy and its frames are the landing's own. */
+    ens_content_piece *piece = (ens_content_piece *)&landing->pieces[index];
+    ens_mat4 *frame = (ens_mat4 *)piece->frame;
+    *piece = written[index];
+    piece->frame = frame;
+    if (piece->is_grounded)
+        lift_piece(&(ground_below){landing, samplers}, written, landing->pieces, piece);
+    if (frame) *frame = ens_piece_matrix(landing->pieces, piece);
 }
 
 /* ---- The room that it needs ---- */

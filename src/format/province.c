@@ -160,23 +160,27 @@ static bool is_within(const ens_instance *instance, const ens_instance *scope) {
     return instance != NULL;
 }
 
-void ens_find_grounded_pieces(ens_content *content, ens_arena *scratch) {
-    const ens_provinces *provinces =
-        ens_provinces_make(scratch, content, &ENS_MAT4_IDENTITY, &(ens_samplers){0});
-    bool *is_lifted = provinces ? ENS_NEW(scratch, bool, content->piece_count) : NULL;
-    for (size_t i = 0; is_lifted && i < content->built_count; i++) {
-        uint32_t index = content->parents_first[i];
-        ens_content_piece *piece = &content->pieces[index];
-        bool rides = piece->parent != ENS_NONE && is_lifted[piece->parent];
-        ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
-        province_search search = search_at(provinces, matrix.m[12], matrix.m[14]);
-        bool is_free = rides || (piece->traits & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION));
-        for (const province *at; !is_free && (at = next_holder(&search));) {
-            piece->is_in_province = true;
-            if (piece->chose_grounding || !is_within(piece->instance, at->piece->instance))
-                continue;
-            piece->is_grounded = content->has_grounded_pieces = true;
-        }
-        is_lifted[index] = rides || piece->is_grounded;
+void ens_ground_piece(ens_content *content, ens_content_piece *piece) {
+    if (!content->own_provinces) return;
+    if (piece->is_grounded_by_province) piece->is_grounded = false;
+    piece->is_grounded_by_province = piece->is_in_province = false;
+    bool rides = piece->parent != ENS_NONE && content->pieces[piece->parent].is_lifted;
+    ens_mat4 matrix = ens_piece_matrix(content->pieces, piece);
+    province_search search = search_at(content->own_provinces, matrix.m[12], matrix.m[14]);
+    bool is_free = rides || (piece->traits & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION));
+    for (const province *at; !is_free && (at = next_holder(&search));) {
+        piece->is_in_province = true;
+        if (piece->is_grounded || piece->chose_grounding ||
+            !is_within(piece->instance, at->piece->instance))
+            continue;
+        piece->is_grounded = piece->is_grounded_by_province = content->has_grounded_pieces = true;
     }
+    piece->is_lifted = rides || piece->is_grounded;
+}
+
+void ens_find_grounded_pieces(ens_content *content) {
+    content->own_provinces =
+        ens_provinces_make(&content->doc->arena, content, &ENS_MAT4_IDENTITY, &(ens_samplers){0});
+    for (size_t i = 0; content->own_provinces && i < content->built_count; i++)
+        ens_ground_piece(content, &content->pieces[content->parents_first[i]]);
 }

@@ -13,6 +13,9 @@ bool ens_provinces_hold(const ens_provinces *provinces, double x, double z);
 
 /* Sets `is_grounded` on the pieces that stand inside a province of their own document, or of one
  * that they are nested in. */
-void ens_find_grounded_pieces(ens_content *content, ens_arena *scratch);
+void ens_find_grounded_pieces(ens_content *content);
+
+/* The same again for one built piece, after its parent. */
+void ens_ground_piece(ens_content *content, ens_content_piece *piece);
 
 #endif

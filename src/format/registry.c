@@ -93,6 +93,7 @@ static ens_entry *put_entry(ens_registry *registry, ens_table_id table, ens_entr
     entry.name = stored->name;
     entry.traits = traits_of_entry(&entry);
     *stored = entry;
+    registry->version++;
     return stored;
 }
 

@@ -47,6 +47,7 @@ struct ens_registry {
     ens_env env;
     ens_arena names;
     ens_table tables[ENS_TABLE_COUNT];
+    size_t version; /* counts its registrations */
 };
 
 const ens_entry *ens_registry_find(const ens_registry *registry, ens_table_id table,

@@ -6,15 +6,23 @@
 #include "json/edit.h"
 
 /* Applies all of the splices to the level's own text or none, and checks the result. It fails only
- * where ens_level_edit would. `report` gets the cause of a failure, and nothing else. */
+ * where ens_level_edit would. `report` gets the cause of a failure, and nothing else. Unlike
+ * ens_level_edit, it may not notice that another file has changed: ens_level_is_stale does.
+ *
+ * The level may keep its `content`, changed in place: see format/content.h. */
 bool ens_level_splice(ens_level *level, const ens_splice *splices, size_t count,
                       ens_report *report);
 
-/* The level's own text, in UTF-8 and ending in a NUL, and valid until the level next changes. The
- * whole of it may cost a pass over it, so where a range will do, ask for that: it is appended to
- * `out`. Read the text only through these two, and never through level->content->doc->text. */
+/* The level's own text, in UTF-8. Read it through these, and never through `doc->text` or a value's
+ * `start`. The whole ends in a NUL, and is valid until the level next changes. It may cost a copy,
+ * and is NULL if memory runs out, so where a part will do, ask for that: it is appended to `out`.
+ */
 const char *ens_level_text(ens_level *level, size_t *size);
+size_t ens_level_text_size(const ens_level *level);
 void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_buffer *out);
+
+/* The text of a value of ens_level_document, with the comments inside it. */
+void ens_level_value_text(const ens_level *level, const ens_json *value, ens_buffer *out);
 
 /* ens_json_splices for the level's own text. */
 bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,

@@ -2,7 +2,7 @@
 #ifndef ENS_JSON_BLANK_H
 #define ENS_JSON_BLANK_H
 
-#include "json/document.h"
+#include "json/graft.h"
 
 #include <string.h>
 
@@ -29,9 +29,16 @@ static inline size_t ens_comment_end(const char *text, size_t at) {
 
 /* The text's first line end, which is the one that new lines get. */
 static inline const char *ens_json_line_end(const ens_json_doc *doc) {
-    const char *first = doc->text.bytes + strcspn(doc->text.bytes, "\r\n");
-    if (*first != '\r') return "\n";
-    return first[1] == '\n' ? "\r\n" : "\r";
+    enum { STEP = 1024 };
+    for (size_t at = 0, size = ens_json_text_size(doc); at < size; at += STEP) {
+        char part[STEP + 2] = {0};
+        ens_json_copy_text(doc, at, size - at > STEP ? STEP + 1 : size - at, part);
+        size_t first = strcspn(part, "\r\n");
+        if (first >= STEP) continue;
+        if (part[first] != '\r') break;
+        return part[first + 1] == '\n' ? "\r\n" : "\r";
+    }
+    return "\n";
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "json/graft.h"
 #include "json/reader.h"
 
 #include <string.h>
@@ -107,7 +108,7 @@ static bool decode_text(ens_json_doc *doc, ens_report *report) {
     return !fault;
 }
 
-ens_json_doc *ens_json_adopt(const char *file, ens_buffer *bytes, ens_report *report) {
+ens_json_doc *ens_json_wrap(const char *file, ens_buffer *bytes, ens_report *report) {
     ens_arena arena = {.alloc = bytes->alloc};
     ens_json_doc *doc = ENS_NEW(&arena, ens_json_doc, 1);
     file = ens_arena_string(&arena, file ? file : "");
@@ -119,7 +120,12 @@ ens_json_doc *ens_json_adopt(const char *file, ens_buffer *bytes, ens_report *re
     }
     *doc = (ens_json_doc){.arena = arena, .file = file, .text = *bytes};
     *bytes = (ens_buffer){.alloc = arena.alloc};
-    if (decode_text(doc, report) && ens_json_read_text(doc, report)) return doc;
+    return doc;
+}
+
+ens_json_doc *ens_json_adopt(const char *file, ens_buffer *bytes, ens_report *report) {
+    ens_json_doc *doc = ens_json_wrap(file, bytes, report);
+    if (doc && decode_text(doc, report) && ens_json_read_text(doc, 0, 0, report)) return doc;
     ens_json_free(doc);
     return NULL;
 }
@@ -144,8 +150,16 @@ ens_json_doc *ens_json_load(const ens_env *env, const char *path, ens_report *re
     return NULL;
 }
 
+ens_json_doc *ens_json_share(ens_json_doc *doc) {
+    if (doc) doc->sharers++;
+    return doc;
+}
+
 void ens_json_free(ens_json_doc *doc) {
-    if (!doc) return;
+    if (!doc || doc->sharers-- > 0) return;
+    for (size_t i = 0; i < doc->grafts.count; i++) ens_json_free(doc->grafts.items[i].doc);
+    ens_array_free(&doc->arena.alloc, &doc->grafts);
+    ens_json_free(doc->lender);
     ens_buffer_free(&doc->text);
     ens_arena_free(&doc->arena);
 }

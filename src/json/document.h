@@ -11,13 +11,29 @@ typedef struct ens_encoding {
     bool has_mark; /* a byte order mark */
 } ens_encoding;
 
+typedef struct ens_text_place {
+    int line, column;
+} ens_text_place;
+
+typedef struct ens_json_graft ens_json_graft;
+typedef ENS_ARRAY(ens_json_graft) ens_json_grafts;
+
 typedef struct ens_json_doc {
     ens_arena arena; /* holds the document, its values, and whatever else its owner puts there */
     const char *file;
     ens_buffer text; /* UTF-8, with no mark */
     ens_encoding encoding;
     ens_json root;
-    struct ens_text_place *places; /* for lines and columns; made when first needed */
+    ens_text_place *places; /* for lines and columns; made when first needed */
+    size_t sharers;         /* how many owners it has besides the first */
+    /* One that it shares and keeps alive for its owner, and whether it is such a one itself. */
+    struct ens_json_doc *lender;
+    bool is_lender;
+
+    /* With any of these, `text` and the values' offsets are out of date: see json/graft.h. */
+    ens_json_grafts grafts;
+    const ens_json *grafted; /* the array that they are in */
+    bool grafts_have_places;
 } ens_json_doc;
 
 /* Each gives NULL after "syntax", "limit-exceeded", "cannot-read" or "out-of-memory". A
@@ -29,6 +45,8 @@ ens_json_doc *ens_json_load(const ens_env *env, const char *path, ens_report *re
 /* The same with no copy: it takes the buffer over, also when it fails. */
 ens_json_doc *ens_json_adopt(const char *file, ens_buffer *bytes, ens_report *report);
 
+/* Gives the document one more owner, who frees it too. Both take NULL. */
+ens_json_doc *ens_json_share(ens_json_doc *doc);
 void ens_json_free(ens_json_doc *doc);
 
 /* Appends UTF-8 text as the bytes of a file in the given encoding. */
@@ -80,6 +98,12 @@ void ens_json_report(ens_json_doc *doc, ens_report *report, ens_json_fault fault
                      const char *format, ...) ENS_PRINTF(4, 5);
 void ens_json_vreport(ens_json_doc *doc, ens_report *report, ens_json_fault fault,
                       const char *format, va_list arguments) ENS_PRINTF(4, 0);
+
+/* Where that would put the caret. */
+size_t ens_json_fault_offset(const ens_json_doc *doc, ens_json_fault fault);
+
+/* False if memory runs out. */
+bool ens_json_line_and_column(ens_json_doc *doc, size_t offset, int *line, int *column);
 
 /* Reports `problem` at an offset in the text, filling in its file, line, column and excerpt. */
 void ens_json_report_at(ens_json_doc *doc, ens_report *report, size_t offset, ens_problem problem);

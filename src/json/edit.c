@@ -20,7 +20,10 @@ typedef struct text_splice {
 
 typedef struct text_editor {
     ens_json_doc *doc;
-    const char *text, *line_end;
+    const char *text;
+    const ens_json_doc *whole; /* that `doc` is a part of, and whose habits are followed */
+    int depth;                 /* of `doc` in that */
+    const char *line_end;      /* NULL until one is needed */
     ens_report *report;
     ens_arena arena;
     ENS_ARRAY(text_splice) splices;
@@ -81,27 +84,28 @@ static indentation indentation_at(const char *text, size_t at) {
 }
 
 /* Where the item's comma is; 0 if it has none. */
-static size_t comma_after(const text_editor *editor, const ens_json *item) {
-    size_t at = ens_json_skip_blank(editor->doc, ens_json_end(editor->doc, item));
-    return editor->text[at] == ',' ? at : 0;
+static size_t comma_after(const ens_json_doc *doc, const ens_json *item) {
+    size_t at = ens_json_skip_blank(doc, ens_json_end(doc, item));
+    return doc->text.bytes[at] == ',' ? at : 0;
 }
 
-static bool has_trailing_comma(const text_editor *editor, const ens_json *container) {
+static bool has_trailing_comma(const ens_json_doc *doc, const ens_json *container) {
     size_t count = ens_json_count(container);
-    return count > 0 && comma_after(editor, &container->items[count - 1]) != 0;
+    return count > 0 && comma_after(doc, &container->items[count - 1]) != 0;
 }
 
-static bool has_a_line_an_item(const text_editor *editor, const ens_json *value) {
+static bool has_a_line_an_item(const ens_json_doc *doc, const ens_json *value) {
     return ens_json_count(value) > 0 &&
-           starts_line(editor->text, ens_json_item_start(editor->doc, value, 0));
+           starts_line(doc->text.bytes, ens_json_item_start(doc, value, 0));
 }
 
 /* Whether colons and commas are followed by a space: there, or else in the document. */
 static bool is_spaced(const text_editor *editor, const ens_json *container) {
     if (container->count > 1) return !strchr(",:", editor->text[container->items[1].start - 1]);
     const ens_json *member = ens_json_at(container, 0);
-    if (!ens_json_key(member)) member = ens_json_at(&editor->doc->root, 0);
-    return !ens_json_key(member) || editor->text[member->start - 1] != ':';
+    if (ens_json_key(member)) return editor->text[member->start - 1] != ':';
+    member = ens_json_at(&editor->whole->root, 0);
+    return !ens_json_key(member) || editor->whole->text.bytes[member->start - 1] != ':';
 }
 
 /* ---- New text ---- */
@@ -111,13 +115,14 @@ static void add_span(text_editor *editor, const char *text, text_span span) {
 }
 
 static void add_line(text_editor *editor, indentation indent) {
+    const ens_json_doc *whole = editor->whole;
+    if (!editor->line_end) editor->line_end = ens_json_line_end(whole);
     ens_buffer_add_string(&editor->added, editor->line_end);
     add_span(editor, editor->text, indent.base);
-    const ens_json *root = &editor->doc->root;
     for (int i = 0; i < indent.levels; i++) {
-        if (has_a_line_an_item(editor, root)) {
-            size_t first = ens_json_item_start(editor->doc, root, 0);
-            add_span(editor, editor->text, indentation_at(editor->text, first).base);
+        if (has_a_line_an_item(whole, &whole->root)) {
+            size_t first = ens_json_item_start(whole, &whole->root, 0);
+            add_span(editor, whole->text.bytes, indentation_at(whole->text.bytes, first).base);
         } else {
             ens_buffer_add_string(&editor->added, "  ");
         }
@@ -156,12 +161,12 @@ static bool has_own_layout(const ens_json_doc *doc) {
 static void add_like(text_editor *editor, const ens_json_doc *from, const ens_json *value,
                      const ens_json *model, indentation indent) {
     bool has_model = model && model->type == value->type && model->count > 0;
-    if (!has_model || ens_json_count(value) == 0 || !has_a_line_an_item(editor, model)) {
+    if (!has_model || ens_json_count(value) == 0 || !has_a_line_an_item(editor->doc, model)) {
         add_as_typed(editor, from, value, indent);
         return;
     }
     bool is_object = value->type == ENS_JSON_OBJECT;
-    bool ends_in_comma = has_trailing_comma(editor, model);
+    bool ends_in_comma = has_trailing_comma(editor->doc, model);
     indentation inner = {indent.base, indent.levels + 1};
     ens_buffer_add_char(&editor->added, is_object ? '{' : '[');
     for (size_t i = 0; i < value->count; i++) {
@@ -209,7 +214,7 @@ static ens_json_doc *read_edit_value(text_editor *editor, const ens_planned_edit
     } else if (!is_usable) {
         ens_refuse_edit(editor->doc, edit, editor->report,
                         "its value is not JSON: ", faults.problems[0].message);
-    } else if (plan->depth + depth_of(&value->root) > ENS_JSON_MAX_DEPTH) {
+    } else if (editor->depth + plan->depth + depth_of(&value->root) > ENS_JSON_MAX_DEPTH) {
         is_usable = ens_refuse_edit(editor->doc, edit, editor->report,
                                     "arrays and objects would nest more than 128 deep", "");
     }
@@ -270,7 +275,7 @@ static void remove_items(text_editor *editor, const ens_json *container, size_t 
     text_span span = {ens_json_item_start(editor->doc, container, first), 0};
     for (size_t i = first; i < end; i++) {
         span.end = ens_json_end(editor->doc, &container->items[i]);
-        size_t comma = comma_after(editor, &container->items[i]);
+        size_t comma = comma_after(editor->doc, &container->items[i]);
         if (comma && comma == skip_white(text, span.end)) span.end = comma + 1;
         size_t next = ens_json_item_start(editor->doc, container, i + 1);
         bool adjoins_next = skip_white(text, span.end) == next;
@@ -302,7 +307,7 @@ typedef struct insertion_site {
 static insertion_site site_in_empty(const text_editor *editor, const ens_json *container,
                                     const ens_edit *first) {
     const char *text = editor->text;
-    const ens_json *root = &editor->doc->root;
+    const ens_json *root = &editor->whole->root;
     insertion_site site = {.at = container->start + 1,
                            .indent = indentation_at(text, container->start)};
     size_t line_rest = skip_indent(text, skip_line_comments(text, site.at));
@@ -310,14 +315,14 @@ static insertion_site site_in_empty(const text_editor *editor, const ens_json *c
     after = skip_indent(text, skip_line_comments(text, after + (text[after] == ',')));
     /* `"pieces": []` on a line of its own opens up for its first object. */
     site.closes_line = is_closer(text[line_rest]) && ens_is_line_end(text[after]) &&
-                       has_a_line_an_item(editor, root) &&
+                       has_a_line_an_item(editor->whole, root) &&
                        first->json[skip_white(first->json, 0)] == '{';
     site.on_own_lines = site.closes_line || ens_is_line_end(text[line_rest]);
     site.pads_first = text[site.at] == ' ';
     if (site.on_own_lines) {
         site.at = site.closes_line ? skip_line_comments(text, site.at) : line_rest;
         site.indent.levels = 1;
-        site.ends_in_comma = has_trailing_comma(editor, root);
+        site.ends_in_comma = has_trailing_comma(editor->whole, root);
     }
     return site;
 }
@@ -329,9 +334,9 @@ static insertion_site site_after(const text_editor *editor, const ens_json *cont
     const char *text = editor->text;
     insertion_site site = {.at = container->start + 1,
                            .model = previous ? previous : container->items,
-                           .ends_in_comma = !is_last || has_trailing_comma(editor, container)};
+                           .ends_in_comma = !is_last || has_trailing_comma(editor->doc, container)};
     if (previous) {
-        size_t comma = comma_after(editor, previous);
+        size_t comma = comma_after(editor->doc, previous);
         site.at = comma ? comma + 1 : ens_json_end(editor->doc, previous);
     }
     size_t model_start =
@@ -391,12 +396,12 @@ static bool replace_run(text_editor *editor, const ens_planned_edit *plans, size
     bool adds = count > end - first, is_last = end == container->count;
     const ens_json *previous = first > 0 ? &container->items[first - 1] : NULL;
     if (previous && is_last) {
-        size_t comma = comma_after(editor, previous);
+        size_t comma = comma_after(editor->doc, previous);
         if (adds && !comma) {
             size_t at = ens_json_end(editor->doc, previous);
             splice(editor, at, at);
             ens_buffer_add_char(&editor->added, ',');
-        } else if (!adds && !has_trailing_comma(editor, container)) {
+        } else if (!adds && !has_trailing_comma(editor->doc, container)) {
             splice(editor, comma, comma + 1);
         }
     }
@@ -459,11 +464,13 @@ static ens_splice_list list_splices(text_editor *editor, ens_arena *arena) {
     return (ens_splice_list){list, count};
 }
 
-bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_arena *arena,
+bool ens_part_splices(ens_json_part part, const ens_edit *edits, size_t count, ens_arena *arena,
                       ens_splice_list *splices, ens_report *report) {
+    ens_json_doc *doc = part.doc;
     text_editor editor = {.doc = doc,
                           .text = doc->text.bytes,
-                          .line_end = ens_json_line_end(doc),
+                          .whole = part.whole,
+                          .depth = part.depth,
                           .report = report,
                           .arena.alloc = doc->arena.alloc,
                           .added.alloc = doc->arena.alloc};
@@ -476,6 +483,13 @@ bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, en
     ens_buffer_free(&editor.added);
     ens_arena_free(&editor.arena);
     return is_done;
+}
+
+bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_arena *arena,
+                      ens_splice_list *splices, ens_report *report) {
+    if (doc->grafts.count > 0)
+        return ens_grafted_splices(doc, edits, count, arena, splices, report);
+    return ens_part_splices((ens_json_part){doc, doc, 0}, edits, count, arena, splices, report);
 }
 
 bool ens_splices_fit(ens_splice_list splices, size_t text_size) {
@@ -500,13 +514,24 @@ void ens_add_spliced(ens_buffer *out, const char *text, size_t from, size_t to,
     ens_buffer_add(out, text + from, to - from);
 }
 
+void ens_json_add_spliced(ens_buffer *out, const ens_json_doc *doc, size_t from, size_t to,
+                          ens_splice_list splices) {
+    for (size_t i = 0; i < splices.count; i++) {
+        const ens_splice *next = &splices.items[i];
+        ens_json_add_text(doc, from, next->at - from, out);
+        ens_buffer_add(out, next->text, next->size);
+        from = next->at + next->removed;
+    }
+    ens_json_add_text(doc, from, to - from, out);
+}
+
 bool ens_json_edit(ens_json_doc *doc, const ens_edit *edits, size_t count, ens_buffer *text,
                    ens_report *report) {
     ens_arena arena = {.alloc = doc->arena.alloc};
     ens_splice_list splices;
     size_t size_before = text->size;
     bool is_done = ens_json_splices(doc, edits, count, &arena, &splices, report);
-    if (is_done) ens_add_spliced(text, doc->text.bytes, 0, doc->text.size, splices);
+    if (is_done) ens_json_add_spliced(text, doc, 0, ens_json_text_size(doc), splices);
     if (text->failed) {
         ens_buffer_truncate(text, size_before);
         is_done = ens_report_out_of_memory(report);

@@ -31,8 +31,10 @@ bool ens_json_splices(ens_json_doc *doc, const ens_edit *edits, size_t count, en
 /* Whether they are in order, apart, and inside a text of that size. */
 bool ens_splices_fit(ens_splice_list splices, size_t text_size);
 
-/* Appends the part of a text between two offsets, with the splices made. They all lie there. */
+/* Each appends a text between two offsets, with the splices made. They all lie there. */
 void ens_add_spliced(ens_buffer *out, const char *text, size_t from, size_t to,
                      ens_splice_list splices);
+void ens_json_add_spliced(ens_buffer *out, const ens_json_doc *doc, size_t from, size_t to,
+                          ens_splice_list splices);
 
 #endif

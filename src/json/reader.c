@@ -315,11 +315,11 @@ static bool pad_text(ens_buffer *text) {
     return !text->failed;
 }
 
-bool ens_json_read_text(ens_json_doc *doc, ens_report *report) {
+bool ens_json_read_text(ens_json_doc *doc, size_t from, int depth, ens_report *report) {
     if (!pad_text(&doc->text)) return ens_report_out_of_memory(report);
     const char *text = doc->text.bytes;
     json_reader reader = {.doc = doc, .report = report, .text = text, .end = text + doc->text.size};
-    const char *at = read_value(&reader, NULL, skip_any_blank(text), text, 0);
+    const char *at = read_value(&reader, NULL, skip_any_blank(text + from), text, depth);
     if (at) {
         doc->root = reader.open.items[0];
         at = skip_any_blank(at);

@@ -16,15 +16,15 @@ typedef enum ens_json_wanted {
     ENS_WANTED_STRING_CHARACTER
 } ens_json_wanted;
 
-/* Reads doc->text into doc->root. */
-bool ens_json_read_text(ens_json_doc *doc, ens_report *report);
+/* A document of a text that is not read yet. It takes the buffer over, also when it fails. */
+ens_json_doc *ens_json_wrap(const char *file, ens_buffer *bytes, ens_report *report);
+
+/* Reads doc->text from an offset on into doc->root, as a value inside `depth` containers. */
+bool ens_json_read_text(ens_json_doc *doc, size_t from, int depth, ens_report *report);
 
 /* Says what is wrong at `offset`, in the words of whoever typed it. `opened` is where the string,
  * array or object around it began. */
 void ens_json_report_syntax(ens_json_doc *doc, ens_report *report, ens_json_wanted wanted,
                             size_t offset, size_t opened);
-
-/* False if memory runs out. */
-bool ens_json_line_and_column(ens_json_doc *doc, size_t offset, int *line, int *column);
 
 #endif

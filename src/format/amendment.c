@@ -1,0 +1,257 @@
+#include "format/amendment.h"
+
+#include "base/math.h"
+#include "format/check.h"
+#include "format/province.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a piece with one of these does depends on where it is, and reaches other pieces. */
+enum { FAR_REACHING = ENS_TRAIT_GENERATOR | ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE };
+
+/* ---- One edited piece ---- */
+
+static bool is_amendable(const char *key) {
+    return ens_same(key, "at") || ens_same(key, "rot") || ens_same(key, "scale") ||
+           ens_same(key, "features") || ens_same(key, "values");
+}
+
+/* By their text, because problems quote how numbers are spelt. */
+static bool is_untouched(const ens_json_change *change, const ens_json *before,
+                         const ens_json *after) {
+    if (!before || !after) return before == after;
+    size_t size = ens_json_end(change->before, before) - before->start;
+    return ens_same(before->key, after->key) &&
+           size == ens_json_end(change->after, after) - after->start &&
+           memcmp(change->before->text.bytes + before->start,
+                  change->after->text.bytes + after->start, size) == 0;
+}
+
+static bool keeps_member(const ens_json_change *change, const char *key) {
+    return is_untouched(change, ens_json_get(&change->before->root, key),
+                        ens_json_get(&change->after->root, key));
+}
+
+static const ens_json *next_fixed_member(const ens_json *piece, size_t *at) {
+    while (*at < piece->count && is_amendable(piece->items[*at].key)) ++*at;
+    return ens_json_at(piece, (*at)++);
+}
+
+static bool keeps_fixed_members(const ens_json_change *change) {
+    for (size_t i = 0, j = 0;;) {
+        const ens_json *before = next_fixed_member(&change->before->root, &i);
+        if (!is_untouched(change, before, next_fixed_member(&change->after->root, &j)))
+            return false;
+        if (!before) return true;
+    }
+}
+
+static bool read_vector(const ens_json *value, ens_vec3 *vector) {
+    double parts[3];
+    if (!ens_json_numbers(value, parts, 3)) return !value;
+    *vector = (ens_vec3){parts[0], parts[1], parts[2]};
+    return true;
+}
+
+/* False if it has an error. */
+static bool read_pose(const ens_json *source, ens_euler_pose *pose) {
+    const ens_json *scale = ens_json_get(source, "scale");
+    double all = ens_as_number(scale, 1);
+    *pose = (ens_euler_pose){.scale = {all, all, all}};
+    return read_vector(ens_json_get(source, "at"), &pose->at) &&
+           read_vector(ens_json_get(source, "rot"), &pose->rot) &&
+           (ens_json_is(scale, ENS_JSON_NUMBER) ? isfinite(all) : read_vector(scale, &pose->scale));
+}
+
+/* The signs of the scale decide its warning, and whether the piece is drawn. */
+static bool amend_pose(const ens_json_change *change, ens_content_piece *piece) {
+    ens_euler_pose before, after;
+    if (!read_pose(&change->before->root, &before) || !read_pose(&change->after->root, &after))
+        return false;
+    piece->at = after.at;
+    piece->rot = after.rot;
+    piece->scale = after.scale;
+    return ens_same_signs(before.scale, after.scale);
+}
+
+/* Resolves the features and values of a piece that is the root of `doc`, in its arena. False if
+ * they have a problem, or need anything that only a whole check knows. */
+static bool read_settings(ens_amendment *amendment, ens_json_doc *doc, ens_arena *arena,
+                          ens_content_piece *piece) {
+    ens_source source = {.doc = doc};
+    ens_instance alone = {.doc = doc, .source = &source, .prefix = ""};
+    ens_level_check check = {.checker = ens_checker_make(&alone, NULL),
+                             .content = amendment->content,
+                             .arena = arena,
+                             .is_amending = true};
+    ens_checker *checker = &check.checker;
+    size_t role_count = check.content->project.registry->tables[ENS_ROLES].entries.count;
+    check.role_features = ENS_NEW(&checker->scratch, const ens_json *, role_count);
+    const ens_json *own =
+        ens_expect(checker, ens_json_get(&doc->root, "features"), ENS_JSON_OBJECT);
+    piece->values = ens_expect(checker, ens_json_get(&doc->root, "values"), ENS_JSON_OBJECT);
+    if (check.role_features)
+        piece->features = ens_check_features(&check, &doc->root, own, piece->role);
+    bool has_body = piece->mesh || piece->role || ens_json_count(own) > 0;
+    bool is_sound = has_body && checker->fault_count == 0 &&
+                    ens_traits_of(&check, own, piece->role) == piece->traits;
+    if (!ens_checker_finish(checker) || arena->failed) amendment->scratch.failed = true;
+    return is_sound && !amendment->scratch.failed;
+}
+
+static bool amend_settings(ens_amendment *amendment, const ens_json_change *change,
+                           ens_content_piece *piece) {
+    ens_json_doc *before = change->before, *after = change->after;
+    if (!keeps_member(change, "features") || !keeps_member(change, "values")) {
+        /* The old ones are read to be sure that they leave no problem behind. */
+        after->is_lender = true;
+        return read_settings(amendment, before, &amendment->scratch, piece) &&
+               read_settings(amendment, after, &after->arena, piece);
+    }
+    after->lender = ens_json_share(before->is_lender ? before : before->lender);
+    return true;
+}
+
+/* A group's own pose is all that places what is inside it. */
+static bool stands_alone(const ens_content_piece *piece) {
+    bool has_lost_parent = piece->parent == ENS_NONE && ens_json_get(piece->source, "parent");
+    return !piece->vanishes && !has_lost_parent && !ens_json_get(piece->source, "overrides");
+}
+
+static ens_amended_piece *add_piece(ens_amendment *amendment, uint32_t index) {
+    const ens_content *content = amendment->content;
+    const ens_content_piece *piece = &content->pieces[index];
+    if ((piece->traits & FAR_REACHING) || ens_magnitude_fault(content, piece)) return NULL;
+    ens_amended_piece amended = {.index = index, .rank = content->kin[index].rank, .other = *piece};
+    if (ens_array_push(&amendment->scratch.alloc, &amendment->pieces, amended))
+        return &amendment->pieces.items[amendment->pieces.count - 1];
+    amendment->scratch.failed = true;
+    return NULL;
+}
+
+static bool add_edited_piece(ens_amendment *amendment, const ens_json_change *change) {
+    const ens_content *content = amendment->content;
+    uint32_t index = ens_map_get(&content->piece_by_id, ens_get_string(change->value, "id", ""));
+    if (index == ENS_NONE || content->pieces[index].source != change->value) return false;
+    if (!stands_alone(&content->pieces[index]) || !keeps_fixed_members(change)) return false;
+    ens_amended_piece *amended = add_piece(amendment, index);
+    return amended && amend_pose(change, &amended->other) &&
+           amend_settings(amendment, change, &amended->other);
+}
+
+/* ---- All that hangs from them ---- */
+
+static int compare_to_index(const void *index, const void *amended) {
+    uint32_t a = *(const uint32_t *)index, b = ((const ens_amended_piece *)amended)->index;
+    return (a > b) - (a < b);
+}
+
+static int compare_ranks(const void *a, const void *b) {
+    const ens_amended_piece *left = a, *right = b;
+    return (left->rank > right->rank) - (left->rank < right->rank);
+}
+
+static bool add_children(ens_amendment *amendment) {
+    const ens_kin *kin = amendment->content->kin;
+    size_t edited_count = amendment->pieces.count;
+    for (size_t i = 0; i < amendment->pieces.count; i++) {
+        uint32_t child = kin[amendment->pieces.items[i].index].first_child;
+        for (; child != ENS_NONE; child = kin[child].next_sibling) {
+            bool is_edited = bsearch(&child, amendment->pieces.items, edited_count,
+                                     sizeof(ens_amended_piece), compare_to_index) != NULL;
+            if (!is_edited && !add_piece(amendment, child)) return false;
+        }
+    }
+    ens_sort(amendment->pieces.items, amendment->pieces.count, sizeof(ens_amended_piece),
+             compare_ranks);
+    return true;
+}
+
+bool ens_amendment_begin(ens_amendment *amendment, ens_content *content, ens_splice_list splices) {
+    ens_json_doc *doc = content->doc;
+    *amendment = (ens_amendment){.content = content,
+                                 .scratch.alloc = doc->arena.alloc,
+                                 .old_lowest = content->lowest,
+                                 .found.alloc = doc->arena.alloc};
+    /* An encounter's own text has no pieces. */
+    const ens_json *pieces = content->top->outer ? NULL : ens_json_get(&doc->root, "pieces");
+    if (!ens_grafting_begin(&amendment->grafting, doc, pieces, splices)) return false;
+    for (size_t i = 0; i < amendment->grafting.changes.count; i++) {
+        if (!add_edited_piece(amendment, &amendment->grafting.changes.items[i])) return false;
+    }
+    return add_children(amendment) && ens_find_moved_problems(amendment);
+}
+
+/* ---- Making it, and taking it back ---- */
+
+static void swap_piece(ens_content *content, ens_amended_piece *amended) {
+    ens_content_piece piece = content->pieces[amended->index];
+    content->pieces[amended->index] = amended->other;
+    amended->other = piece;
+}
+
+static void amend_lowest(ens_amendment *amendment) {
+    ens_content *content = amendment->content;
+    ens_lowest_piece old = content->lowest;
+    if (old.index != ENS_NONE && ens_piece_depth(content, old.index) > old.y) {
+        ens_find_lowest_piece(content);
+        return;
+    }
+    for (size_t i = 0; i < amendment->pieces.count; i++)
+        ens_offer_lowest_piece(content, amendment->pieces.items[i].index);
+}
+
+bool ens_amendment_make(ens_amendment *amendment) {
+    ens_content *content = amendment->content;
+    bool is_sound = true;
+    ens_grafting_swap(&amendment->grafting);
+    content->amendment_count++;
+    for (size_t i = 0; i < amendment->pieces.count; i++) {
+        ens_amended_piece *amended = &amendment->pieces.items[i];
+        ens_content_piece *piece = &content->pieces[amended->index];
+        swap_piece(content, amended);
+        if (piece->frame) {
+            amended->old_frame = *piece->frame;
+            *(ens_mat4 *)piece->frame = ens_piece_matrix(content->pieces, piece);
+        }
+        is_sound &= !ens_magnitude_fault(content, piece);
+        if (is_sound && piece->is_built) ens_ground_piece(content, piece);
+    }
+    if (!is_sound) return false;
+    amend_lowest(amendment);
+    ens_report_moved_problems(amendment);
+    ens_warn_of_depth(content, &amendment->found);
+    amendment->found_count = amendment->found.count;
+    return !amendment->found.out_of_memory;
+}
+
+static void take_back(ens_amendment *amendment) {
+    ens_content *content = amendment->content;
+    ens_grafting_swap(&amendment->grafting);
+    content->amendment_count--;
+    content->lowest = amendment->old_lowest;
+    for (size_t i = 0; i < amendment->pieces.count; i++) {
+        ens_amended_piece *amended = &amendment->pieces.items[i];
+        if (amended->other.frame) *(ens_mat4 *)amended->other.frame = amended->old_frame;
+        swap_piece(content, amended);
+    }
+}
+
+bool ens_amendment_end(ens_amendment *amendment, bool is_kept) {
+    const ens_allocator *alloc = &amendment->scratch.alloc;
+    bool had_memory = !amendment->scratch.failed && !amendment->grafting.out_of_memory &&
+                      !amendment->found.out_of_memory;
+    if (is_kept) {
+        ens_keep_amended_problems(amendment);
+    } else if (amendment->grafting.is_made) {
+        take_back(amendment);
+    }
+    ens_free(alloc, amendment->problems.problems);
+    ens_report_free(&amendment->found);
+    ens_array_free(alloc, &amendment->moved);
+    ens_array_free(alloc, &amendment->pieces);
+    ens_grafting_end(&amendment->grafting);
+    ens_arena_free(&amendment->scratch);
+    return had_memory;
+}
