@@ -80,8 +80,11 @@ static const ens_buffer *load(ens_system_fonts *fonts, const char *path) {
         return NULL;
     }
     ens_buffer *bytes = &list->loaded.items[list->loaded.count - 1].bytes;
-    if (ens_file_read(NULL, path, bytes) != ENS_IO_OK) ens_buffer_free(bytes);
-    return bytes;
+    ens_io status = ens_file_read(NULL, path, bytes);
+    if (status != ENS_IO_OK) ens_buffer_free(bytes);
+    if (status != ENS_IO_OUT_OF_MEMORY) return bytes;
+    list->loaded.count--; /* to try again another time */
+    return NULL;
 }
 
 const void *ens_system_font_find(ens_system_fonts *fonts, uint32_t character, size_t *size) {
