@@ -6,3 +6,8 @@ if(TARGET ensemble_render)
   ensemble_library(ui_present present.c)
   target_link_libraries(ensemble_ui_present PUBLIC ensemble::ui ensemble::render)
 endif()
+
+# The compound widgets.
+target_sources(ensemble_ui PRIVATE choice.c color.c dock.c dock_layout.c file_dialog.c form.c
+  form_controls.c form_edit.c form_groups.c form_schema.c grid.c keyboard.c list.c list_items.c
+  shape.c shape_points.c)
