@@ -159,7 +159,7 @@ void ens_bindings_remove(ens_bindings *bindings, const ens_bindings *gone) {
 
 void ens_binding_undo(ens_binding *binding, ens_phase phase) {
     while (binding->undos[phase].count > 0) {
-        ens_undo undo = binding->undos[phase].items[--binding->undos[phase].count];
+        ens_cleanup undo = binding->undos[phase].items[--binding->undos[phase].count];
         undo.run(undo.data);
     }
     if (phase == ENS_BIND) {
@@ -217,7 +217,7 @@ bool ens_on_dispose(ens_context *context, void (*undo)(void *data), void *data) 
     ens_binding *binding = binding_of(context);
     if (!undo) return true;
     if (ens_array_push(&binding->arena.alloc, &binding->undos[binding->phase],
-                       (ens_undo){undo, data})) {
+                       (ens_cleanup){undo, data})) {
         return true;
     }
     undo(data);

@@ -7,10 +7,10 @@
 
 typedef enum ens_phase { ENS_BIND, ENS_LINK, ENS_PHASE_COUNT } ens_phase;
 
-typedef struct ens_undo {
+typedef struct ens_cleanup {
     void (*run)(void *data);
     void *data;
-} ens_undo;
+} ens_cleanup;
 
 typedef enum ens_question_kind {
     ENS_ASKED_PIECE,
@@ -46,7 +46,7 @@ typedef struct ens_binding {
 
     ens_phase phase; /* the one that is running; ENS_BIND at other times */
     bool is_bound, is_watcher, has_failed;
-    ENS_ARRAY(ens_undo) undos[ENS_PHASE_COUNT];
+    ENS_ARRAY(ens_cleanup) undos[ENS_PHASE_COUNT];
     ens_arena phase_arena; /* for as long as a phase runs: the bytes of assets */
     const ens_asset *assets;
 
