@@ -1,9 +1,11 @@
-/* The default file hooks: the only code in the core that needs more than C11. */
+/* The default file hooks and base/disk.h: the only code in the core that needs more than C11. */
 #define _XOPEN_SOURCE 700
+#define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64
 
-#include "base/files.h"
+#include "base/disk.h"
+
 #include "base/map.h"
 #include "base/path.h"
 
@@ -14,7 +16,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -142,4 +146,65 @@ ens_files ens_disk_files(void) {
                        .list = disk_list,
                        .write = disk_write,
                        .resolve = disk_resolve};
+}
+
+/* ---- Beyond the hooks ---- */
+
+ens_io ens_disk_make_folders(const char *path, const ens_folder_listener *listener) {
+    char folder[PATH_MAX];
+    if (strlen(path) >= sizeof folder) return ENS_IO_FAILED;
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        memcpy(folder, path, (size_t)(slash - path));
+        folder[slash - path] = '\0';
+        if (mkdir(folder, 0777) == 0) {
+            if (listener && !listener->made(listener->user, folder)) return ENS_IO_OUT_OF_MEMORY;
+            continue;
+        }
+        ens_file_status status = status_of_errno();
+        struct stat found;
+        if (stat(folder, &found) != 0) return (ens_io)status;
+        if (!S_ISDIR(found.st_mode)) return ENS_IO_NOT_REGULAR;
+    }
+    return ENS_IO_OK;
+}
+
+ens_io ens_disk_remove(const char *path) {
+    return remove(path) == 0 ? ENS_IO_OK : (ens_io)status_of_errno();
+}
+
+/* On a file system with no locks, it goes without one. */
+static ens_io lock_file(int file) {
+    if (flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return ENS_IO_OK;
+    close(file);
+    return ENS_IO_DENIED;
+}
+
+ens_io ens_disk_claim(const char *path, int *file) {
+    *file = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    return *file < 0 ? (ens_io)status_of_errno() : lock_file(*file);
+}
+
+ens_io ens_disk_claim_new(ens_buffer *path, const char *ending, int *file) {
+    size_t length = path->size;
+    for (int attempt = 0; attempt < 1000; attempt++) {
+        ens_buffer_truncate(path, length);
+        ens_buffer_format(path, "%012lld-%ld-%03d%s", (long long)time(NULL), (long)getpid(),
+                          attempt, ending);
+        if (path->failed) return ENS_IO_OUT_OF_MEMORY;
+        *file = open(path->bytes, O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (*file < 0 && errno != EEXIST) return (ens_io)status_of_errno();
+        if (*file < 0) continue;
+        /* Someone who is looking through the folder may have got to it first. */
+        if (lock_file(*file) == ENS_IO_OK) return ENS_IO_OK;
+        unlink(path->bytes);
+    }
+    return ENS_IO_FAILED;
+}
+
+ens_io ens_disk_append(int file, const void *bytes, size_t size) {
+    return write_all(file, bytes, size) ? ENS_IO_OK : (ens_io)status_of_errno();
+}
+
+void ens_disk_release(int file) {
+    close(file);
 }
