@@ -1,0 +1,165 @@
+/* Saving, where the level is or somewhere else. */
+#include "base/report.h"
+#include "base/text.h"
+#include "editor/model/state.h"
+#include "format/splice.h"
+
+static bool write_text(ens_workspace *workspace, const char *path, ens_encoding encoding,
+                       const char *text, size_t size, ens_fingerprint *fingerprint) {
+    ens_buffer bytes = {.alloc = workspace->env.alloc};
+    ens_report report = {.alloc = bytes.alloc};
+    ens_encode_text(encoding, text, size, &bytes);
+    bool is_written = bytes.failed
+                          ? ens_report_out_of_memory(&report)
+                          : ens_file_save(&workspace->host, path, bytes.bytes, bytes.size, &report);
+    if (is_written) *fingerprint = ens_fingerprint_of(bytes.bytes, bytes.size);
+    ens_buffer_free(&bytes);
+    return ens_log_outcome(workspace, is_written, &report);
+}
+
+/* The file is yet to be looked at, in case another program wrote it in the same instant. */
+static void note_saved(ens_workspace *workspace, ens_document *document, ens_fingerprint written) {
+    document->saved_state = document->state;
+    document->base = written;
+    document->seen = (ens_stamp){.path = document->path, .status = ENS_IO_FAILED};
+    document->is_in_conflict = false;
+    workspace->revisions.any++;
+    ens_log(workspace, ENS_LOG_NOTE, "Saved %s.", document->path);
+}
+
+/* Also a new level that has no edits yet, and a file that the level needs and the disk has lost. */
+static bool needs_writing(const ens_workspace *workspace, const ens_document *document) {
+    if (!document->exists) return false;
+    if (ens_document_is_modified(document) || document->base == 0) return true;
+    const ens_map *in_use = &workspace->level->content->shelf.files.by_path;
+    ens_file_info info;
+    return ens_map_get(in_use, document->path) != ENS_NONE &&
+           ens_file_stat(&workspace->host, document->path, &info) == ENS_IO_MISSING;
+}
+
+/* By the bytes: a time stamp may not show a change, and may show one where there is none. */
+static ens_save_result check_for_changes(ens_workspace *workspace, const ens_document *document) {
+    ens_buffer bytes = {.alloc = workspace->env.alloc};
+    ens_fingerprint fingerprint;
+    ens_io status = ens_read_from_disk(workspace, document->path, &bytes, &fingerprint);
+    ens_buffer_free(&bytes);
+    if (status == ENS_IO_OUT_OF_MEMORY) {
+        ens_log_out_of_memory(workspace);
+        return ENS_SAVE_FAILED;
+    }
+    if (status == ENS_IO_MISSING || (status == ENS_IO_OK && fingerprint == document->base))
+        return ENS_SAVED;
+    ens_log(workspace, ENS_LOG_WARNING, "%s has changed on disk, so it was not saved.",
+            document->path);
+    return ENS_SAVE_WOULD_OVERWRITE;
+}
+
+/* From the last, so that the level is not written before what it nests. */
+static ens_save_result save_documents(ens_workspace *workspace, size_t first, bool overwrites) {
+    ens_save_result result = ENS_SAVED;
+    for (size_t i = first; !overwrites && i < workspace->documents.count; i++) {
+        const ens_document *document = workspace->documents.items[i];
+        if (needs_writing(workspace, document)) result = check_for_changes(workspace, document);
+        if (result != ENS_SAVED) return result;
+    }
+    for (size_t i = workspace->documents.count; result == ENS_SAVED && i-- > first;) {
+        ens_document *document = workspace->documents.items[i];
+        if (!needs_writing(workspace, document)) continue;
+        size_t size;
+        const char *text = ens_document_text(workspace, document, &size);
+        ens_fingerprint written = 0;
+        if (write_text(workspace, document->path, document->encoding, text, size, &written)) {
+            note_saved(workspace, document, written);
+        } else {
+            result = ENS_SAVE_FAILED;
+        }
+    }
+    return result;
+}
+
+static bool can_save(ens_workspace *workspace) {
+    ens_discard_draft(workspace);
+    if (workspace->level) return true;
+    ens_log(workspace, ENS_LOG_ERROR, "%s",
+            workspace->state == ENS_LEVEL_BROKEN
+                ? "A file that cannot be read is never saved over: mend it in a text editor."
+                : "There is no level to save.");
+    return false;
+}
+
+ens_save_result ens_save(ens_workspace *workspace, bool overwrites) {
+    if (!can_save(workspace)) return ENS_SAVE_FAILED;
+    if (workspace->is_untitled) return ENS_SAVE_NEEDS_PATH;
+    ens_save_result result = save_documents(workspace, 0, overwrites);
+    ens_renew_journal(workspace);
+    return result;
+}
+
+/* ---- Under another name ---- */
+
+/* Has the level read itself at the new path, with the new text. */
+static bool move_level(ens_workspace *workspace, const char *path, const ens_buffer *text) {
+    ens_document *own = ens_own_document(workspace);
+    ens_document old = *own;
+    char real[ENS_MAX_PATH];
+    ens_real_path(workspace, path, real);
+    const char *kept_real = ens_intern(workspace, real);
+    if (!kept_real) return ens_log_out_of_memory(workspace);
+    size_t size;
+    const char *shown = ens_document_text(workspace, own, &size);
+    ens_splice splice = ens_splice_between(shown, size, text->bytes, text->size);
+    own->path = workspace->level->desc.path = path;
+    own->real = kept_real;
+    if (ens_reread(workspace, &(ens_revision){own, {&splice, 1}, true}, 1)) return true;
+    own->path = workspace->level->desc.path = old.path;
+    own->real = old.real;
+    return false;
+}
+
+static bool save_own_as(ens_workspace *workspace, const char *path) {
+    ens_history *history = &workspace->history;
+    ens_document *own = ens_own_document(workspace);
+    const ens_origin *origin = ens_origin_of(workspace, path);
+    if (origin && !ens_carry_project(workspace, origin)) return false;
+    if (origin) origin = ens_origin_of(workspace, path);
+
+    /* From the text as history knows it, so that moving twice is like moving once. */
+    size_t size;
+    const char *shown = ens_document_text(workspace, own, &size);
+    ens_buffer text = {.alloc = workspace->env.alloc}, moved = text;
+    ens_add_spliced(&text, shown, 0, size, ens_patch_splices(history->unmove));
+    ens_patch *unmove = origin && !text.failed
+                            ? ens_relocate_text(workspace, &text, history->origin, origin, &moved)
+                            : NULL;
+    ens_fingerprint written = 0;
+    bool is_saved = (unmove || ens_log_out_of_memory(workspace)) &&
+                    write_text(workspace, path, own->encoding, moved.bytes, moved.size, &written) &&
+                    move_level(workspace, path, &moved);
+    ens_free(&text.alloc, is_saved ? history->unmove : unmove);
+    if (is_saved) {
+        history->unmove = unmove;
+        workspace->origin = origin;
+        workspace->is_untitled = false;
+        workspace->revisions.libraries++;
+        note_saved(workspace, own, written);
+    }
+    ens_buffer_free(&text);
+    ens_buffer_free(&moved);
+    return is_saved;
+}
+
+ens_save_result ens_save_as(ens_workspace *workspace, const char *path) {
+    if (!can_save(workspace)) return ENS_SAVE_FAILED;
+    if (!path || !path[0]) return ENS_SAVE_NEEDS_PATH;
+    const ens_document *taken = ens_find_document(workspace, path);
+    if (taken && taken != ens_own_document(workspace)) {
+        ens_log(workspace, ENS_LOG_ERROR, "The level needs %s, so it cannot take its place.", path);
+        return ENS_SAVE_FAILED;
+    }
+    path = ens_intern(workspace, path);
+    if (!path) ens_log_out_of_memory(workspace);
+    ens_save_result result = path ? save_documents(workspace, 1, false) : ENS_SAVE_FAILED;
+    if (result != ENS_SAVE_FAILED && !save_own_as(workspace, path)) result = ENS_SAVE_FAILED;
+    ens_renew_journal(workspace);
+    return result;
+}
