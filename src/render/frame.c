@@ -82,6 +82,12 @@ void ens_bind_kept_depth(ens_renderer *renderer) {
                         renderer->targets[ENS_TARGET_RESOLVED].depth);
 }
 
+bool ens_paint_layer(ens_painter *painter, const ens_target *layer) {
+    ens_paint_output(painter);
+    ens_gl_bind_texture(&painter->renderer->gl, ENS_UNIT_COLOR, GL_TEXTURE_2D, layer->color);
+    return ens_paint_screen(painter, ENS_SHADER_LAYER, NULL, 0);
+}
+
 static bool present(ens_painter *painter) {
     const ens_renderer *renderer = painter->renderer;
     ens_paint_output(painter);
@@ -89,6 +95,25 @@ static bool present(ens_painter *painter) {
                         renderer->targets[ENS_TARGET_RESOLVED].color);
     ens_float4 settings = ens_floats(painter->top_row_first ? -1 : 1, 0, 0, 0);
     return ens_paint_screen(painter, ENS_SHADER_PRESENT, &settings, 1);
+}
+
+/* A rim costs more than the rest of a frame whose scene is kept, so it is kept too. */
+static bool present_with_rim(ens_painter *painter) {
+    ens_renderer *renderer = painter->renderer;
+    const ens_frame *frame = painter->frame;
+    const ens_target *rimmed = &renderer->targets[ENS_TARGET_RIMMED];
+    size_t size = frame->outlined_count * sizeof *frame->outlined;
+    uint64_t hash = ens_hash(frame->outlined, size, painter->top_row_first) | 1;
+    if (renderer->kept.rim_hash != hash) {
+        ens_target_desc desc = {frame->width, frame->height, .color = GL_RGBA8};
+        if (!ens_target_use(renderer, ENS_TARGET_RIMMED, desc, painter->report)) return false;
+        GLuint output = painter->framebuffer;
+        painter->framebuffer = rimmed->framebuffer;
+        if (!present(painter) || !ens_paint_outline(painter)) return false;
+        painter->framebuffer = output;
+        renderer->kept.rim_hash = hash;
+    }
+    return ens_paint_layer(painter, rimmed);
 }
 
 static bool check_frame(const ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
@@ -154,7 +179,8 @@ static bool paint_background(ens_painter *painter) {
     const ens_gl *gl = &renderer->gl;
     if (!painter->frame->no_scene) {
         return ens_batches_prepare(renderer, painter->frame, painter->report) &&
-               keep_scene(painter) && present(painter) && ens_paint_outline(painter);
+               keep_scene(painter) &&
+               (painter->frame->outlined_count ? present_with_rim : present)(painter);
     }
     /* No shader reads the camera here, but WebGL wants every block of uniforms filled. */
     painter->camera = (ens_view){.half_width = 1, .half_height = 1, .farthest = 1};

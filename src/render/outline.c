@@ -26,16 +26,12 @@ bool ens_paint_outline(ens_painter *painter) {
     ens_renderer *renderer = painter->renderer;
     const ens_gl *gl = &renderer->gl;
     const ens_frame *frame = painter->frame;
-    if (frame->outlined_count == 0) return true;
     ens_target_desc desc = {frame->width, frame->height, .depth = true};
     if (!ens_target_use(renderer, ENS_TARGET_OUTLINED, desc, painter->report)) return false;
     ens_target_clear(gl);
     ens_paint_from(painter, &painter->camera);
     if (!ens_paint_draws(painter, &painter->camera, ENS_PASS_OUTLINED)) return false;
-    if (renderer->chosen.count == 0) {
-        ens_paint_output(painter);
-        return true;
-    }
+    if (renderer->chosen.count == 0) return true;
 
     ens_bind_kept_depth(renderer);
     ens_gl_bind_texture(gl, ENS_UNIT_COLOR, GL_TEXTURE_2D,

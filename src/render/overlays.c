@@ -137,9 +137,7 @@ static bool paint_range_smoothly(ens_painter *painter, size_t first, size_t end)
     if (!paint_range(painter, first, end)) return false;
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved->framebuffer);
     gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    ens_paint_output(painter);
-    ens_gl_bind_texture(gl, ENS_UNIT_COLOR, GL_TEXTURE_2D, resolved->color);
-    return ens_paint_screen(painter, ENS_SHADER_LAYER, NULL, 0);
+    return ens_paint_layer(painter, resolved);
 }
 
 bool ens_paint_overlays(ens_painter *painter) {

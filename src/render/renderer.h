@@ -180,6 +180,7 @@ typedef enum ens_target_name {
     ENS_TARGET_OPENNESS,
     ENS_TARGET_PIXELS,
     ENS_TARGET_OUTLINED,
+    ENS_TARGET_RIMMED,
     ENS_TARGET_LAYER,
     ENS_TARGET_LAYER_RESOLVED,
     ENS_TARGETS
@@ -232,9 +233,10 @@ typedef struct ens_lamp_grid {
 
 /* The last scene, whose colour, depth and shadow maps are still in their targets. */
 typedef struct ens_kept_scene {
-    bool is_current; /* no draw and no light has changed since */
-    bool has_depth;  /* in the resolved target */
-    ens_frame frame; /* its pointers are stale */
+    bool is_current;   /* no draw and no light has changed since */
+    bool has_depth;    /* in the resolved target */
+    uint64_t rim_hash; /* of what is outlined in the rimmed target; 0: it holds nothing */
+    ens_frame frame;   /* its pointers are stale */
     ens_view camera;
 } ens_kept_scene;
 
@@ -319,6 +321,9 @@ void ens_paint_from(ens_painter *painter, const ens_view *view);
 
 /* Binds the framebuffer that gets the picture. */
 void ens_paint_output(const ens_painter *painter);
+
+/* Lays a target of the same size over it. */
+bool ens_paint_layer(ens_painter *painter, const ens_target *layer);
 
 /* Confines drawing to these pixels of the picture, counted from its top left corner. */
 void ens_paint_within(const ens_painter *painter, double left, double top, double right,

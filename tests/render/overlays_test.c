@@ -228,6 +228,15 @@ static void outlines_are_dimmer_where_hidden(void **state) {
     assert_color(stage_at(1.06, -0.5), RIM);
     assert_color(stage_at(1.06, 0.5), (stage_color){102, 216, 16}); /* 0.4 of it over green */
     assert_color(stage_at(3.56, 2), STAGE_GREY);
+
+    frame.same_scene = true;
+    frame.outlined = &(uint64_t){2};
+    frame.outlined_count = 1;
+    for (int i = 0; i < 2; i++) {
+        stage_shoot(frame);
+        assert_color(stage_at(3.56, 2), RIM);
+        assert_color(stage_at(-1.06, 0), STAGE_GREY);
+    }
 }
 
 static void a_wireframe_shows_what_is_behind(void **state) {
