@@ -174,7 +174,8 @@ static void carve(void *user, ens_node root, const ens_provinces *provinces) {
     ens_world *world = user;
     ens_carver *carver = carver_of(world, root);
     if (provinces && ens_province_count(provinces) == 0) provinces = NULL;
-    if (!carver || (!carver->provinces && !provinces)) return;
+    /* Provinces that differ come at a new address, because the old ones are still alive. */
+    if (!carver || carver->provinces == provinces) return;
     carver->provinces = provinces;
     carver->revision = ++world->carve_revision;
 }
