@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a piece with one of these does depends on where it is, and reaches other pieces. */
-enum { FAR_REACHING = ENS_TRAIT_GENERATOR | ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE };
-
 /* ---- One edited piece ---- */
 
 static bool is_amendable(const char *key) {
@@ -65,14 +62,18 @@ static bool read_pose(const ens_json *source, ens_euler_pose *pose) {
 }
 
 /* The signs of the scale decide its warning, and whether the piece is drawn. */
+static bool take_pose(ens_content_piece *piece, ens_euler_pose pose) {
+    if (!ens_same_signs(piece->scale, pose.scale)) return false;
+    piece->at = pose.at;
+    piece->rot = pose.rot;
+    piece->scale = pose.scale;
+    return true;
+}
+
 static bool amend_pose(const ens_json_change *change, ens_content_piece *piece) {
     ens_euler_pose before, after;
-    if (!read_pose(&change->before->root, &before) || !read_pose(&change->after->root, &after))
-        return false;
-    piece->at = after.at;
-    piece->rot = after.rot;
-    piece->scale = after.scale;
-    return ens_same_signs(before.scale, after.scale);
+    return read_pose(&change->before->root, &before) && read_pose(&change->after->root, &after) &&
+           take_pose(piece, after);
 }
 
 /* Resolves the features and values of a piece that is the root of `doc`, in its arena. False if
@@ -104,6 +105,7 @@ static bool amend_settings(ens_amendment *amendment, const ens_json_change *chan
                            ens_content_piece *piece) {
     ens_json_doc *before = change->before, *after = change->after;
     if (!keeps_member(change, "features") || !keeps_member(change, "values")) {
+        if (piece->vanishes || (piece->traits & ENS_TRAIT_GENERATOR)) return false;
         /* The old ones are read to be sure that they leave no problem behind. */
         after->is_lender = true;
         return read_settings(amendment, before, &amendment->scratch, piece) &&
@@ -113,16 +115,19 @@ static bool amend_settings(ens_amendment *amendment, const ens_json_change *chan
     return true;
 }
 
-/* A group's own pose is all that places what is inside it. */
-static bool stands_alone(const ens_content_piece *piece) {
+/* Whether where it is matters to pieces that do not hang from it. */
+static bool reaches_far(const ens_content *content, const ens_content_piece *piece) {
+    if (piece->traits & (ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE)) return true;
+    /* Generators find each other through the parents as written, even round a loop. */
     bool has_lost_parent = piece->parent == ENS_NONE && ens_json_get(piece->source, "parent");
-    return !piece->vanishes && !has_lost_parent && !ens_json_get(piece->source, "overrides");
+    return content->has_peers && piece->instance == content->top &&
+           ((piece->traits & ENS_TRAIT_GENERATOR) || has_lost_parent);
 }
 
 static ens_amended_piece *add_piece(ens_amendment *amendment, uint32_t index) {
     const ens_content *content = amendment->content;
     const ens_content_piece *piece = &content->pieces[index];
-    if ((piece->traits & FAR_REACHING) || ens_magnitude_fault(content, piece)) return NULL;
+    if (reaches_far(content, piece) || ens_magnitude_fault(content, piece)) return NULL;
     ens_amended_piece amended = {.index = index, .rank = content->kin[index].rank, .other = *piece};
     if (ens_array_push(&amendment->scratch.alloc, &amendment->pieces, amended))
         return &amendment->pieces.items[amendment->pieces.count - 1];
@@ -130,14 +135,40 @@ static ens_amended_piece *add_piece(ens_amendment *amendment, uint32_t index) {
     return NULL;
 }
 
+/* From its source and its instance's frame. False if it has an error or is sheared, or if the signs
+ * of its scale change. */
+static bool place_inner_piece(ens_content_piece *piece) {
+    ens_euler_pose pose;
+    if (!piece->instance->frame || ens_stays_put(piece)) return true;
+    return read_pose(piece->source, &pose) && ens_frame_place(piece->instance->frame, &pose) &&
+           take_pose(piece, pose);
+}
+
+/* What a piece expands into follows it. */
+static bool add_inner_pieces(ens_amendment *amendment, uint32_t nester) {
+    const ens_content *content = amendment->content;
+    if (content->pieces[nester].frames_markers) return false;
+    for (uint32_t i = nester + 1;
+         i < content->piece_count && content->pieces[i].instance != content->top; i++) {
+        ens_amended_piece *amended = add_piece(amendment, i);
+        ens_euler_pose pose;
+        if (!amended || !read_pose(amended->other.source, &pose) ||
+            !place_inner_piece(&amended->other))
+            return false;
+        amended->is_inside = true;
+    }
+    return true;
+}
+
 static bool add_edited_piece(ens_amendment *amendment, const ens_json_change *change) {
     const ens_content *content = amendment->content;
     uint32_t index = ens_map_get(&content->piece_by_id, ens_get_string(change->value, "id", ""));
     if (index == ENS_NONE || content->pieces[index].source != change->value) return false;
-    if (!stands_alone(&content->pieces[index]) || !keeps_fixed_members(change)) return false;
+    if (!keeps_fixed_members(change)) return false;
     ens_amended_piece *amended = add_piece(amendment, index);
     return amended && amend_pose(change, &amended->other) &&
-           amend_settings(amendment, change, &amended->other);
+           amend_settings(amendment, change, &amended->other) &&
+           (!content->pieces[index].vanishes || add_inner_pieces(amendment, index));
 }
 
 /* ---- All that hangs from them ---- */
@@ -191,6 +222,32 @@ static void swap_piece(ens_content *content, ens_amended_piece *amended) {
     amended->other = piece;
 }
 
+/* Works an instance's frame out again from the sources, as ens_expand_piece did. */
+static void renew_frame(const ens_content *content, const ens_instance *instance) {
+    if (instance == content->top || !instance->frame) return;
+    const ens_content_piece *nester = &content->pieces[instance->nester];
+    if (!nester->vanishes) return;
+    renew_frame(content, instance->outer);
+    ens_euler_pose pose;
+    read_pose(nester->source, &pose);
+    bool has_parent = ens_get_string(nester->source, "parent", NULL) != NULL;
+    ens_nest_frame frame = ens_frame_enter(has_parent ? NULL : instance->outer->frame, &pose, 1);
+    if (instance->scale != 1)
+        frame = ens_frame_enter(&frame, &(ens_euler_pose){.scale = {1, 1, 1}}, instance->scale);
+    *(ens_nest_frame *)instance->frame = frame;
+}
+
+static void swap_texts(ens_amendment *amendment) {
+    const ens_instance *last = NULL;
+    ens_grafting_swap(&amendment->grafting);
+    for (size_t i = 0; i < amendment->pieces.count; i++) {
+        const ens_amended_piece *amended = &amendment->pieces.items[i];
+        if (!amended->is_inside || amended->other.instance == last) continue;
+        last = amended->other.instance;
+        renew_frame(amendment->content, last);
+    }
+}
+
 static void amend_lowest(ens_amendment *amendment) {
     ens_content *content = amendment->content;
     ens_lowest_piece old = content->lowest;
@@ -205,12 +262,13 @@ static void amend_lowest(ens_amendment *amendment) {
 bool ens_amendment_make(ens_amendment *amendment) {
     ens_content *content = amendment->content;
     bool is_sound = true;
-    ens_grafting_swap(&amendment->grafting);
+    swap_texts(amendment);
     content->amendment_count++;
     for (size_t i = 0; i < amendment->pieces.count; i++) {
         ens_amended_piece *amended = &amendment->pieces.items[i];
         ens_content_piece *piece = &content->pieces[amended->index];
         swap_piece(content, amended);
+        if (amended->is_inside) is_sound &= place_inner_piece(piece);
         if (piece->frame) {
             amended->old_frame = *piece->frame;
             *(ens_mat4 *)piece->frame = ens_piece_matrix(content->pieces, piece);
@@ -228,7 +286,7 @@ bool ens_amendment_make(ens_amendment *amendment) {
 
 static void take_back(ens_amendment *amendment) {
     ens_content *content = amendment->content;
-    ens_grafting_swap(&amendment->grafting);
+    swap_texts(amendment);
     content->amendment_count--;
     content->lowest = amendment->old_lowest;
     for (size_t i = 0; i < amendment->pieces.count; i++) {

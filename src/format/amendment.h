@@ -8,9 +8,10 @@
 #include "format/content.h"
 #include "json/graft.h"
 
-/* One that is edited, or hangs from one that is. */
+/* One that is edited, or that an edited one expands into, or that hangs from any of those. */
 typedef struct ens_amended_piece {
     uint32_t index, rank;
+    bool is_inside;          /* it comes out of an edited piece, whose pose is part of its own */
     ens_content_piece other; /* what it will be; once the amendment is made, what it was */
     ens_mat4 old_frame;
 } ens_amended_piece;

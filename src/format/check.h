@@ -152,6 +152,9 @@ uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *li
 
 /* ---- Pieces (check_pieces.c, check_parents.c, check_features.c, check_subsystems.c) ---- */
 
+/* Whether the frame of its instance has no bearing on its pose. */
+bool ens_stays_put(const ens_content_piece *piece);
+
 bool ens_reserve_pieces(ens_level_check *check, size_t count);
 
 /* The first pass, for one piece and for a list; and the second, for all that is pending. */

@@ -197,6 +197,8 @@ const ens_json *ens_expansion_peer(ens_expansion *expansion, const char *id, ens
              theirs = matrix_in_document(expansion, peer);
     check->checker.instance = expansion->inner;
     if (!ens_mat4_invert_affine(&ours, &ours)) ours = ENS_MAT4_IDENTITY;
-    if (matrix) *matrix = ens_mat4_mul_affine(&ours, &theirs);
-    return ens_json_get(generators, expansion->name);
+    const ens_json *settings = ens_json_get(generators, expansion->name);
+    if (matrix) *matrix = settings ? ens_mat4_mul_affine(&ours, &theirs) : ENS_MAT4_IDENTITY;
+    check->content->has_peers |= settings && expansion->inner->outer == check->content->top;
+    return settings;
 }

@@ -201,6 +201,13 @@ static bool settle_marker(const ens_content *content, ens_marker_list list, ens_
     return !marker->instance->is_disabled && (!owner || marker->piece != ENS_NONE);
 }
 
+static void note_what_places(ens_content *content, const ens_marker *marker) {
+    if (marker->piece != ENS_NONE) content->pieces[marker->piece].owns_markers = true;
+    for (const ens_instance *at = marker->instance; marker->frame && at != content->top;
+         at = at->outer)
+        content->pieces[at->nester].frames_markers = true;
+}
+
 void ens_order_markers(ens_content *content) {
     for (ens_marker_list list = 0; list < ENS_MARKER_LIST_COUNT; list++) {
         ens_markers *markers = &content->markers[list];
@@ -208,7 +215,7 @@ void ens_order_markers(ens_content *content) {
         for (size_t i = 0; i < markers->count; i++) {
             ens_marker *marker = &markers->items[i];
             if (!settle_marker(content, list, marker)) continue;
-            if (marker->piece != ENS_NONE) content->pieces[marker->piece].owns_markers = true;
+            if (list != ENS_LINKS) note_what_places(content, marker);
             markers->items[kept++] = *marker;
         }
         markers->count = kept;

@@ -255,6 +255,8 @@ static ens_instance *begin_instance(ens_level_check *check, const ens_nester *ne
     inner->outer = outer;
     inner->place = piece->source;
     inner->prefix = prefix;
+    inner->nester = nester->index;
+    inner->scale = 1;
     inner->is_disabled |= nester->is_disabled;
     inner->is_grounded = nester->is_grounded && !nester->is_group;
     if (nester->is_group) {
@@ -287,6 +289,7 @@ static bool enter_nested(ens_level_check *check, const ens_nester *nester,
     inner->depth++;
     check->checker.instance = inner;
     ens_check_source(check);
+    inner->scale = source->scale;
     if (source->scale != 1) {
         ens_nest_frame frame =
             ens_frame_enter(base->frame, &(ens_euler_pose){.scale = {1, 1, 1}}, source->scale);

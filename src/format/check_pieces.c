@@ -74,11 +74,14 @@ static ens_euler_pose check_piece_pose(ens_checker *checker, const ens_json *con
 }
 
 /* A piece with a parent of its own is local to that, wherever their document is nested. */
-static void place_piece(ens_checker *checker, ens_content_piece *piece, ens_euler_pose pose,
-                        bool has_own_parent) {
+bool ens_stays_put(const ens_content_piece *piece) {
+    return piece->vanishes || (piece->traits & ENS_TRAIT_DIRECTION) ||
+           ens_get_string(piece->source, "parent", NULL);
+}
+
+static void place_piece(ens_checker *checker, ens_content_piece *piece, ens_euler_pose pose) {
     const ens_nest_frame *frame = checker->instance->frame;
-    bool stays_put = has_own_parent || piece->vanishes || (piece->traits & ENS_TRAIT_DIRECTION);
-    if (frame && !stays_put && !ens_frame_place(frame, &pose)) {
+    if (frame && !ens_stays_put(piece) && !ens_frame_place(frame, &pose)) {
         /* The fault is that of the innermost piece whose scale is uneven. */
         const ens_instance *instance = checker->instance, *uneven = instance;
         while (uneven->outer && !ens_json_is(ens_json_get(uneven->place, "scale"), ENS_JSON_ARRAY))
@@ -251,7 +254,7 @@ void ens_check_piece(ens_level_check *check, const ens_json *source) {
     bool may_expand = fields[PIECE_ENSEMBLE] || fields[PIECE_OVERRIDES] || fields[PIECE_GROUP] ||
                       (piece->traits & ENS_TRAIT_GENERATOR);
     bool expands = may_expand && check_nesting_fields(check, fields, piece, &nester);
-    place_piece(checker, piece, nester.pose, pending.parent != NULL);
+    place_piece(checker, piece, nester.pose);
     piece->is_built = piece->id && !piece->is_disabled && !piece->vanishes;
     keep_for_second_pass(check, fields, piece, pending);
     if (piece->vanishes) {

@@ -36,6 +36,7 @@ typedef struct ens_content_piece {
     bool is_grounded_by_province : 1;
     bool is_lifted : 1; /* it or a parent is grounded; known only where there are provinces */
     bool owns_markers : 1;
+    bool frames_markers : 1; /* it expands, and its pose is part of some marker's frame */
 } ens_content_piece;
 
 /* Each is the index of a piece, built or not, or ENS_NONE; but `rank` puts parents first. */
@@ -101,6 +102,7 @@ typedef struct ens_content {
     ens_shapers provinces, surfaces;
     const ens_provinces *own_provinces; /* under the root, on flat ground */
     bool has_grounded_pieces;           /* or had, before an amendment */
+    bool has_peers;                     /* one of the top generators knows where another is */
     ens_lowest_piece lowest;
 
     double scale;

@@ -17,6 +17,8 @@ typedef struct ens_instance {
     const char *parent;        /* the id of the piece that its own top pieces hang from, or NULL */
     const ens_nest_frame *frame; /* under that piece, or the root; NULL is the identity */
     int depth;
+    uint32_t nester; /* the index of the piece that it expands from */
+    double scale;    /* of its document, if that piece nests it; else 1 */
     bool is_disabled, is_grounded;
 } ens_instance;
 

@@ -1,5 +1,5 @@
-/* Editing a level as runs of bytes, which can be taken back exactly. An edit within a few pieces
- * costs in proportion to them, here and in the rebuild that follows. */
+/* Editing a level as runs of bytes, which can be taken back exactly. An edit of the poses, features
+ * or values of a few pieces costs in proportion to them, here and in the rebuild that follows. */
 #ifndef ENS_FORMAT_SPLICE_H
 #define ENS_FORMAT_SPLICE_H
 

@@ -43,6 +43,16 @@ const ens_json_graft *ens_json_graft_of(const ens_json_doc *doc, const ens_json 
     return graft && graft->value == value ? graft : NULL;
 }
 
+const ens_json *ens_json_as_read(const ens_json_doc *doc, const ens_json *value) {
+    const ens_json_graft *graft = ens_json_graft_of(doc, value);
+    return graft ? &graft->as_read : value;
+}
+
+bool ens_json_is_replaced(const ens_json_doc *doc, const ens_json *value) {
+    const ens_json_graft *graft = last_graft_up_to(doc, value->start, false);
+    return graft && value->start > graft->start && value->start < graft->end;
+}
+
 size_t ens_json_offset_now(const ens_json_doc *doc, size_t as_read) {
     const ens_json_graft *graft = last_graft_up_to(doc, as_read, false);
     if (!graft) return as_read;
@@ -170,8 +180,10 @@ static size_t list_grafts(ens_grafting *grafting) {
             *graft = doc->grafts.items[kept++];
         } else if (change) {
             size_t start = change->value->start;
-            *graft = (ens_json_graft){
-                .value = change->value, .start = start, .end = start + change->before->text.size};
+            *graft = (ens_json_graft){.value = change->value,
+                                      .as_read = *change->value,
+                                      .start = start,
+                                      .end = start + change->before->text.size};
         }
         if (change && graft->value == change->value) {
             graft->doc = change->after;

@@ -4,6 +4,7 @@
  * document, its graft, whose members then stand in that object's place among the values. So in a
  * document with grafts, the values are always current, but `text` and `start` are not: a value
  * inside a graft counts from the graft's own text, and any other from the text as it was read.
+ * Only the second kind can be given a pointer or a problem; a path from there can lead anywhere.
  * Problems, splices and all that is declared here use the offsets of the text as it is now. */
 #ifndef ENS_JSON_GRAFT_H
 #define ENS_JSON_GRAFT_H
@@ -12,6 +13,7 @@
 
 struct ens_json_graft {
     const ens_json *value; /* the object, in its array */
+    ens_json as_read;      /* what it was; its members last as long as the document */
     ens_json_doc *doc;
     size_t start, end; /* of the object, as it was read */
     size_t at;         /* where it starts now */
@@ -31,6 +33,12 @@ void ens_json_add_source(const ens_json_doc *doc, const ens_json *value, ens_buf
 
 /* NULL unless the value is a grafted object itself. */
 const ens_json_graft *ens_json_graft_of(const ens_json_doc *doc, const ens_json *value);
+
+/* The value with the members that it was read with. */
+const ens_json *ens_json_as_read(const ens_json_doc *doc, const ens_json *value);
+
+/* Whether a value that was read with the document has since been replaced by a graft's. */
+bool ens_json_is_replaced(const ens_json_doc *doc, const ens_json *value);
 
 /* The last graft that starts at or before an offset; NULL if none does. */
 const ens_json_graft *ens_json_graft_before(const ens_json_doc *doc, size_t at);

@@ -167,6 +167,10 @@ void ens_json_vreport(ens_json_doc *doc, ens_report *report, ens_json_fault faul
     if (path.failed || message.failed) {
         ens_report_out_of_memory(report);
     } else {
+        if (fault.value && ens_json_is_replaced(doc, fault.value)) {
+            fault.value = NULL;
+            fault.below = path.bytes;
+        }
         ens_json_report_at(doc, report, ens_json_fault_offset(doc, fault),
                            (ens_problem){.severity = fault.severity,
                                          .code = fault.code,

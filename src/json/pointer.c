@@ -2,6 +2,7 @@
 #include "json/document.h"
 
 #include "base/text.h"
+#include "json/graft.h"
 
 #include <string.h>
 
@@ -76,7 +77,8 @@ const ens_json *ens_json_toward(const ens_json *container, const ens_json *value
 
 const ens_json *ens_json_original(const ens_json_doc *doc, const ens_json *value) {
     const ens_json *found = &doc->root;
-    for (const ens_json *item; (item = ens_json_toward(found, value));) found = item;
+    for (const ens_json *item; (item = ens_json_toward(ens_json_as_read(doc, found), value));)
+        found = item;
     /* A key lies in its document's memory, so no other document has the same pointer. */
     bool is_same =
         found->start == value->start && found->key == value->key && found->type == value->type;
@@ -85,7 +87,8 @@ const ens_json *ens_json_original(const ens_json_doc *doc, const ens_json *value
 
 void ens_json_pointer_to(const ens_json_doc *doc, const ens_json *value, ens_buffer *pointer) {
     const ens_json *container = &doc->root;
-    for (const ens_json *item; (item = ens_json_toward(container, value)); container = item) {
+    for (const ens_json *item; (item = ens_json_toward(container, value));
+         container = ens_json_as_read(doc, item)) {
         if (item->key) {
             ens_pointer_add_key(pointer, item->key);
         } else {

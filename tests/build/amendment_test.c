@@ -19,7 +19,9 @@ static void expand_row(ens_expansion *expansion, const ens_json *settings, void 
     (void)user;
     ens_mat4 to_peer = {{0}};
     ens_expansion_peer(expansion, ens_get_string(settings, "peer", NULL), &to_peer);
-    ens_emit(expansion, &(ens_emitted){.id = "0", .mesh = "crate", .at = {to_peer.m[12], 0, 1}});
+    ens_emit(
+        expansion,
+        &(ens_emitted){.id = "0", .mesh = "crate", .role = "blue", .at = {to_peer.m[12], 0, 1}});
 }
 
 static void check_reds(ens_scene *scene, ens_report *report, void *user) {
@@ -84,9 +86,12 @@ static const char *const pieces[] = {
     "{'id': 'off', 'mesh': 'crate', 'enabled': false}",
     "{'id': 'hut', 'ensemble': 'hut', 'group': true, 'at': [0, 0, -5]}",
     "{'id': 'shed', 'ensemble': 'hut', 'parent': 'a', 'overrides': {'wall': {'mesh': 'none'}}}",
+    "{'id': 'camp', 'ensemble': 'camp', 'at': [3, 0, 3], 'rot': [0, 20, 0],~'overrides': {'pole': "
+    "{'features': {'probe': {'fail': 'link'}}}}}",
+    "{'id': 'flag', 'mesh': 'pump', 'parent': 'camp/pole'}",
+    "{'id': 'row0',~'features': {'row': {}}}",
     "{'id': 'post', 'mesh': 'pump'}",
     "{'id': 'row1', 'parent': 'post', 'features': {'row': {}}}",
-    "{'id': 'row2', 'features': {'row': {'peer': 'row1'}}}",
     "{'id': 'a', 'mesh': 'crate'}",
     "{'id': 'z',~'mesh': 'crate',~'features': {'probe': {'fail': 'link'}}}"};
 
@@ -99,13 +104,16 @@ static const char *const terrain =
 static const char *const seat_watcher =
     ",~{'id': 'w', 'features': {'probe': {'point': 'cart/seat'}}}";
 
+static const char *const peer = ",~{'id': 'row2', 'features': {'row': {'peer': 'row1'}}}";
+
 /* ~ is where a line may end. */
-static void write_level(const char *line_end, bool has_terrain) {
+static void write_level(const char *line_end, bool has_terrain, bool has_peer) {
     ens_buffer plan = {0}, text = {0};
     ens_buffer_add_string(&plan, "{~'name': 'n', 'what': 1,~'libraries': [{'name': 'kit', 'url': "
                                  "'kit'}],~'pieces': [~");
     for (size_t i = 0; i < ENS_COUNT(pieces); i++)
         ens_buffer_format(&plan, "%s%s", i == 0 ? "" : i % 3 ? ",~" : ", ", pieces[i]);
+    if (has_peer) ens_buffer_add_string(&plan, peer);
     ens_buffer_format(&plan,
                       "%s~],~'placement': {'mode': 'ground'},~'links': [{'from': 'a', 'to': "
                       "'nobody'}],~'points': [{'id': 'p', 'at': [4, 0, 4]}], 'why': 2,~'preview': "
@@ -124,6 +132,13 @@ static void write_level(const char *line_end, bool has_terrain) {
                     "{'name': 'hut', 'libraries': [{'name': 'kit', 'url': 'kit'}],\n"
                     "'pieces': [{'id': 'wall', 'mesh': 'crate', 'role': 'blue', 'huh': 1}],\n"
                     "'paths': [{'id': 'walk', 'points': [[0, 0, 0], [1, 0, 1]]}]}");
+    test_write_json("camp.json",
+                    "{'name': 'camp', 'scale': 2, 'libraries': [{'name': 'kit', 'url': 'kit'}],"
+                    "'pieces': [{'id': 'pole', 'mesh': 'pump', 'at': [1, 0, 0], 'rot': [0, 45, 0], "
+                    "'points': [{'id': 'tip', 'at': [0, 1, 0]}]},"
+                    "{'id': 'pegs', 'at': [0, 0, 2], 'features': {'row': {}}},"
+                    "{'id': 'rope', 'parent': 'pole', 'at': [0, 1, 0], 'features': {'row': {}}},"
+                    "{'id': 'tent', 'ensemble': 'hut', 'group': true, 'at': [-1, 0, 0]}]}");
     ens_buffer_free(&plan);
     ens_buffer_free(&text);
 }
@@ -314,7 +329,7 @@ static ens_splice_list choose_splices(trial *trial, ens_arena *arena) {
     if (test_below(random, 8) == 0) return random_splice(random, arena, ens_level_text_size(twin));
     ens_edit edits[3];
     size_t count = test_below(random, 4) ? 1 : 2 + test_below(random, 2);
-    size_t among = test_below(random, 6) ? 10 : ENS_COUNT(pieces) + 2;
+    size_t among = test_below(random, 6) ? 15 : ENS_COUNT(pieces) + 2;
     for (size_t i = 0; i < count; i++)
         edits[i] = random_edit(random, arena, test_below(random, among));
     if (test_below(random, 40) == 0) edits[0] = (ens_edit){ENS_EDIT_SET, "/name", "\"other\""};
@@ -378,7 +393,7 @@ static void random_edits_equal_a_fresh_load(void **state) {
     size_t rounds = wanted ? strtoul(wanted, NULL, 10) : 8, made = 0, made_in_place = 0;
     for (size_t round = 0; round < rounds; round++) {
         trial trial = {.random = {round + 1}};
-        write_level(line_ends[round % 4], round / 4 % 2);
+        write_level(line_ends[round % 4], round / 4 % 2, round % 3 == 1);
         assert_true(start(&trial.subject, round % 3 == 0, (ens_allocator){0}));
         assert_true(start(&trial.twin, round % 3 == 0, (ens_allocator){0}));
         trial.idle = build(&trial.subject);
@@ -436,6 +451,24 @@ static void a_move_costs_the_same_in_any_level(void **state) {
         recorder_stop(&subject);
     }
     assert_true(calls[1] <= calls[0] + 2);
+}
+
+static void instances_and_generators_move_in_place(void **state) {
+    (void)state;
+    recorder subject;
+    write_level("\n", true, false);
+    assert_true(start(&subject, false, (ens_allocator){0}));
+    const ens_content *content = subject.level->content;
+    set(subject.level, "/pieces/11/rot", "[0, 90, 0]");
+    set(subject.level, "/pieces/13/at", "[20, 0, 0]");
+    assert_ptr_equal(subject.level->content, content);
+    assert_true(ens_rebuild(subject.scene, NULL, NULL));
+    ens_mat4 pole = ens_describe(subject.scene, ens_find_piece(subject.scene, "camp/pole")).matrix;
+    assert_near(pole.m[12], 3, 1e-9);
+    assert_near(pole.m[14], 1, 1e-9);
+    assert_near(ens_describe(subject.scene, ens_find_piece(subject.scene, "row0/0")).matrix.m[12],
+                20, 1e-9);
+    recorder_stop(&subject);
 }
 
 static void memory_stays_flat(void **state) {
@@ -546,11 +579,11 @@ static void no_failed_allocation_changes_anything(void **state) {
     (void)state;
     static const ens_edit steps[][2] = {{{ENS_EDIT_SET, "/pieces/1/at", "[\n1, -9, 1]"},
                                          {ENS_EDIT_SET, "/pieces/6/rot", "[0, 1, 0]"}},
-                                        {{ENS_EDIT_SET, "/pieces/1/scale", "2"},
+                                        {{ENS_EDIT_SET, "/pieces/11/scale", "2"},
                                          {ENS_EDIT_SET, "/pieces/5/features/tuned/gain", "2"}}};
     test_heap heap = {0};
     recorder subject, twin;
-    write_level("\n", true);
+    write_level("\n", true, false);
     assert_true(start(&subject, true, test_allocator(&heap)));
     assert_true(start(&twin, true, (ens_allocator){0}));
     const ens_content *content = subject.level->content;
@@ -585,6 +618,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(random_edits_equal_a_fresh_load),
         test_in_folder(a_move_costs_the_same_in_any_level),
+        test_in_folder(instances_and_generators_move_in_place),
         test_in_folder(memory_stays_flat),
         test_in_folder(the_ground_below_is_sampled_again),
         test_in_folder(an_edit_reads_a_nested_file_that_changed),
