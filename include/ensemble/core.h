@@ -339,7 +339,8 @@ typedef struct ens_host {
     void (*remove)(void *user, ens_node node);
     void *user;
     /* The ground phase, at the end of each build and rebuild: your terrain is to be carved by
-     * these. They are valid until the next call for this root; the last call has NULL. */
+     * these. They are valid until the next call for this root; the last call has NULL. If
+     * they are at the same address as last time, they have not changed. */
     void (*carve)(void *user, ens_node root, const ens_provinces *provinces);
 } ens_host;
 

@@ -386,6 +386,7 @@ static void take_step(trial *trial) {
     ens_arena_free(&arena);
 }
 
+/* ENSEMBLE_TEST_ROUNDS asks for a longer run. */
 static void random_edits_equal_a_fresh_load(void **state) {
     (void)state;
     static const char *const line_ends[] = {"\n  ", "\r\n\t", "", " // note\r"};
@@ -539,6 +540,35 @@ static void the_ground_below_is_sampled_again(void **state) {
     recorder_stop(&land);
 }
 
+static void note_provinces(void *last, ens_node root, const ens_provinces *provinces) {
+    (void)root;
+    *(const ens_provinces **)last = provinces;
+}
+
+static void provinces_keep_their_address_until_one_moves(void **state) {
+    (void)state;
+    recorder subject;
+    test_write_level(
+        "'pieces': [{'id': 'a', 'mesh': 'crate'}, {'id': 'land', 'features': {'hill': {}}},"
+        "{'id': 'yard', 'features': {'flat': {'footprint': [[-5, -5], [5, -5], [0, 5]]}}}]");
+    assert_true(start(&subject, false, (ens_allocator){0}));
+    const ens_provinces *last = NULL;
+    ens_scene *scene = ens_build(
+        subject.level, &(ens_build_desc){.host = {.user = (void *)&last, .carve = note_provinces}},
+        NULL);
+    const ens_provinces *first = last;
+    assert_non_null(first);
+    last = NULL;
+    set(subject.level, "/pieces/0/at", "[1, 0, 0]");
+    assert_true(ens_rebuild(scene, NULL, NULL));
+    assert_ptr_equal(last, first);
+    set(subject.level, "/pieces/2/at", "[1, 0, 0]");
+    assert_true(ens_rebuild(scene, NULL, NULL));
+    assert_ptr_not_equal(last, first);
+    ens_dispose(scene);
+    recorder_stop(&subject);
+}
+
 static void an_edit_reads_a_nested_file_that_changed(void **state) {
     (void)state;
     test_write_json("hut.json", "{'name': 'hut', 'pieces': [{'id': 'old', 'role': 'red'}]}");
@@ -621,6 +651,7 @@ int main(void) {
         test_in_folder(instances_and_generators_move_in_place),
         test_in_folder(memory_stays_flat),
         test_in_folder(the_ground_below_is_sampled_again),
+        test_in_folder(provinces_keep_their_address_until_one_moves),
         test_in_folder(an_edit_reads_a_nested_file_that_changed),
         test_in_folder(nearness_follows_more_moves_than_the_index_has_room_for),
         test_in_folder(no_failed_allocation_changes_anything),
