@@ -103,46 +103,56 @@ void ens_report_moved_problems(ens_amendment *amendment) {
     }
 }
 
-static void list_problem(ens_report *list, const ens_problem *problem) {
-    list->problems[list->count++] = *problem;
-    list->errors += problem->severity == ENS_ERROR;
-}
-
-/* By insertion, because all but a few are in their places already. */
-static void restore_order(ens_report *list) {
-    for (size_t i = 1; i < list->count; i++) {
-        ens_problem problem = list->problems[i];
-        size_t at = i;
-        for (; at > 0 && ens_compare_places(&list->problems[at - 1], &problem) > 0; at--)
-            list->problems[at] = list->problems[at - 1];
-        list->problems[at] = problem;
+/* Merges sorted problems into a sorted list that has room for them. Comparing reads their strings,
+ * so it is spared on all that a binary search can pass over. */
+static void merge_problems(ens_report *list, const ens_problem *more, size_t count) {
+    ens_problem *items = list->problems;
+    size_t unplaced = list->count;
+    for (size_t i = count; i-- > 0;) {
+        size_t low = 0, high = unplaced;
+        while (low < high) {
+            size_t middle = low + (high - low) / 2;
+            if (ens_compare_places(&items[middle], &more[i]) <= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        memmove(items + low + i + 1, items + low, (unplaced - low) * sizeof *items);
+        items[low + i] = more[i];
+        unplaced = low;
     }
+    list->count += count;
 }
 
 bool ens_amendment_list_problems(ens_amendment *amendment) {
     const ens_content *content = amendment->content;
     const ens_report *found = &amendment->found;
-    size_t capacity = content->checked_count + found->count, next_moved = 0, next_found = 0;
+    size_t capacity = content->checked_count + found->count;
     if (found->out_of_memory) return false;
     ens_report *list = &amendment->problems;
     *list = (ens_report){.problems = ens_alloc(&found->alloc, capacity, sizeof(ens_problem)),
+                         .errors = found->errors,
                          .alloc = found->alloc,
                          .capacity = capacity};
     if (!list->problems) {
         amendment->scratch.failed = true;
         return false;
     }
-    for (size_t i = 0; i < content->checked_count; i++) {
-        if (next_moved == amendment->moved.count || amendment->moved.items[next_moved].index != i) {
-            list_problem(list, &content->problems.problems[i]);
-        } else if (!amendment->moved.items[next_moved++].is_withdrawn) {
-            list_problem(list, &found->problems[next_found++]);
+    for (size_t i = 0, moved = 0; i < content->checked_count; i++) {
+        const ens_problem *problem = &content->problems.problems[i];
+        if (moved < amendment->moved.count && amendment->moved.items[moved].index == i) {
+            moved++;
+            continue;
         }
+        list->problems[list->count++] = *problem;
+        list->errors += problem->severity == ENS_ERROR;
     }
-    while (next_found < amendment->found_count) list_problem(list, &found->problems[next_found++]);
-    if (amendment->found_count > 0) restore_order(list);
+    ens_sort(found->problems, amendment->found_count, sizeof(ens_problem), ens_compare_places);
+    merge_problems(list, found->problems, amendment->found_count);
     amendment->checked_count = list->count;
-    while (next_found < found->count) list_problem(list, &found->problems[next_found++]);
+    for (size_t i = amendment->found_count; i < found->count; i++)
+        list->problems[list->count++] = found->problems[i];
     return true;
 }
 
