@@ -135,6 +135,9 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester);
 void ens_run_generators(ens_level_check *check, const ens_instance *inner);
 double ens_count_generated(ens_level_check *check, const ens_json *piece);
 
+/* The setting of the running generator that names a mesh; NULL if none does. */
+const ens_json *ens_setting_with_mesh(const ens_level_check *check, const char *name);
+
 /* Overrides wait for their pieces between these two, and the unused ones are then problems. */
 size_t ens_open_overrides(ens_level_check *check, const ens_json *overrides, const char *prefix);
 void ens_close_overrides(ens_level_check *check, const ens_json *overrides, size_t first,

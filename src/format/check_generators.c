@@ -51,6 +51,27 @@ void ens_run_generators(ens_level_check *check, const ens_instance *inner) {
     }
 }
 
+static bool names_mesh(const ens_json *value, const ens_json *schema, const char *name) {
+    return ens_same(ens_as_string(value, NULL), name) &&
+           ens_same(ens_get_string(schema, "x-widget", NULL), "mesh");
+}
+
+const ens_json *ens_setting_with_mesh(const ens_level_check *check, const char *name) {
+    const ens_json *settings = check->checker.instance->place;
+    const ens_entry *entry = ens_json_key(settings) ? entry_of(check, settings) : NULL;
+    if (!entry || !ens_json_is(settings, ENS_JSON_OBJECT)) return NULL;
+    ENS_JSON_EACH (setting, settings) {
+        const ens_json *schema =
+            ens_json_get(ens_json_get(entry->json, "properties"), setting->key);
+        const ens_json *items = ens_json_get(schema, "items");
+        if (names_mesh(setting, schema, name)) return setting;
+        for (size_t i = 0; ens_json_get(items, "x-widget") && i < ens_json_count(setting); i++) {
+            if (names_mesh(&setting->items[i], items, name)) return &setting->items[i];
+        }
+    }
+    return NULL;
+}
+
 /* ---- What a generator can do ---- */
 
 typedef struct emitted_fields {

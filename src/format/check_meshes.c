@@ -214,6 +214,9 @@ uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *li
     }
     const ens_mesh_choice *choice = &check->choices.items[index];
     if (choice->message) {
+        bool is_generated = place.value && place.value->start == ENS_NO_TEXT;
+        const ens_json *setting = is_generated ? ens_setting_with_mesh(check, name) : NULL;
+        if (setting) place.value = setting;
         place.severity = choice->severity;
         place.code = choice->code;
         place.fix = choice->fix;

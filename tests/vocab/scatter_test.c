@@ -127,6 +127,15 @@ static void faults_are_named_once(void **state) {
     }
 }
 
+static void a_bad_mesh_is_shown_where_it_is_named(void **state) {
+    (void)state;
+    generated made = generate("", SCATTER("'meshes': ['a', 'A'], " ELL));
+    assert_codes(&made.report, "unknown-mesh");
+    assert_string_equal(made.report.problems[0].path, "/pieces/0/features/scatter/meshes/1");
+    assert_string_equal(made.report.problems[0].fix, "\"a\"");
+    generated_free(&made);
+}
+
 static void each_allocation_may_fail(void **state) {
     (void)state;
     generated_write("", SCATTER("'meshes': ['a'], 'count': 20, 'spacing': 15, " ELL));
@@ -140,6 +149,7 @@ int main(void) {
         test_in_folder(a_seed_gives_the_same_pieces_whatever_the_count),
         test_in_folder(pieces_stand_on_the_ground),
         test_in_folder(faults_are_named_once),
+        test_in_folder(a_bad_mesh_is_shown_where_it_is_named),
         test_in_folder(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
