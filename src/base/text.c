@@ -32,6 +32,13 @@ bool ens_ends_with_nocase(const char *text, const char *end) {
     return length >= end_length && ens_starts_with_nocase(text + length - end_length, end);
 }
 
+bool ens_is_among(const char *text, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (ens_same(text, names[i])) return true;
+    }
+    return false;
+}
+
 int ens_compare_strings(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

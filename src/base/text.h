@@ -29,6 +29,7 @@ bool ens_same_nocase(const char *a, const char *b);
 bool ens_starts_with(const char *text, const char *start);
 bool ens_starts_with_nocase(const char *text, const char *start);
 bool ens_ends_with_nocase(const char *text, const char *end);
+bool ens_is_among(const char *text, const char *const *names, size_t count);
 
 /* For ens_sort on strings, or on structs whose first member is one: by unsigned bytes. */
 int ens_compare_strings(const void *a, const void *b);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "build/scene_json.h"
+#include "format/placement.h"
 
 #include <string.h>
 
@@ -99,10 +100,9 @@ static const struct scene_list {
 };
 
 static void write_placement(ens_json_writer *writer, ens_placement placement) {
-    static const char *const modes[] = {"free", "ground", "surface", "solid"};
     ens_write_object(writer, "placement");
     ens_write_number(writer, "y", placement.y);
-    ens_write_string(writer, "mode", modes[placement.mode]);
+    ens_write_string(writer, "mode", ens_placement_mode_name(placement.mode));
     ens_write_bool(writer, "degraded", placement.degraded);
     if (placement.degraded) ens_write_string(writer, "note", placement.note);
     ens_write_object_end(writer);

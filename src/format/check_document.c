@@ -4,6 +4,7 @@
 #include "base/math.h"
 #include "base/number.h"
 #include "base/report.h"
+#include "format/placement.h"
 #include "format/province.h"
 #include "format/shapes.h"
 
@@ -44,7 +45,6 @@ static void check_document_scale(ens_level_check *check, const ens_json *value) 
 static void check_placement(ens_checker *checker, const ens_json *placement,
                             ens_placement_rule *rule) {
     static const char *const names[] = {"mode", "offset", "at", "from"};
-    static const char *const modes[] = {"free", "ground", "surface", "solid"};
     ens_json_fault fault = {.code = "bad-placement", .value = placement};
     rule->from = INFINITY;
     if (!placement) return;
@@ -64,9 +64,9 @@ static void check_placement(ens_checker *checker, const ens_json *placement,
     }
 
     ens_suggestion nearest = {.wanted = ens_as_string(fields[0], "")};
-    for (ens_placement_mode mode = 0; mode < ENS_COUNT(modes); mode++) {
-        ens_suggest(&nearest, modes[mode]);
-        if (!ens_same(modes[mode], nearest.wanted)) continue;
+    for (ens_placement_mode mode = ENS_PLACE_FREE; mode <= ENS_PLACE_SOLID; mode++) {
+        ens_suggest(&nearest, ens_placement_mode_name(mode));
+        if (!ens_same(ens_placement_mode_name(mode), nearest.wanted)) continue;
         rule->mode = mode;
         return;
     }

@@ -1,5 +1,5 @@
 /* How far a level that rests on the ground or on water reaches below its origin. */
-#include "format/content.h"
+#include "format/placement.h"
 
 #include "base/math.h"
 #include "base/number.h"
@@ -35,10 +35,9 @@ void ens_find_lowest_piece(ens_content *content) {
 
 void ens_warn_of_depth(const ens_content *content, ens_report *report) {
     if (content->lowest.index == ENS_NONE) return;
-    ens_instance_report(content->top, report,
-                        (ens_json_fault){ENS_WARNING, "below-origin", .below = "/placement"},
-                        "the origin rests on the %s, but \"%s\" reaches %s m below it",
-                        content->placement.mode == ENS_PLACE_GROUND ? "ground" : "surface",
-                        content->pieces[content->lowest.index].id,
-                        ens_number(round(-content->lowest.y * 100) / 100).text);
+    ens_instance_report(
+        content->top, report, (ens_json_fault){ENS_WARNING, "below-origin", .below = "/placement"},
+        "the origin rests on the %s, but \"%s\" reaches %s m below it",
+        ens_placement_mode_name(content->placement.mode), content->pieces[content->lowest.index].id,
+        ens_number(round(-content->lowest.y * 100) / 100).text);
 }

@@ -14,17 +14,10 @@ typedef struct flattening {
     ens_arena scratch;
 } flattening;
 
-static bool is_among(const char *key, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (ens_same(key, names[i])) return true;
-    }
-    return false;
-}
-
 static void copy_members(flattening *flat, const ens_json *object, const char *const *left_out,
                          size_t count) {
     ENS_JSON_EACH (member, object) {
-        if (!is_among(member->key, left_out, count))
+        if (!ens_is_among(member->key, left_out, count))
             ens_write_value(&flat->writer, member->key, member);
     }
 }

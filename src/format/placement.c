@@ -7,6 +7,11 @@
 
 /* ---- The root ---- */
 
+const char *ens_placement_mode_name(ens_placement_mode mode) {
+    static const char *const names[] = {"free", "ground", "surface", "solid"};
+    return names[mode];
+}
+
 static bool sample_level(bool (*sampler)(void *, double, double, double *), void *user, ens_vec3 at,
                          double *y) {
     return sampler && sampler(user, at.x, at.z, y) && isfinite(*y);

@@ -4,6 +4,9 @@
 
 #include "format/content.h"
 
+/* As a document writes it. */
+const char *ens_placement_mode_name(ens_placement_mode mode);
+
 /* A content at one place in the world. */
 typedef struct ens_landing {
     const ens_content *content;

@@ -19,11 +19,6 @@ typedef struct schema_exporter {
     bool has_ref;        /* whether it has one so far */
 } schema_exporter;
 
-static bool is_among(const char *key, const char *const *names) {
-    while (*names && !ens_same(key, *names)) names++;
-    return *names != NULL;
-}
-
 static const char *definition_name(schema_exporter *exporter, bool is_partial) {
     const char *name = ens_arena_format(&exporter->arena, "%s.%s",
                                         is_partial ? "settings" : "whole", exporter->feature);
@@ -79,11 +74,11 @@ static void write_schemas(schema_exporter *exporter, const char *key, const ens_
 
 static void write_keyword(schema_exporter *exporter, const ens_json *schema, const ens_json *member,
                           bool is_partial) {
-    static const char *const left_out[] = {"$schema", "$id",         "markdownDescription",
-                                           "format",  "description", NULL};
-    static const char *const same_value[] = {"allOf", "anyOf", "$defs", "definitions", NULL};
+    static const char *const left_out[] = {"$schema", "$id", "markdownDescription", "format",
+                                           "description"};
+    static const char *const same_value[] = {"allOf", "anyOf", "$defs", "definitions"};
     const char *key = member->key;
-    if (is_among(key, left_out) || ens_starts_with(key, "x-")) return;
+    if (ens_is_among(key, left_out, ENS_COUNT(left_out)) || ens_starts_with(key, "x-")) return;
     if (is_partial && ens_same(key, "required")) return;
     if (ens_same(key, "$ref")) {
         exporter->has_ref = true;
@@ -93,7 +88,7 @@ static void write_keyword(schema_exporter *exporter, const ens_json *schema, con
         /* Part of the settings may fit several branches. */
         if (is_partial && ens_json_get(schema, "anyOf")) return;
         write_schemas(exporter, is_partial ? "anyOf" : key, member, is_partial);
-    } else if (is_among(key, same_value)) {
+    } else if (ens_is_among(key, same_value, ENS_COUNT(same_value))) {
         write_schemas(exporter, key, member, is_partial);
     } else if (ens_same(key, "properties") || ens_same(key, "prefixItems")) {
         write_schemas(exporter, key, member, false);

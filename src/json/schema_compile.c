@@ -62,8 +62,8 @@ static size_t choose_name(schema_compiler *compiler, const ens_json *value, cons
     ens_suggestion nearest = {.wanted = ens_as_string(value, "")};
     for (size_t i = 0; i < count; i++) {
         if (ens_same(nearest.wanted, names[i])) return i;
-        ens_suggest(&nearest, names[i]);
     }
+    for (size_t i = 0; i < count; i++) ens_suggest(&nearest, names[i]);
     if (nearest.best && value->type == ENS_JSON_STRING) {
         refuse(compiler, value, false, "no %s \"%s\"; did you mean \"%s\"?", what, nearest.wanted,
                nearest.best);
