@@ -54,6 +54,9 @@ typedef struct ens_ui_atlas_desc {
     ens_allocator alloc;
 } ens_ui_atlas_desc;
 
+/* False for a build that lacks stb_truetype or a font, which can make no atlas. */
+bool ens_ui_has_fonts(void);
+
 /* NULL if memory runs out. It must outlive every ens_ui that shares it. */
 ens_ui_atlas *ens_ui_atlas_make(const ens_ui_atlas_desc *desc);
 void ens_ui_atlas_free(ens_ui_atlas *atlas);
