@@ -1,4 +1,4 @@
-ensemble_library(physics bvh.c shape.c solids.c)
+ensemble_library(physics bvh.c mesh_shape.c shape.c solids.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::kit)
 
 # ODE is loaded when it is first needed, so only its header is needed here.

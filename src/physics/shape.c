@@ -38,7 +38,7 @@ bool ens_shape_make(const ens_allocator *alloc, const ens_triangle *triangles, s
         shape->triangles = ens_alloc(alloc, kept, sizeof *triangles);
     }
     for (size_t i = 0; shape->triangles && i < kept; i++) {
-        shape->triangles[i] = triangles[items[i].id];
+        shape->triangles[shape->triangle_count++] = triangles[items[i].id];
     }
     ens_free(alloc, items);
     if (!shape->triangles) ens_bvh_free(alloc, &shape->bvh);
@@ -48,7 +48,7 @@ bool ens_shape_make(const ens_allocator *alloc, const ens_triangle *triangles, s
 void ens_shape_free(const ens_allocator *alloc, ens_shape *shape) {
     ens_bvh_free(alloc, &shape->bvh);
     ens_free(alloc, shape->triangles);
-    shape->triangles = NULL;
+    *shape = (ens_shape){0};
 }
 
 /* The watertight test of Woop, Benthin and Wald. Space is moved and sheared so that the ray is the

@@ -13,12 +13,17 @@ typedef struct ens_triangle {
 typedef struct ens_shape {
     ens_bvh bvh;
     ens_triangle *triangles; /* in the order of the leaves */
+    size_t triangle_count;
 } ens_shape;
 
 /* Copies up to ENS_BVH_MOST_ITEMS triangles, but for those with no area. False if memory runs out.
  */
 bool ens_shape_make(const ens_allocator *alloc, const ens_triangle *triangles, size_t count,
                     ens_shape *shape);
+
+/* At rest, and without its library's scale. A placeholder's is empty. False after a problem. */
+bool ens_shape_of_mesh(const ens_allocator *alloc, const ens_mesh *mesh, ens_shape *shape,
+                       ens_report *report);
 void ens_shape_free(const ens_allocator *alloc, ens_shape *shape);
 
 typedef struct ens_shape_hit {

@@ -3,7 +3,6 @@
 
 #include "base/math.h"
 #include "base/report.h"
-#include "kit/model.h"
 #include "physics/shape.h"
 
 /* In metres: a surface this little above a point is at it. */
@@ -24,63 +23,6 @@ struct ens_solids {
     size_t placed_count;
     ens_bvh bvh;
 };
-
-static void copy_triangles(const ens_model_draw *draw, const float *positions, ens_triangle *out) {
-    const ens_model_primitive *primitive = draw->primitive;
-    bool mirrors = ens_mat4_determinant(&draw->matrix) < 0;
-    for (size_t i = 0; i < primitive->triangle_count; i++) {
-        for (size_t corner = 0; corner < 3; corner++) {
-            size_t vertex = primitive->indices[3 * i + (mirrors ? 2 - corner : corner)];
-            ens_vec3 at = ens_mat4_point(&draw->matrix, ens_load_vec3(&positions[3 * vertex]));
-            ens_store_vec3(out[i].corners[corner], at);
-        }
-    }
-}
-
-static bool copy_draw(const ens_allocator *alloc, const ens_model *model,
-                      const ens_model_draw *draw, ens_triangle *out) {
-    if (!draw->deforms) {
-        copy_triangles(draw, draw->primitive->positions, out);
-        return true;
-    }
-    float *positions = ens_alloc(alloc, draw->primitive->vertex_count, sizeof(float[3]));
-    bool is_deformed = positions && ens_model_deform(model, NULL, draw, positions, NULL);
-    if (is_deformed) copy_triangles(draw, positions, out);
-    ens_free(alloc, positions);
-    return is_deformed;
-}
-
-static size_t count_triangles(const ens_mesh *mesh) {
-    const ens_model *model = mesh->model;
-    if (!model) return 0;
-    return mesh->node == ENS_WHOLE_SCENE ? model->triangle_count
-                                         : model->nodes[mesh->node].triangle_count;
-}
-
-static bool make_shape(const ens_allocator *alloc, const ens_mesh *mesh, ens_shape *shape,
-                       ens_report *report) {
-    size_t count = count_triangles(mesh);
-    if (count == 0) return true;
-    if (count > ENS_BVH_MOST_ITEMS) {
-        return ens_report_error(report, "limit-exceeded", mesh->path,
-                                "mesh \"%s\" has %zu triangles, and a solid may have %d",
-                                mesh->name, count, ENS_BVH_MOST_ITEMS);
-    }
-    size_t draw_count = ens_model_draws(mesh->model, mesh->node, NULL, NULL, 0);
-    ens_model_draw *draws = ens_alloc(alloc, draw_count, sizeof *draws);
-    ens_triangle *triangles = draws ? ens_alloc(alloc, count, sizeof *triangles) : NULL;
-    bool is_made = triangles != NULL;
-    if (is_made) ens_model_draws(mesh->model, mesh->node, NULL, draws, draw_count);
-    size_t copied = 0;
-    for (size_t i = 0; is_made && i < draw_count; i++) {
-        is_made = copy_draw(alloc, mesh->model, &draws[i], &triangles[copied]);
-        copied += draws[i].primitive->triangle_count;
-    }
-    is_made = is_made && ens_shape_make(alloc, triangles, copied, shape);
-    ens_free(alloc, triangles);
-    ens_free(alloc, draws);
-    return is_made || ens_report_out_of_memory(report);
-}
 
 /* A batch's own matrices are floats, which would be centimetres out in a large world. */
 static void place_shape(ens_solids *solids, const ens_shape *shape, const ens_piece_info *piece) {
@@ -109,7 +51,7 @@ static bool add_scene(ens_solids *solids, ens_scene *scene, ens_report *report) 
     for (size_t i = 0; i < batches.count; i++) {
         const ens_batch *batch = &batches.items[i];
         ens_shape *shape = &solids->shapes[solids->shape_count++];
-        if (!make_shape(alloc, batch->mesh, shape, report)) return false;
+        if (!ens_shape_of_mesh(alloc, batch->mesh, shape, report)) return false;
         for (size_t j = 0; shape->bvh.node_count > 0 && j < batch->count; j++) {
             ens_piece_info piece = ens_describe(scene, batch->pieces[j]);
             if (piece.mesh) place_shape(solids, shape, &piece);
