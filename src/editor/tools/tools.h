@@ -83,12 +83,15 @@ bool ens_tools_surface(ens_tools *tools, ens_vec3 from, ens_vec3 direction, ens_
 /* What the mouse will do now, for the status line. Valid until the tools are next called. */
 const char *ens_tools_hint(ens_tools *tools);
 
-/* Text to write over the viewport, and what tests aim at. */
+enum { ENS_LABEL_INDENT = 14 };
+
+/* Text to write over the viewport, and what tests aim at. A click on its pixel takes what it names,
+ * so write it from ENS_LABEL_INDENT points to the right of that, centred on `y`. */
 typedef struct ens_tool_label {
     const char *text; /* an id, or a handle's name such as "move x" */
     float x, y;       /* in the view's pixels */
     uint8_t color[4];
-    bool is_handle; /* it is not written */
+    bool is_handle; /* it is not written; nor is an id that has no room */
     ens_item item;
 } ens_tool_label;
 

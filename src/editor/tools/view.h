@@ -23,6 +23,23 @@ typedef enum ens_named_view {
 ens_view ens_view_make(void);
 ens_camera ens_view_camera(const ens_view *view);
 
+/* What projecting needs, worked out once. */
+typedef struct ens_lens {
+    ens_vec3 eye, right, up, forward;
+    bool is_orthographic;
+    double pixel; /* its metres; in perspective, at one metre from the eye */
+    double scale; /* pixels to a point */
+    double width, height;
+    double nearest; /* the least depth at which anything is drawn */
+} ens_lens;
+
+ens_lens ens_view_lens(const ens_view *view);
+double ens_lens_depth(const ens_lens *lens, ens_vec3 at);
+ens_vec3 ens_lens_sight(const ens_lens *lens, ens_vec3 at); /* the way that it looks there */
+double ens_lens_point_size(const ens_lens *lens, ens_vec3 at);
+bool ens_lens_project(const ens_lens *lens, ens_vec3 at, float *x, float *y);
+ens_vec3 ens_lens_unproject(const ens_lens *lens, double x, double y, double depth);
+
 /* Pixels count from the top left corner. Projecting is false behind the eye. */
 void ens_view_ray(const ens_view *view, float x, float y, ens_vec3 *from, ens_vec3 *direction);
 bool ens_view_project(const ens_view *view, ens_vec3 at, float *x, float *y);
