@@ -6,7 +6,7 @@
 enum { MOST_BOXES = 1000 };
 
 static bool is_everywhere(ens_tools *tools, ens_item item) {
-    return ens_traits_of(tools, item) & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION);
+    return ens_item_traits(tools, item) & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION);
 }
 
 static ens_bounds bounds_of_all(ens_tools *tools) {

@@ -42,7 +42,7 @@ static void take_in(ens_tools *tools, ens_manipulator *made, ens_item item, ens_
     ens_bounds_add(places, ens_origin(&matrix));
     if (!ens_is_piece(item)) return;
     bool has_body = ens_json_get(json, "mesh") || ens_item_has_inside(tools->workspace, item);
-    made->scales |= has_body || !(ens_traits_of(tools, item) & ENS_TRAIT_WORLD_WIDE);
+    made->scales |= has_body || !(ens_item_traits(tools, item) & ENS_TRAIT_WORLD_WIDE);
     made->scales_all |= has_body;
 }
 
@@ -54,7 +54,7 @@ const ens_manipulator *ens_manipulator_of(ens_tools *tools) {
     ens_item_list items = ens_items_to_move(tools, &tools->scratch);
     ens_bounds places = ENS_BOUNDS_EMPTY;
     for (size_t i = 0; i < items.count; i++) {
-        if (ens_traits_of(tools, items.items[i]) & ENS_TRAIT_DIRECTION) continue;
+        if (ens_item_traits(tools, items.items[i]) & ENS_TRAIT_DIRECTION) continue;
         take_in(tools, made, items.items[i], &places);
     }
     if (ens_bounds_is_empty(places)) {

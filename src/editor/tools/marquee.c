@@ -51,7 +51,7 @@ static void try_everything(marquee *box) {
     /* The sky and its like are everywhere, so no box is meant for them. */
     ens_item_list unseen = ens_unseen_items(tools);
     for (size_t i = 0; i < unseen.count; i++) {
-        unsigned traits = ens_traits_of(tools, unseen.items[i]);
+        unsigned traits = ens_item_traits(tools, unseen.items[i]);
         if (!(traits & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION)))
             try_item(box, unseen.items[i]);
     }

@@ -70,7 +70,7 @@ const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece) {
     return ens_arena_copy(&tools->scratch, &both, 1, sizeof both);
 }
 
-unsigned ens_traits_of(ens_tools *tools, ens_item item) {
+unsigned ens_item_traits(ens_tools *tools, ens_item item) {
     if (!ens_is_piece(item)) return 0;
     const ens_registry *registry = ens_workspace_registry(tools->workspace);
     const ens_json *features = ens_features_of(tools, ens_item_json(tools->workspace, item));

@@ -254,7 +254,7 @@ static void sketch_unseen(sketcher *self, ens_item item) {
     ens_pen *pen = self->pen;
     const ens_json *json = ens_item_json(tools->workspace, item);
     ens_mat4 matrix = ens_item_matrix(tools->workspace, item);
-    unsigned traits = ens_traits_of(tools, item);
+    unsigned traits = ens_item_traits(tools, item);
     bool is_direction = traits & ENS_TRAIT_DIRECTION,
          is_enabled = ens_get_bool(json, "enabled", true);
     bool is_world_wide = !is_direction && traits & ENS_TRAIT_WORLD_WIDE;

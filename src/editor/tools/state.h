@@ -141,7 +141,7 @@ unsigned ens_shown_flags(ens_tools *tools, ens_item item);
 
 const ens_json *ens_role_features(ens_tools *tools, const ens_json *piece);
 const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece); /* its own over those */
-unsigned ens_traits_of(ens_tools *tools, ens_item item);                  /* ens_trait */
+unsigned ens_item_traits(ens_tools *tools, ens_item item);                /* ens_trait */
 
 /* Between the ids that the context's document writes and those of the flat level. */
 const char *ens_id_in_level(ens_tools *tools, const char *id);

@@ -28,7 +28,7 @@ ens_movers ens_movers_of(ens_tools *tools, ens_arena *arena) {
         ens_mat4 inverse, matrix = ens_item_matrix(tools->workspace, item);
         if (!ens_mat4_invert_affine(&mover.frame, &inverse)) continue;
         mover.local = ens_mat4_mul_affine(&inverse, &matrix);
-        mover.is_direction = ens_traits_of(tools, item) & ENS_TRAIT_DIRECTION;
+        mover.is_direction = ens_item_traits(tools, item) & ENS_TRAIT_DIRECTION;
         if (item.kind == ENS_ITEM_ZONE || item.kind == ENS_ITEM_PATH || mover.is_direction) {
             mover.shape = ens_json_copy(arena, ens_item_json(tools->workspace, item));
         }
