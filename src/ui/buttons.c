@@ -142,6 +142,7 @@ bool ens_ui_tabs(ens_ui *ui, const char *name, const char *const *labels, size_t
         ens_ui_rect rect = ens_ui_cut_left(&rest, width);
         ens_ui_touch touch = ens_ui_interact(ui, ens_ui_part_id(id, i), rect, 0);
         if (touch.pressed) *current = i;
+        if (i == *current && bar.shows_focus) ui->last_id = id;
         draw_tab(ui, rect, labels[i], i == *current, touch.hovered);
         if (i == *current && bar.shows_focus) ens_ui_focus_ring(ui, rect);
     }

@@ -10,7 +10,7 @@
 #define NUMBER_WIDTH 64.0F
 #define MIXED "\xE2\x80\x94"
 
-enum { FIELD_SENSES = ENS_UI_FOCUSABLE | ENS_UI_TYPES };
+enum { SHOWN_DIGITS = 7, FIELD_SENSES = ENS_UI_FOCUSABLE | ENS_UI_TYPES };
 
 static void draw_box(ens_ui *ui, ens_ui_id id, ens_ui_rect rect, ens_ui_touch touch,
                      ens_ui_color outline) {
@@ -270,17 +270,17 @@ static void draw_number(ens_ui *ui, const number_field *field, ens_ui_rect insid
                     ens_ui_mix(theme->selection, theme->accent, field->touch.hovered ? 0.5F : 0));
         ens_ui_end(ui);
     }
-    /* Decimals give way before the number is cut short. */
-    ens_number_text shown = ens_number(value);
-    for (int digits = 7; digits > 0; digits--) {
+    /* Before a number is cut short, it takes the margin, gets smaller, and loses decimals. */
+    ens_ui_style style = {.color = options->is_dim || options->is_mixed ? theme->text_dim : 0};
+    ens_ui_rect room = {inside.x, inside.y, inside.width + MARGIN - 2, inside.height};
+    ens_number_text shown = ens_number(tidy(value, SHOWN_DIGITS));
+    if (ens_ui_text_width(ui, shown.text, &style) > room.width) style.size = theme->small_size;
+    for (int digits = SHOWN_DIGITS - 1; digits > 0 && strchr(shown.text, '.'); digits--) {
+        if (ens_ui_text_width(ui, shown.text, &style) <= room.width) break;
         shown = ens_number(tidy(value, digits));
-        if (!strchr(shown.text, '.') || ens_ui_text_width(ui, shown.text, NULL) <= inside.width)
-            break;
     }
     const char *text = options->is_mixed ? MIXED : shown.text;
-    ens_ui_draw_text(
-        ui, inside, text,
-        &(ens_ui_style){.color = options->is_dim || options->is_mixed ? theme->text_dim : 0});
+    ens_ui_draw_text(ui, room, text, &style);
     ens_ui_style unit = {.color = theme->text_faint, .align = ENS_UI_RIGHT};
     float needed =
         ens_ui_text_width(ui, text, NULL) + ens_ui_text_width(ui, options->unit, NULL) + 2;

@@ -94,6 +94,7 @@ static const ens_ui_region *next_towards(const ens_ui *ui, int key) {
             1;
         bool is_sideways = key == ENS_KEY_LEFT || key == ENS_KEY_RIGHT;
         float cost = ahead + aside * (is_sideways ? 8 : 0.1F) + fabsf(rect.y - start.y) / 100;
+        if (is_sideways && aside > 0) cost += 1000; /* its own row comes first */
         if (region->area != from->area) cost += is_sideways ? 100 : 1000;
         if (!is_sideways && region->area != from->area) cost += 4 * aside;
         if (cost < least) {

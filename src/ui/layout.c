@@ -202,7 +202,8 @@ bool ens_ui_is_disabled(const ens_ui *ui) {
 /* ---- Boxes ---------------------------------------------------------------------------------- */
 
 ens_ui_measure *ens_ui_measure_of(ens_ui *ui, ens_ui_id box) {
-    return ENS_UI_STATE(ui, box, ens_ui_measure);
+    /* Under an id of its own, as the box's may have other state of the same size. */
+    return ENS_UI_STATE(ui, ens_ui_part_id(box, UINT64_MAX - 1), ens_ui_measure);
 }
 
 ens_ui_nest *ens_ui_open_box(ens_ui *ui, ens_ui_id id, int axis, ens_ui_claim claim,

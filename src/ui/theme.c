@@ -26,7 +26,7 @@ const ens_ui_theme ens_ui_dark_theme = {
     .axis = {0xEE6F72FF, 0x8CC860FF, 0x63A2F5FF},
     .thumb = 0xFFFFFF2E,
     .thumb_hover = 0xFFFFFF59,
-    .shadow = 0x00000078,
+    .shadow = 0x00000050,
     .backdrop = 0x0000007A,
     .disabled_opacity = 0.4F,
 

@@ -250,7 +250,7 @@ typedef struct ens_ui_button_options {
     bool is_primary;
     bool is_flat; /* no background until it is hovered */
     bool is_on;
-    bool is_default;      /* in a dialog, Enter presses it */
+    bool is_default;      /* in a dialog, Enter presses it, also in a field, which commits first */
     bool icon_only;       /* flat and square, with the label as its tooltip */
     const char *shortcut; /* for that tooltip */
     ens_ui_color color;   /* of the icon and the text */

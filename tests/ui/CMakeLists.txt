@@ -7,3 +7,13 @@ if(TARGET ensemble_with_TEST_PNG)
   # stb_image_write shifts signed numbers out of range.
   set_source_files_properties(raster.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift)
 endif()
+
+if(ENSEMBLE_HAVE_WIDGETS)
+  add_library(test_ui_sampler STATIC sampler.c)
+  ensemble_configure(test_ui_sampler)
+  target_link_libraries(test_ui_sampler PUBLIC test_ui_driver)
+  foreach(name controls frame layers typing)
+    ensemble_test(${name} test_ui_sampler)
+  endforeach()
+  target_compile_definitions(test_ui_frame PRIVATE TEST_ICON_FONT="${ENSEMBLE_ICON_FONT}")
+endif()
