@@ -4,3 +4,4 @@ target_link_libraries(test_editor_desk PUBLIC ensemble::editor_model ensemble::p
   test_support)
 
 ensemble_test(change test_editor_desk)
+add_subdirectory(commands)
