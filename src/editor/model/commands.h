@@ -62,7 +62,8 @@ bool ens_import(ens_workspace *workspace, const char *path);
 ens_item_list ens_movable_items(ens_workspace *workspace, ens_item_list items, ens_arena *arena);
 
 /* Writes the `at`, `rot` (or `facing`) and `scale` that give an item this matrix in the world,
- * leaving alone those that stay. Of the angles that give a rotation, it takes the plainest. */
+ * leaving alone those that stay. Of the angles that give a rotation, it takes the plainest. A
+ * zone's size is multiplied by the matrix's scale, and a path's points go through it. */
 void ens_change_set_matrix(ens_workspace *workspace, ens_change *change, ens_item item,
                            const ens_mat4 *matrix);
 

@@ -24,6 +24,9 @@ ens_item ens_parent_holder(ens_job *job, ens_item piece);
 /* From the coordinates that an item is written in to the ensemble's, with no lifting. */
 ens_mat4 ens_written_frame(ens_job *job, ens_item item);
 
+/* Whether it is only by a province that the piece, or any of its inside, stands on the ground. */
+bool ens_is_grounded_by_province(ens_job *job, ens_item piece);
+
 /* ---- Clips (clip.c) ---- */
 
 typedef struct ens_clip {

@@ -1,5 +1,6 @@
 /* What goes along with the selection. */
 #include "base/math.h"
+#include "build/scene.h"
 #include "editor/model/commands/clip.h"
 #include "editor/model/commands/pose.h"
 
@@ -89,4 +90,23 @@ ens_mat4 ens_written_frame(ens_job *job, ens_item item) {
         item = above;
     }
     return frame;
+}
+
+typedef struct grounding {
+    const ens_scene *scene;
+    bool is_by_province;
+} grounding;
+
+static void note_grounding(void *user, ens_piece piece) {
+    grounding *found = user;
+    uint32_t index = ens_scene_index(found->scene, piece);
+    if (index != ENS_NONE)
+        found->is_by_province |=
+            found->scene->layout.content->pieces[index].is_grounded_by_province;
+}
+
+bool ens_is_grounded_by_province(ens_job *job, ens_item piece) {
+    grounding found = {.scene = ens_workspace_scene(job->workspace)};
+    ens_item_each_piece(job->workspace, piece, note_grounding, &found);
+    return found.is_by_province;
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "editor/model/edit_tree.h"
 #include "ensemble/kit.h"
 #include "format/level.h"
 #include "json/writer.h"
@@ -109,29 +110,8 @@ const char *ens_job_vec3(ens_job *job, ens_vec3 value) {
                         ens_number(ens_tidy_number(value.z)).text);
 }
 
-static void add_on_one_line(ens_buffer *out, const ens_json *value) {
-    if (ens_json_count(value) == 0) {
-        ens_write_value(&(ens_json_writer){.out = out}, NULL, value);
-        return;
-    }
-    bool is_object = value->type == ENS_JSON_OBJECT;
-    ens_buffer_add_string(out, is_object ? "{ " : "[");
-    ENS_JSON_EACH (item, value) {
-        if (item != value->items) ens_buffer_add_string(out, ", ");
-        if (is_object) {
-            ens_buffer_add_quoted(out, item->key);
-            ens_buffer_add_string(out, ": ");
-        }
-        add_on_one_line(out, item);
-    }
-    ens_buffer_add_string(out, is_object ? " }" : "]");
-}
-
 const char *ens_job_json(ens_job *job, const ens_json *value) {
-    if (!value) return "null";
-    ens_buffer out = {.alloc = job->scratch};
-    add_on_one_line(&out, value);
-    return ens_buffer_text(&out);
+    return value ? or_empty(ens_json_line(&job->arena, value)) : "null";
 }
 
 const char *ens_job_pointer(ens_job *job, const char *pointer, const char *key) {
@@ -277,6 +257,10 @@ const char *ens_fresh_id(ens_job *job, ens_item_kind kind, const char *wanted) {
 
 void ens_release_id(ens_job *job, ens_item_kind kind, const char *id) {
     ens_map_put(&job->given_ids[kind], id, ID_RELEASED);
+}
+
+bool ens_is_released(const ens_job *job, ens_item_kind kind, const char *id) {
+    return ens_map_get(&job->given_ids[kind], id) == ID_RELEASED;
 }
 
 const char *ens_id_of(ens_job *job, ens_item item) {

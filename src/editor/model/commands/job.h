@@ -75,6 +75,7 @@ const char *ens_fresh_id(ens_job *job, ens_item_kind kind, const char *wanted);
 
 /* Says that the change takes away whatever has this id. */
 void ens_release_id(ens_job *job, ens_item_kind kind, const char *id);
+bool ens_is_released(const ens_job *job, ens_item_kind kind, const char *id);
 
 /* As references give it: a piece's own point is "piece/point". "" for an item with none. */
 const char *ens_id_of(ens_job *job, ens_item item);

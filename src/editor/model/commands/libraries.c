@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "editor/model/commands/references.h"
 #include "format/level.h"
 #include "json/merge.h"
 
@@ -200,6 +201,21 @@ const char *ens_kit_entry(ens_job *job, const ens_home *home, const ens_kit_use 
                         ens_job_quoted(job, url_from(job, home->folder, kit->path)), rest);
 }
 
+/* A mesh that a new library has too must now say which is meant. */
+static void keep_mesh_plain(ens_job *job, const ens_home *home, ens_item piece) {
+    if (ens_is_released(job, piece.kind, piece.key)) return;
+    ens_references found = ens_references_of(job, piece.kind, ens_item_json(job->workspace, piece));
+    for (size_t i = 0; i < found.count; i++) {
+        const ens_reference *mesh = &found.items[i];
+        if (mesh->names != ENS_NAMES_MESH || mesh->library || !mesh->library_field) continue;
+        const ens_kit_use *kit = ens_kit_with_mesh(job, home, mesh->text);
+        for (size_t j = 0; kit && !kit->is_new && j < home->kits.count; j++) {
+            if (home->kits.items[j].is_new && has_mesh(job, &home->kits.items[j], mesh->text))
+                ens_change_set_string(job->change, piece, mesh->library_field, kit->name);
+        }
+    }
+}
+
 /* A document that declares a library loses the project's, so it then declares those too. */
 void ens_declare_kits(ens_job *job, const ens_home *home) {
     size_t count = home->kits.count;
@@ -210,6 +226,10 @@ void ens_declare_kits(ens_job *job, const ens_home *home) {
             (home->declares_none && ens_json_get(job->project->libraries, kit->name)))
             ens_change_insert(job->change, ENS_DOCUMENT_ITEM, "/libraries/-",
                               ens_kit_entry(job, home, kit));
+    }
+    for (ens_item_kind kind = ENS_ITEM_PIECE; kind <= ENS_ITEM_PREVIEW; kind++) {
+        for (size_t i = 0; i < ens_item_count(job->workspace, kind); i++)
+            keep_mesh_plain(job, home, ens_item_at(job->workspace, kind, i));
     }
 }
 

@@ -90,14 +90,13 @@ static void keep_grounding(making *make) {
     for (size_t i = 0; i < make->clip.snippets.count; i++)
         traits |= ens_piece_traits(job, make->clip.snippets.items[i].json);
     size_t count = traits & ENS_TRAIT_PROVINCE ? ens_item_count(job->workspace, ENS_ITEM_PIECE) : 0;
-    ens_mat4 context = ens_context_matrix(job->workspace);
     for (size_t i = 0; i < count; i++) {
         ens_item piece = ens_item_at(job->workspace, ENS_ITEM_PIECE, i);
         const ens_json *json = ens_item_json(job->workspace, piece);
         if (ens_is_gathered(job, &make->gathering, piece) || ens_json_get(json, "parent") ||
             ens_json_get(json, "grounded"))
             continue;
-        if (fabs(ens_item_frame(job->workspace, piece).m[13] - context.m[13]) > 1e-9)
+        if (ens_is_grounded_by_province(job, piece))
             ens_change_set(job->change, piece, "/grounded", "true");
     }
 }

@@ -25,6 +25,7 @@ typedef struct settling {
     ens_map falling; /* the ids of their built pieces */
     ens_bounds reach;
     ens_vec3 origin;
+    double sunk; /* how deep in the ground the deepest is */
     ENS_ARRAY(ens_triangle) triangles;
     ens_map shape_by_mesh;
     ENS_ARRAY(ens_shape) shapes;
@@ -178,11 +179,14 @@ static ens_body body_of(settling *settle, dropped_item *dropped) {
     body.is_under_ground = has_ground && ground > bounds.max.y && isfinite(dropped->lowest);
     if (!has_ground || body.is_under_ground) ground = body.floor;
     dropped->gap = fmin(dropped->gap, bounds.min.y - ground);
+    if (ground > middle.y) settle->sunk = fmax(settle->sunk, ground - bounds.min.y);
     return body;
 }
 
-/* They fall gently, so a long drop through empty air is skipped. */
+/* They fall gently, so a long drop through empty air is skipped. It is a rise if any
+ * of them is buried. */
 static double head_start(const settling *settle) {
+    if (settle->sunk > 0) return -settle->sunk;
     double gap = INFINITY;
     for (size_t i = 0; i < settle->items.count; i++) {
         const dropped_item *dropped = &settle->items.items[i];

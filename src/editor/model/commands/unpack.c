@@ -5,6 +5,7 @@
 #include "editor/model/commands/neighbours.h"
 #include "editor/model/commands/pose.h"
 #include "format/level.h"
+#include "format/shapes.h"
 
 #include <string.h>
 
@@ -199,6 +200,40 @@ static void place_contents(unpacking *unpack, contents *made) {
     }
 }
 
+/* A province grounds the pieces of its own document, so those that it joins must now opt out. */
+static void keep_off_province(ens_job *job, const ens_json *province, const ens_json *footprint) {
+    ens_euler_pose pose = ens_written_pose(ENS_ITEM_PIECE, province);
+    ens_mat4 inverse = ens_mat4_from_degrees(pose.at, pose.rot, pose.scale);
+    if (ens_json_get(province, "parent") || !ens_mat4_invert_affine(&inverse, &inverse)) return;
+    for (size_t i = 0, count = ens_item_count(job->workspace, ENS_ITEM_PIECE); i < count; i++) {
+        ens_item piece = ens_item_at(job->workspace, ENS_ITEM_PIECE, i);
+        const ens_json *json = ens_item_json(job->workspace, piece);
+        ens_vec3 at = ens_mat4_point(&inverse, ens_written_pose(piece.kind, json).at);
+        if (ens_footprint_reach(footprint, at.x, at.z) > 1 || ens_json_get(json, "parent") ||
+            ens_json_get(json, "grounded") || ens_item_has_inside(job->workspace, piece) ||
+            (ens_piece_traits(job, json) & ENS_TRAIT_WORLD_WIDE) ||
+            ens_is_grounded_by_province(job, piece))
+            continue;
+        ens_change_set(job->change, piece, "/grounded", "false");
+    }
+}
+
+static void keep_off_provinces(ens_job *job, const ens_clip *clip) {
+    for (size_t i = 0; i < clip->snippets.count; i++) {
+        const ens_json *piece = clip->snippets.items[i].json;
+        const ens_json *features = ens_json_get(piece, "features");
+        ENS_JSON_EACH (settings, features) {
+            const ens_json *footprint = ens_json_get(settings, "footprint");
+            const ens_entry *entry =
+                footprint && settings->key && !ens_footprint_fault(footprint)
+                    ? ens_registry_find(job->registry, ENS_FEATURES, settings->key)
+                    : NULL;
+            if (entry && (entry->traits & ENS_TRAIT_PROVINCE))
+                keep_off_province(job, piece, footprint);
+        }
+    }
+}
+
 /* A group stays, as the plain parent of what it brought. */
 static void empty_group(ens_job *job, ens_item piece) {
     static const char *const fields[] = {"/ensemble", "/overrides", "/group"};
@@ -269,6 +304,7 @@ bool ens_unpack(ens_workspace *workspace) {
     ens_declare_kits(&job, &unpack.home);
     for (size_t i = 0; i < unpack.contents.count; i++) {
         place_contents(&unpack, &unpack.contents.items[i]);
+        keep_off_provinces(&job, &unpack.contents.items[i].clip);
         ens_clip_insert(&job, &unpack.contents.items[i].clip);
     }
     ens_rewrite_references(&job, &unpack.renaming, is_kept, &job);

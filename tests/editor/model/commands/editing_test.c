@@ -124,9 +124,8 @@ static void duplicates_name_each_other(void **state) {
 static void a_copy_brings_its_libraries_to_another_level(void **state) {
     (void)state;
     write_cube("far/kit/crate.glb");
-    test_write_json("far/away.json",
-                    "{\n  'name': 'away',\n  " KIT ",\n  'pieces': [\n"
-                    "    { 'id': 'gun', 'mesh': 'crate', 'library': 'kit' }\n  ]\n}\n");
+    test_write_json("far/away.json", "{\n  'name': 'away',\n  " KIT ",\n  'pieces': [\n"
+                                     "    { 'id': 'gun', 'mesh': 'crate' }\n  ]\n}\n");
     ens_workspace *workspace = open_port();
     assert_true(
         ens_paste(workspace, with_double_quotes("{ 'id': 'hall', 'features': { 'tiles': { 'set': "
@@ -139,6 +138,7 @@ static void a_copy_brings_its_libraries_to_another_level(void **state) {
     ens_buffer_free(&text);
     assert_shows("[{ 'name': 'kit', 'url': 'kit' }, { 'name': 'kit-2', 'url': '../kit' }]");
     assert_shows("/* port side */");
+    assert_shows("{ 'id': 'gun', 'mesh': 'crate', 'library': 'kit' }");
     assert_shows("'library': 'kit-2'");
     assert_shows("'at': [5, 0, 0]");
     assert_lacks("'parent'");

@@ -158,7 +158,7 @@ static void generators_are_unpacked(void **state) {
     assert_sound();
 }
 
-static void pieces_stay_on_a_province_that_leaves(void **state) {
+static void pieces_keep_their_height_as_a_province_goes_and_comes(void **state) {
     (void)state;
     ens_workspace *workspace =
         open_pieces("{ 'id': 'land', 'at': [0, 7, 0], 'features': { 'terrain': {} } },\n"
@@ -171,6 +171,12 @@ static void pieces_stay_on_a_province_that_leaves(void **state) {
     select_ids("green a");
     assert_true(ens_make_ensemble(workspace, "part"));
     assert_lines(fresh_lines(5, "part/"), before);
+
+    assert_true(ens_paste(workspace, with_double_quotes("{ 'id': 'kite', 'mesh': 'crate' }")));
+    before = fresh_lines(5, "part/");
+    select_ids("part");
+    assert_true(ens_unpack(workspace));
+    assert_lines(fresh_lines(5, ""), before);
 }
 
 int main(void) {
@@ -180,7 +186,7 @@ int main(void) {
         test_with_kit(unpacking_builds_the_same),
         test_with_kit(a_group_stays_and_clashing_ids_give_way),
         test_with_kit(generators_are_unpacked),
-        test_with_kit(pieces_stay_on_a_province_that_leaves),
+        test_with_kit(pieces_keep_their_height_as_a_province_goes_and_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

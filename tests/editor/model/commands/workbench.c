@@ -208,8 +208,12 @@ static void add_marker_lines(scene_lines *out, ens_scene *scene) {
         const ens_zone *zone = ens_zone_at(scene, i);
         ens_buffer_format(&out->line, "zone %s %s", zone->id, zone->kind);
         add_vec3(out, zone->at);
-        add_numbers(out, zone->radius > 0 ? &zone->radius : zone->matrix.m,
-                    zone->radius > 0 ? 1 : 11);
+        add_numbers(out, &zone->radius, 1);
+        /* A mirrored box is the same box, so each edge is told by its products. */
+        for (size_t j = 0; zone->radius == 0 && j < 3; j++) {
+            ens_vec3 edge = ens_mat4_column(&zone->matrix, j);
+            add_vec3(out, ens_vec3_scale(edge, edge.x + 2 * edge.y + 3 * edge.z));
+        }
         end_line(out, zone->values);
     }
     for (size_t i = 0; i < ens_path_count(scene); i++) {
