@@ -22,7 +22,7 @@
 
 #define UNUSABLE_OPACITY 0.18
 
-enum { CONE_SIDES = 14, AIMS = 9, MOST_SHOWN_AT_ONCE = 13 };
+enum { CONE_SIDES = 14, MOST_SHOWN_AT_ONCE = 13 };
 
 /* ---- Where it stands ---- */
 
@@ -90,7 +90,7 @@ static ens_vec3 place_on(const handle *self, double part) {
         return ens_along(self->pivot, self->axis, part <= 0 ? 101 + 70 * part : 101 + 10 * part);
     }
     if (self->kind == ENS_TARGET_PAD) {
-        double middle = (PAD_START + PAD_END) / 2, aside = part * (PAD_END - middle);
+        double middle = (PAD_START + PAD_END) / 2, aside = 0.8 * part * (PAD_END - middle);
         return ens_along(ens_along(self->pivot, self->first, middle + aside), self->second,
                          middle + aside);
     }
@@ -242,28 +242,32 @@ static void add_handle(handle_set *set, handle added) {
     set->items[at] = added;
 }
 
-static void sketch_set(ens_tools *tools, ens_pen *pen, const handle_set *set) {
+/* The points between a place on one handle and the nearest of the others. */
+static double clearance(ens_tools *tools, const ens_pen *pen, const handle_set *set,
+                        const handle *self, ens_vec3 at) {
+    ens_vec3 sight = ens_lens_sight(&pen->lens, at);
+    ens_pen probe = {.lens = pen->lens,
+                     .ray = {ens_pen_step(pen, at, sight, -2 * CUBE_PLACE), sight}};
+    ens_sketch_outlines(tools, &probe);
+    ens_sketch_faces(tools, &probe);
+    if (probe.found.kind) return 0;
     for (size_t i = 0; i < set->count; i++) {
-        sketch_handle(tools, pen, &set->items[i], set->has_rings);
+        if (&set->items[i] != self) sketch_handle(tools, &probe, &set->items[i], set->has_rings);
     }
+    return probe.found.kind ? probe.found_miss : INFINITY;
 }
 
-/* At the first of some places on it where nothing else is in the way. */
+/* At the first of some places on it where a click cannot mean anything else. */
 static void label_handle(ens_tools *tools, ens_pen *pen, const handle_set *set,
                          const handle *self) {
     static const char *const names[][4] = {{"move x", "move y", "move z"},
                                            {"move yz", "move xz", "move xy"},
                                            {"turn x", "turn y", "turn z"},
                                            {"scale x", "scale y", "scale z", "scale all"}};
-    static const double parts[AIMS] = {0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1, 1};
-    for (size_t i = 0; self->is_usable && i < AIMS; i++) {
+    static const double parts[] = {0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1, 1};
+    for (size_t i = 0; self->is_usable && i < ENS_COUNT(parts); i++) {
         ens_vec3 at = place_on(self, parts[i]);
-        ens_pen probe = {.lens = pen->lens, .ray = {at, ens_lens_sight(&pen->lens, at)}};
-        probe.ray.from = ens_pen_step(pen, at, probe.ray.direction, -2 * CUBE_PLACE);
-        ens_sketch_outlines(tools, &probe);
-        ens_sketch_faces(tools, &probe);
-        sketch_set(tools, &probe, set);
-        if (probe.found.kind != self->kind || probe.found.index != self->index) continue;
+        if (clearance(tools, pen, set, self, at) < (self->kind == ENS_TARGET_PAD ? 4 : 2)) continue;
         ens_pen_take(pen, ENS_LAYER_MANIPULATOR, ens_axis_ink(self->index), 1);
         ens_pen_label(pen, at, names[self->kind - ENS_TARGET_SHAFT][self->index], false);
         return;
@@ -287,7 +291,7 @@ void ens_sketch_manipulator(ens_tools *tools, ens_pen *pen) {
             add_handle(&set, make_handle(manipulator, &pen->lens, kind, i));
         }
     }
-    sketch_set(tools, pen, &set);
+    for (size_t i = 0; i < set.count; i++) sketch_handle(tools, pen, &set.items[i], set.has_rings);
     for (size_t i = 0; pen->canvas && !tools->gesture && i < set.count; i++) {
         label_handle(tools, pen, &set, &set.items[i]);
     }
