@@ -39,6 +39,25 @@ bool ens_is_among(const char *text, const char *const *names, size_t count) {
     return false;
 }
 
+static bool holds_word(const char *text, const char *word, size_t length) {
+    for (; text && *text; text++) {
+        size_t same = 0;
+        while (same < length && ens_lower(text[same]) == ens_lower(word[same])) same++;
+        if (same == length) return true;
+    }
+    return false;
+}
+
+bool ens_has_words(const char *const *texts, size_t count, const char *search) {
+    for (search += strspn(search, " "); *search; search += strspn(search, " ")) {
+        size_t length = strcspn(search, " "), at = 0;
+        while (at < count && !holds_word(texts[at], search, length)) at++;
+        if (at == count) return false;
+        search += length;
+    }
+    return true;
+}
+
 int ens_compare_strings(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -31,6 +31,9 @@ bool ens_starts_with_nocase(const char *text, const char *start);
 bool ens_ends_with_nocase(const char *text, const char *end);
 bool ens_is_among(const char *text, const char *const *names, size_t count);
 
+/* Whether each word of a search is in one of the texts, in any case. A text may be NULL. */
+bool ens_has_words(const char *const *texts, size_t count, const char *search);
+
 /* For ens_sort on strings, or on structs whose first member is one: by unsigned bytes. */
 int ens_compare_strings(const void *a, const void *b);
 

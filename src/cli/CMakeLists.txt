@@ -4,10 +4,11 @@ endif()
 
 find_package(Threads REQUIRED)
 
-ensemble_program(ensemble backdrop.c level.c main.c options.c output.c progress.c
-  check.c export.c fetch.c flatten.c fmt.c inspect.c kit.c new.c schema.c)
+ensemble_program(ensemble backdrop.c examples.c level.c main.c options.c output.c progress.c
+  check.c edit.c export.c fetch.c flatten.c fmt.c inspect.c kit.c new.c schema.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemble::download
+  ensemble::editor
   ensemble::preset_scene ensemble::preset_interactive ensemble::starter ensemble::vocab_combat)
 
 include(pictures.cmake)

@@ -29,7 +29,7 @@ typedef struct cli_call cli_call;
 
 typedef struct cli_command {
     const char *name;
-    const char *operands; /* "FILE" for exactly one, "FILE..." for one or more, "" for none */
+    const char *operands; /* "FILE", "[FILE]", "FILE..." for one or more, or "" for none */
     const char *summary;  /* one line */
     const char *details;  /* for --help; may be NULL */
     const char *example;  /* the words after "ensemble" */
@@ -131,5 +131,10 @@ extern const cli_command cli_export;
 extern const cli_command cli_render;
 
 extern const cli_command cli_fetch;
+
+/* The `fetch` of an ens_editor_desc. */
+bool cli_fetch_level(void *user, const ens_level *level, ens_report *report);
+
+extern const cli_command cli_edit;
 
 #endif

@@ -66,6 +66,19 @@ static size_t fetch_libraries(fetch_job *job, const ens_content *content) {
     return count;
 }
 
+bool cli_fetch_level(void *user, const ens_level *level, ens_report *report) {
+    /* A call of its own, so that nothing of this is printed when the editor ends. */
+    (void)user;
+    cli_call inner = {0};
+    fetch_job job = {.call = &inner, .env = &level->desc.env};
+    fetch_libraries(&job, level->content);
+    bool is_whole = inner.report.errors == 0;
+    ens_report_append(report, &inner.report);
+    ens_report_free(&inner.report);
+    ens_buffer_free(&inner.out);
+    return is_whole;
+}
+
 /* Whether a problem of the level means that a library cannot even be asked for. */
 static bool hinders_fetching(const ens_problem *problem) {
     static const char *const codes[] = {
@@ -130,7 +143,8 @@ const cli_command cli_fetch = {
     .name = "fetch",
     .operands = "FILE",
     .summary = "Download a level's https libraries into the cache.",
-    .details = "No other command uses the network. A download, with the buffers and textures that\n"
+    .details = "Only this and the editor's Download button use the network.\n"
+               "A download, with the buffers and textures that\n"
                "it names, replaces the cached copy only if it is whole and is a model. The cache\n"
                "is ensemble/ in XDG_CACHE_HOME. SSL_CERT_FILE names other certificates to trust.",
     .example = "fetch level.json",

@@ -8,8 +8,8 @@
 #include <signal.h>
 
 static const cli_command *const commands[] = {
-    &cli_new,     &cli_check, &cli_inspect, &cli_render, &cli_export,
-    &cli_flatten, &cli_fmt,   &cli_kit,     &cli_schema, &cli_fetch,
+    &cli_new,     &cli_edit, &cli_check, &cli_inspect, &cli_render, &cli_export,
+    &cli_flatten, &cli_fmt,  &cli_kit,   &cli_schema,  &cli_fetch,
 };
 
 static void list_commands(cli_call *call) {
@@ -20,7 +20,7 @@ static void list_commands(cli_call *call) {
     }
     ens_buffer_add_string(&call->out, "\nEach command has --help. To begin:\n"
                                       "  ensemble new my-game\n"
-                                      "  ensemble render my-game/level.json -o level.png\n");
+                                      "  ensemble edit my-game/level.json\n");
 }
 
 static const cli_command *find_command(cli_call *call, const char *name) {

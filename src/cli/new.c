@@ -173,6 +173,7 @@ static void say_what_next(cli_call *call, const char *folder) {
                           "  " SCHEMA_FILE "   completion and checking in a text editor\n"
                           "\nNext:\n");
     if (!ens_same(folder, ".")) cli_say(call, "  cd %s", ens_buffer_text(&word));
+    cli_say(call, "  ensemble edit level.json");
     cli_say(call, "  ensemble render level.json -o level.png");
     cli_say(call, "  ensemble kit kits/starter");
     cli_say(call, "  ensemble check level.json");

@@ -100,14 +100,14 @@ static int parse_option(cli_call *call, const char *word, const char *next) {
 
 static bool check_whole_call(cli_call *call) {
     const cli_command *command = call->command;
-    size_t least = command->operands[0] ? 1 : 0;
+    size_t most = command->operands[0] ? 1 : 0, least = command->operands[0] == '[' ? 0 : most;
     if (call->operand_count < least) {
         return cli_wrong_call(call, "%s needs %s, as in: ensemble %s", command->name,
                               command->operands, command->example);
     }
-    if (call->operand_count > least && !strstr(command->operands, "...")) {
+    if (call->operand_count > most && !strstr(command->operands, "...")) {
         return cli_wrong_call(call, "\"%s\" is one word too many; try: ensemble %s",
-                              call->operands[least], command->example);
+                              call->operands[most], command->example);
     }
     for (const cli_option *option = command->options; option && option->name; option++) {
         if (!option->is_required || cli_has(call, option->name)) continue;

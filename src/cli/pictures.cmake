@@ -2,9 +2,8 @@
 target_sources(ensemble PRIVATE label.c markers.c outlook.c overlay.c render.c sheet.c studio.c)
 target_link_libraries(ensemble PRIVATE ensemble::ui ensemble::world)
 
-ensemble_optional(STB_IMAGE_WRITE "PNG output" HEADER stb/stb_image_write.h)
+
 if(TARGET ensemble_render AND TARGET ensemble_with_STB_IMAGE_WRITE)
-  target_link_libraries(ensemble PRIVATE
-    ensemble::render ensemble::platform ensemble_with_STB_IMAGE_WRITE)
+  target_link_libraries(ensemble PRIVATE ensemble::render ensemble::platform)
   target_compile_definitions(ensemble PRIVATE ENS_HAVE_PICTURES)
 endif()

@@ -5,6 +5,7 @@
 #include "cli/backdrop.h"
 #include "cli/markers.h"
 #include "cli/outlook.h"
+#include "kit/png.h"
 #include "world/primitives.h"
 
 enum { LONGEST_TIME = 3600, SITE_RADIUS = 50 };
@@ -158,7 +159,7 @@ static void shoot(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
     cli_studio_close(studio);
     if (pixels.rgba) {
         cli_overlay_paint(&markers, &pixels);
-        cli_save_png(call, cli_value(call, "-o"), &pixels);
+        ens_save_png(NULL, cli_value(call, "-o"), &pixels, &call->report);
     }
     ens_pixels_free(&pixels);
     cli_overlay_free(&markers);

@@ -1,6 +1,7 @@
 #include "cli/sheet.h"
 
 #include "cli/label.h"
+#include "kit/png.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -107,6 +108,6 @@ void cli_sheet_add(cli_sheet *sheet, const char *name, const ens_model *model, i
 
 void cli_sheet_finish(cli_sheet *sheet, const char *path) {
     cli_studio_close(&sheet->studio);
-    if (sheet->canvas.rgba) cli_save_png(sheet->studio.call, path, &sheet->canvas);
+    if (sheet->canvas.rgba) ens_save_png(NULL, path, &sheet->canvas, &sheet->studio.call->report);
     ens_pixels_free(&sheet->canvas);
 }

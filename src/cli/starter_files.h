@@ -10,7 +10,7 @@ typedef struct ens_starter_file {
     const char *bytes;
 } ens_starter_file;
 
-/* The last has no path. */
-extern const ens_starter_file ens_starter_files[];
+/* The last of each has no path. The other examples look for the kit from folders beside it. */
+extern const ens_starter_file ens_starter_files[], ens_example_files[];
 
 #endif

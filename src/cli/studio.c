@@ -10,15 +10,8 @@ bool cli_check_png_name(cli_call *call, const char *option) {
 
 #ifdef ENS_HAVE_PICTURES
 
-#include "base/files.h"
 #include "cli/outlook.h"
 #include "platform/headless.h"
-
-#define STBI_WRITE_NO_STDIO
-#ifndef __clang_analyzer__
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
-#include <stb/stb_image_write.h>
 
 /* Larger pictures need less antialiasing, and would need gigabytes for it. */
 enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
@@ -70,26 +63,6 @@ void cli_studio_close(cli_studio *studio) {
     *studio = (cli_studio){.call = studio->call};
 }
 
-static void add_bytes(void *buffer, void *bytes, int size) {
-    ens_buffer_add(buffer, bytes, (size_t)size);
-}
-
-bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels) {
-    size_t count = (size_t)pixels->width * (size_t)pixels->height;
-    uint8_t *rgb = ens_alloc(NULL, count, 3);
-    if (!rgb) return ens_report_out_of_memory(&call->report);
-    for (size_t i = 0; i < 3 * count; i++) rgb[i] = pixels->rgba[i / 3 * 4 + i % 3];
-    ens_buffer png = {0};
-    bool encoded =
-        stbi_write_png_to_func(add_bytes, &png, pixels->width, pixels->height, 3, rgb, 0) &&
-        !png.failed;
-    bool saved = encoded ? ens_file_save(NULL, path, png.bytes, png.size, &call->report)
-                         : ens_report_out_of_memory(&call->report);
-    ens_buffer_free(&png);
-    ens_free(NULL, rgb);
-    return saved;
-}
-
 #else
 
 static bool refuse(cli_call *call) {
@@ -111,12 +84,6 @@ ens_pixels cli_studio_shoot(cli_studio *studio, const cli_shot *shot) {
 
 void cli_studio_close(cli_studio *studio) {
     (void)studio;
-}
-
-bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels) {
-    (void)path;
-    (void)pixels;
-    return refuse(call);
 }
 
 #endif

@@ -37,6 +37,5 @@ void cli_studio_close(cli_studio *studio);
 
 /* False after a wrong call, unless the option's value ends in ".png". */
 bool cli_check_png_name(cli_call *call, const char *option);
-bool cli_save_png(cli_call *call, const char *path, const ens_pixels *pixels);
 
 #endif

@@ -1,5 +1,16 @@
-foreach(layer model tools panels)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
-endforeach()
+add_subdirectory(model)
+add_subdirectory(tools)
+
+if(NOT TARGET ensemble_ui_present)
+  ensemble_library(editor no_editor.c)
+  target_link_libraries(ensemble_editor PUBLIC ensemble::core)
+  return()
+endif()
+
+set(panels actions.c animation.c bars.c captions.c dialogs.c documents.c field_choices.c
+  field_schemas.c inspect_features.c inspect_parts.c inspection.c inspector.c notices.c outline.c
+  outliner.c pages.c palette.c problems.c symbols.c verbs.c viewport.c window.c)
+list(TRANSFORM panels PREPEND panels/)
+ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels})
+target_link_libraries(ensemble_editor PUBLIC ensemble::core
+  PRIVATE ensemble::editor_model ensemble::editor_tools ensemble::ui_present)

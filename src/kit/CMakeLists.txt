@@ -1,6 +1,6 @@
 ensemble_library(kit
   accessor.c buffers.c clips.c container.c draw.c export.c extras.c fields.c format.c glb.c
-  glb_model.c image.c material.c measure.c mesh.c model.c posture.c prefab.c scene.c)
+  glb_model.c image.c material.c measure.c mesh.c model.c png.c posture.c prefab.c scene.c)
 target_link_libraries(ensemble_kit PUBLIC ensemble::core)
 
 ensemble_optional(STB_IMAGE "PNG and JPEG textures" HEADER stb/stb_image.h)
@@ -12,6 +12,14 @@ if(TARGET ensemble_with_STB_IMAGE)
     # arithmetic wrap round.
     set_source_files_properties(image_stb.c PROPERTIES
       COMPILE_OPTIONS "-Wno-unused-function;-fwrapv")
+  endif()
+endif()
+
+ensemble_optional(STB_IMAGE_WRITE "PNG output" HEADER stb/stb_image_write.h)
+if(TARGET ensemble_with_STB_IMAGE_WRITE)
+  target_link_libraries(ensemble_kit PRIVATE ensemble_with_STB_IMAGE_WRITE)
+  if(NOT MSVC)
+    set_source_files_properties(png.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
   endif()
 endif()
 

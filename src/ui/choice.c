@@ -43,25 +43,9 @@ void ens_ui_add_choice(ens_ui_choices *choices, const ens_ui_option *option) {
     }
 }
 
-static bool holds_word(const char *text, const char *word, size_t length) {
-    for (; text && *text; text++) {
-        size_t same = 0;
-        while (same < length && ens_lower(text[same]) == ens_lower(word[same])) same++;
-        if (same == length) return true;
-    }
-    return false;
-}
-
 static bool option_matches(const ens_ui_option *option, const char *query) {
-    for (query += strspn(query, " "); *query; query += strspn(query, " ")) {
-        size_t length = strcspn(query, " ");
-        if (!holds_word(option->label, query, length) &&
-            !holds_word(option->value, query, length) && !holds_word(option->note, query, length)) {
-            return false;
-        }
-        query += length;
-    }
-    return true;
+    const char *texts[] = {option->label, option->value, option->note};
+    return ens_has_words(texts, ENS_COUNT(texts), query);
 }
 
 /* Lights the option that is `wanted`; else the first, which is the typed text if any will do. */

@@ -9,11 +9,16 @@ set(level ${PROJECT_SOURCE_DIR}/examples/harbour/level.json)
 set(tilesets ${CMAKE_CURRENT_SOURCE_DIR}/ensemble.kit.json)
 set(folder ${PROJECT_BINARY_DIR}/starter)
 set(source ${CMAKE_CURRENT_BINARY_DIR}/starter_files.c)
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+file(GLOB documents RELATIVE ${examples} CONFIGURE_DEPENDS ${examples}/botanic-garden/*.json
+  ${examples}/dungeon/*.json ${examples}/fortress/*.json ${examples}/village/*.json)
+list(TRANSFORM documents PREPEND ${examples}/ OUTPUT_VARIABLE document_paths)
 add_custom_command(OUTPUT ${source} ${folder}/level.json
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kits/starter
   COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/kits/starter
-  COMMAND starter-kit ${level} ${tilesets} ${folder} ${source}
-  DEPENDS starter-kit ${level} ${tilesets}
+  COMMAND starter-kit ${level} ${tilesets} ${folder} ${source} ${documents}
+  DEPENDS starter-kit ${level} ${tilesets} ${document_paths}
+  WORKING_DIRECTORY ${examples}
   COMMENT "Modelling the starter kit"
   VERBATIM)
 add_custom_target(starter_kit ALL DEPENDS ${source})

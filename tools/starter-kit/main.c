@@ -1,8 +1,8 @@
-/* Makes the starter kit:  starter-kit LEVEL TILESETS FOLDER SOURCE
+/* Makes the starter kit:  starter-kit LEVEL TILESETS FOLDER SOURCE [EXAMPLE...]
  *
  * It writes each model and a copy of TILESETS into FOLDER/kits/starter, which must exist, and a
  * copy of LEVEL as FOLDER/level.json. SOURCE becomes a C file that holds the same files, for
- * `ensemble new`. */
+ * `ensemble new`, and each EXAMPLE under the path given, for the editor. */
 #include "base/files.h"
 #include "glb.h"
 #include "themes.h"
@@ -65,9 +65,17 @@ static bool publish_copy(output *out, const char *name, const char *path) {
     return done;
 }
 
+static bool embed_example(output *out, const char *path) {
+    ens_buffer text = {0};
+    bool done = ens_file_load(NULL, path, &text, &out->report);
+    embed(&out->source, path, &text);
+    ens_buffer_free(&text);
+    return done;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 5) {
-        fputs("usage: starter-kit LEVEL TILESETS FOLDER SOURCE\n", stderr);
+    if (argc < 5) {
+        fputs("usage: starter-kit LEVEL TILESETS FOLDER SOURCE [EXAMPLE...]\n", stderr);
         return 2;
     }
     output out = {.folder = argv[3]};
@@ -76,6 +84,9 @@ int main(int argc, char **argv) {
                                        "const ens_starter_file ens_starter_files[] = {\n");
     bool done = publish_kit(&out) && publish_copy(&out, "level.json", argv[1]) &&
                 publish_copy(&out, "kits/starter/ensemble.kit.json", argv[2]);
+    ens_buffer_add_string(&out.source, "    {0},\n};\n");
+    ens_buffer_add_string(&out.source, "const ens_starter_file ens_example_files[] = {\n");
+    for (int i = 5; done && i < argc; i++) done = embed_example(&out, argv[i]);
     ens_buffer_add_string(&out.source, "    {0},\n};\n");
     done = done && !out.source.failed &&
            ens_file_save(NULL, argv[4], out.source.bytes, out.source.size, &out.report);

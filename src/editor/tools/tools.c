@@ -266,6 +266,10 @@ void ens_tools_point(ens_tools *tools, const ens_view *view, const ens_pointer *
     }
 }
 
+ens_item ens_tools_hovered(const ens_tools *tools) {
+    return tools->hover.item;
+}
+
 bool ens_tools_is_dragging(const ens_tools *tools) {
     return tools->gesture != NULL;
 }

@@ -63,6 +63,9 @@ typedef struct ens_pointer {
 /* Call it whenever the pointer or the view changes. */
 void ens_tools_point(ens_tools *tools, const ens_view *view, const ens_pointer *pointer);
 
+/* What a click would take now; no item for nothing. */
+ens_item ens_tools_hovered(const ens_tools *tools);
+
 bool ens_tools_is_dragging(const ens_tools *tools);
 bool ens_tools_wants_secondary(const ens_tools *tools); /* else that button is the camera's */
 

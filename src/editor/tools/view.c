@@ -90,6 +90,13 @@ ens_vec3 ens_lens_unproject(const ens_lens *lens, double x, double y, double dep
         middle, across_screen(lens, (x - lens->width / 2) * pixel, (lens->height / 2 - y) * pixel));
 }
 
+bool ens_view_equal(const ens_view *a, const ens_view *b) {
+    return ens_vec3_equal(a->target, b->target) && a->distance == b->distance &&
+           a->heading == b->heading && a->elevation == b->elevation &&
+           a->is_orthographic == b->is_orthographic && a->width == b->width &&
+           a->height == b->height && a->scale == b->scale;
+}
+
 ens_camera ens_view_camera(const ens_view *view) {
     ens_lens lens = ens_view_lens(view);
     return (ens_camera){.eye = lens.eye,

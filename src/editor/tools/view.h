@@ -21,6 +21,7 @@ typedef enum ens_named_view {
 } ens_named_view;
 
 ens_view ens_view_make(void);
+bool ens_view_equal(const ens_view *a, const ens_view *b);
 ens_camera ens_view_camera(const ens_view *view);
 
 /* What projecting needs, worked out once. */

@@ -12,10 +12,10 @@ static const vocab_entry interactive_entries[] = {
                     "description": "Off lets the player walk through it."}}})},
 
     {VOCAB_FEATURE, "animation", JSON(
-        {"type": "object", "title": "Animation", "x-icon": "animation-play",
+        {"type": "object", "title": "Animation", "x-icon": "play-circle-outline",
             "description": "Plays one of the model's clips.",
             "properties": {
-                "clip": {"type": "string", "title": "Clip",
+                "clip": {"type": "string", "title": "Clip", "x-suggest": "clip",
                     "description": "Its name; with none, the first that moves the mesh."},
                 "autoplay": {"type": "boolean", "title": "Play at once", "default": true,
                     "description": "Off holds the first frame."},
@@ -39,7 +39,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "Anticlockwise, seen from the tip of the axis."}}})},
 
     {VOCAB_FEATURE, "door", JSON(
-        {"type": "object", "title": "Door", "x-icon": "door",
+        {"type": "object", "title": "Door", "x-icon": "exit-to-app",
             "description": "Swings or slides open.",
             "properties": {
                 "motion": {"type": "string", "title": "Motion", "default": "swing",
@@ -81,7 +81,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "How fast it travels."}}})},
 
     {VOCAB_FEATURE, "pickup", JSON(
-        {"type": "object", "title": "Pickup", "x-icon": "hand",
+        {"type": "object", "title": "Pickup", "x-icon": "hand-pointing-right",
             "description": "Vanishes when the player takes it, and gives an item.",
             "properties": {
                 "item": {"type": "string", "title": "Item",

@@ -131,7 +131,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "skybox", JSON(
         {"type": "object", "title": "Sky", "x-world-wide": true,
-            "x-icon": "weather-partly-cloudy", "x-utility": {"family": "environment"},
+            "x-icon": "weather-partlycloudy", "x-utility": {"family": "environment"},
             "description": "A sky whose colours follow the time of day.",
             "properties": {
                 "timeOfDay": {"type": "number", "title": "Time of day", "default": 11, "minimum": 0,
@@ -149,7 +149,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "ground", JSON(
         {"type": "object", "title": "Ground", "x-world-wide": true,
-            "x-icon": "square",
+            "x-icon": "crop-square",
             "x-utility": {"family": "environment",
                 "settings": {"color": "#6f8f4f", "texture": "noise"}},
             "description": "A flat rectangle at the piece's height.",
@@ -173,7 +173,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "water", JSON(
         {"type": "object", "title": "Water", "x-world-wide": true,
-            "x-icon": "waves",
+            "x-icon": "water",
             "x-utility": {"family": "environment", "offset": [0, 0.1, 0],
                 "settings": {"waveHeight": 0.08, "windForce": 3, "waterColor": "#12709b"}},
             "description": "A square of sea at the piece's height.",
@@ -301,7 +301,7 @@ static const vocab_entry scene_entries[] = {
                     {"$ref": "#/$defs/place"}, {"$ref": "#/$defs/place"},
                     {"$ref": "#/$defs/length"}, {"$ref": "#/$defs/length"}]}},
             "properties": {
-                "set": {"type": "string", "title": "Tile set",
+                "set": {"type": "string", "title": "Tile set", "x-suggest": "tileSet",
                     "description": "A library's name, a slash, and one of its tile sets."},
                 "area": {"type": "array", "title": "Area", "items": {"$ref": "#/$defs/rectangle"},
                     "description": "Rectangles of cells, each [x, z, width, depth]."},
@@ -324,7 +324,7 @@ static const vocab_entry scene_entries[] = {
 
     {VOCAB_FEATURE, "scatter", JSON(
         {"type": "object", "title": "Scatter",
-            "x-icon": "scatter-plot",
+            "x-icon": "pine-tree",
             "x-utility": {"family": "generators", "meshes": ["tree", "pine", "palm", "bush", "rock"],
                 "settings": {"count": 20, "spacing": 2, "scale": [0.8, 1.2],
                     "footprint": [[8, 8], [-8, 8], [-8, -8], [8, -8]]}},
@@ -335,7 +335,7 @@ static const vocab_entry scene_entries[] = {
                     "items": {"type": "string", "minLength": 1, "x-widget": "mesh",
                         "x-library-setting": "library"},
                     "description": "Each is as likely; name one twice for twice as many."},
-                "library": {"type": "string", "title": "Library",
+                "library": {"type": "string", "title": "Library", "x-suggest": "library",
                     "description": "The library of the meshes, where several have their names."},
                 "count": {"type": "integer", "title": "Count", "default": 100, "minimum": 0,
                     "description": "How many pieces to make, if there is room."},

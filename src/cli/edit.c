@@ -1,0 +1,38 @@
+/* A host of the editor: our presets, the disk, and a desktop window. */
+#include "cli/cli.h"
+
+#include "cli/examples.h"
+#include "ensemble/editor.h"
+#include "ensemble/platform.h"
+
+#include <stdlib.h>
+
+static const char *state_folder(cli_call *call) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (state && state[0] == '/') return ens_arena_format(&call->arena, "%s/ensemble", state);
+    if (home && home[0]) return ens_arena_format(&call->arena, "%s/.local/state/ensemble", home);
+    return NULL;
+}
+
+static void run_edit(cli_call *call) {
+    const char *path = call->operand_count > 0 ? call->operands[0] : NULL;
+    ens_editor_desc desc = {.state_folder = state_folder(call), .fetch = cli_fetch_level};
+    if (!cli_load_desc(call, path, &desc.load)) return;
+    desc.examples = cli_examples(call, desc.state_folder, !path);
+    ens_editor *editor = ens_editor_make(&desc, &call->report);
+    if (editor) ens_run_window(ens_editor_app(editor), NULL, &call->report);
+    ens_editor_free(editor);
+}
+
+const cli_command cli_edit = {
+    .name = "edit",
+    .operands = "[FILE]",
+    .summary = "Open the editor.",
+    .details = "With no FILE it opens on its start page, and a FILE that does not exist yet is a\n"
+               "new level. F1 lists the shortcuts. Its layout and unsaved edits are kept in\n"
+               "ensemble/ in XDG_STATE_HOME. ENSEMBLE_SCALE=2 draws everything twice as large.",
+    .example = "edit level.json",
+    .options = (const cli_option[]){{0}},
+    .shared_options = CLI_READS,
+    .run = run_edit,
+};

@@ -1,0 +1,33 @@
+/* Draws the workspace's world into a texture, and only when its picture would differ. Every
+ * function takes a NULL painter, which draws nothing. */
+#ifndef ENS_EDITOR_PAINTER_H
+#define ENS_EDITOR_PAINTER_H
+
+#include "editor/tools/tools.h"
+
+typedef struct ens_look {
+    bool has_shadows, has_fog, is_wireframe;
+    uint64_t hidings; /* rises when something is hidden, and is 0 while nothing is */
+} ens_look;
+
+typedef struct ens_painter ens_painter;
+
+ens_painter *ens_painter_make(ens_workspace *workspace, const ens_services *services,
+                              ens_report *report);
+void ens_painter_free(ens_painter *painter);
+ens_renderer *ens_painter_renderer(ens_painter *painter);
+
+/* Where the picture will be. Another size gives another texture. */
+ens_texture ens_painter_texture(ens_painter *painter, int width, int height);
+
+/* The level's own camera, if it has one. */
+ens_viewpoint ens_painter_viewpoint(ens_painter *painter);
+
+/* True if the texture changed. */
+bool ens_paint(ens_painter *painter, const ens_view *view, const ens_look *look,
+               const ens_tool_picture *tools);
+
+/* A finished picture of the same view, with no handles. No `rgba` after a problem. */
+ens_pixels ens_paint_still(ens_painter *painter, const ens_view *view, ens_report *report);
+
+#endif

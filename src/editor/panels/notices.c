@@ -1,0 +1,145 @@
+/* The strips above the viewport: where one is in the nesting, and questions that can wait. */
+#include "editor/panels/actions.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "format/level.h"
+
+#include <string.h>
+
+static void build_breadcrumb(ens_editor *editor, ens_ui *ui) {
+    static const char *const ways[] = {"Definition", "This instance"};
+    ens_workspace *workspace = editor->workspace;
+    const ens_ui_theme *theme = ens_ui_theme_of(ui);
+    size_t count = ens_context_count(workspace), chosen = count;
+    if (count == 0) return;
+    ens_edit_context inner = ens_context_at(workspace, count - 1);
+    bool is_encounter =
+        ens_json_get(ens_level_document(ens_workspace_level(workspace)), "encounter");
+    if (count == 1 && !is_encounter) return;
+
+    ens_ui_color tint = ens_ui_mix(theme->panel, theme->accent, 0.2F);
+    ens_ui_row(ui, &(ens_ui_box){.name = "Breadcrumb", .padding = 3, .gap = 2, .background = tint});
+    for (size_t i = 0; i < count; i++) {
+        ens_ui_button_options options = {.icon = i ? ENS_ICON_CHEVRON_RIGHT : ENS_ICON_DOCUMENT,
+                                         .is_flat = true};
+        if (ens_ui_button(ui, ens_context_at(workspace, i).label, &options)) chosen = i;
+    }
+    ens_ui_space(ui, ENS_UI_FILL);
+    bool edits_instance = inner.edits_instance;
+    for (size_t way = inner.is_generator ? 1 : 0; way < ENS_COUNT(ways); way++) {
+        ens_ui_button_options options = {.is_flat = true, .is_on = inner.edits_instance == way};
+        if (ens_ui_button(ui, ways[way], &options)) edits_instance = way;
+        ens_ui_tooltip(ui,
+                       way ? "Edits are kept as overrides, which can be reverted"
+                           : ens_pass_text(ui, "Edits go to %s, and reach every use of it",
+                                           ens_path_name(inner.path)),
+                       NULL);
+    }
+    ens_ui_end(ui);
+    if (edits_instance != inner.edits_instance) ens_edit_instance(workspace, edits_instance);
+    if (chosen + 1 < count) ens_drill_out_to(workspace, chosen);
+}
+
+enum { NO_ANSWER, FIRST_ANSWER, SECOND_ANSWER };
+
+static int notice(ens_ui *ui, const char *text, const char *first, const char *second) {
+    const ens_ui_theme *theme = ens_ui_theme_of(ui);
+    ens_ui_color tint = ens_ui_mix(theme->panel, theme->warning, 0.16F);
+    int answer = NO_ANSWER;
+    ens_ui_row(ui, &(ens_ui_box){.name = "Notice", .padding = 5, .background = tint});
+    ens_ui_next_size(ui, ENS_UI_FILL, 0);
+    ens_ui_label(ui, text, &(ens_ui_style){.icon = ENS_ICON_WARNING});
+    if (ens_ui_button(ui, first, &(ens_ui_button_options){.is_primary = true})) {
+        answer = FIRST_ANSWER;
+    }
+    if (second && ens_ui_button(ui, second, NULL)) answer = SECOND_ANSWER;
+    ens_ui_end(ui);
+    return answer;
+}
+
+static void offer_disk_text(ens_editor *editor, ens_ui *ui) {
+    const char *path = ens_disk_conflict(editor->workspace);
+    if (!path) return;
+    const char *text = ens_pass_text(ui, "%s has changed on disk, and you have unsaved edits.",
+                                     ens_path_name(path));
+    int answer = notice(ui, text, "Load from disk", "Keep mine");
+    if (answer != NO_ANSWER) ens_settle_conflict(editor->workspace, answer == FIRST_ANSWER);
+}
+
+static bool awaits_download(ens_workspace *workspace) {
+    const ens_content *content = ens_workspace_level(workspace)->content;
+    for (size_t i = 0; i < content->libraries.count; i++) {
+        const ens_library *library = &content->libraries.items[i];
+        if (library->state == ENS_LIBRARY_UNAVAILABLE && library->url &&
+            ens_starts_with_nocase(library->url, "https://")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void fetch(ens_editor *editor) {
+    ens_report report = {.alloc = editor->alloc};
+    if (!editor->desc.fetch(editor->desc.user, ens_workspace_level(editor->workspace), &report)) {
+        ens_log_report(editor->workspace, &report);
+        ens_show_failure(editor);
+    }
+    ens_report_free(&report);
+    ens_look_at_disk(editor->workspace);
+}
+
+static void offer_library(ens_editor *editor, ens_ui *ui) {
+    if (editor->desc.fetch && awaits_download(editor->workspace)) {
+        if (notice(ui, "This level uses a library from the web.", "Download", NULL)) fetch(editor);
+    }
+    const char *name = ens_lost_library(editor->workspace);
+    if (!name) return;
+    const char *text =
+        ens_pass_text(ui, "The library \"%s\" cannot be found, so boxes stand in for it.", name);
+    if (notice(ui, text, "Locate…", NULL)) ens_show_dialog(editor, ENS_DIALOG_LOCATE);
+}
+
+static bool is_of_open_level(ens_editor *editor, const char *path) {
+    const ens_env *env = &editor->desc.load.env;
+    const char *own = ens_workspace_path(editor->workspace);
+    char ours[ENS_MAX_PATH], theirs[ENS_MAX_PATH];
+    return own && (ens_same(own, path) ||
+                   (ens_file_resolve(env, own, ours) == ENS_IO_OK &&
+                    ens_file_resolve(env, path, theirs) == ENS_IO_OK && ens_same(ours, theirs)));
+}
+
+/* With a level open, those of other files wait until they are. */
+static void offer_recoveries(ens_editor *editor, ens_ui *ui) {
+    ens_documents *documents = &editor->documents;
+    bool has_level = ens_workspace_state(editor->workspace) != ENS_NOTHING_OPEN;
+    for (size_t i = 0; i < documents->recoveries.count; i++) {
+        const ens_recovery *recovery = &documents->recoveries.items[i];
+        if (has_level && recovery->path && !is_of_open_level(editor, recovery->path)) continue;
+        const char *text =
+            ens_pass_text(ui, "The editor last ended with %zu unsaved edit%s to %s.",
+                          recovery->edit_count, recovery->edit_count == 1 ? "" : "s",
+                          recovery->path ? ens_path_name(recovery->path) : "an untitled level");
+        ens_ui_scope(ui, recovery->journal);
+        int answer = notice(ui, text, "Recover", "Discard");
+        ens_ui_end(ui);
+        if (answer == FIRST_ANSWER) ens_leave_level(editor, ENS_TO_RECOVER, recovery->journal);
+        if (answer == SECOND_ANSWER) {
+            ens_discard_recovery(editor->workspace, recovery);
+            documents->recoveries = ens_find_recoveries(editor->workspace);
+        }
+        if (answer != NO_ANSWER) return;
+    }
+}
+
+void ens_build_notices(ens_editor *editor, ens_ui *ui) {
+    ens_ui_column(ui, &(ens_ui_box){.gap = ENS_UI_NO_GAP});
+    offer_recoveries(editor, ui);
+    if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN) {
+        offer_disk_text(editor, ui);
+        offer_library(editor, ui);
+        build_breadcrumb(editor, ui);
+    }
+    ens_ui_end(ui);
+}

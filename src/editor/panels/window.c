@@ -1,0 +1,68 @@
+/* Puts the window together, and hands on the events that are no widget's. */
+#include "editor/panels/panels.h"
+
+#include "editor/panels/actions.h"
+
+static const ens_ui_panel panels[ENS_PANEL_COUNT] = {
+    [ENS_PANEL_PALETTE] = {"Palette", ENS_ICON_PALETTE, ens_build_palette, ENS_UI_DOCK_LEFT,
+                           .share = 1.25F, .size = 264},
+    [ENS_PANEL_OUTLINER] = {"Outliner", ENS_ICON_OUTLINE, ens_build_outliner, ENS_UI_DOCK_LEFT},
+    [ENS_PANEL_INSPECTOR] = {"Inspector", ENS_ICON_TUNE, ens_build_inspector, ENS_UI_DOCK_RIGHT,
+                             .size = 312},
+    [ENS_PANEL_PROBLEMS] = {"Problems", ENS_ICON_WARNING, ens_build_problems, ENS_UI_DOCK_BOTTOM,
+                            .size = 112},
+    [ENS_PANEL_LOG] = {"Log", ENS_ICON_CONSOLE, ens_build_log, ENS_UI_DOCK_BOTTOM, .is_tab = true},
+    [ENS_PANEL_ANIMATION] = {"Animation", ENS_ICON_PLAY, ens_build_animation, ENS_UI_DOCK_BOTTOM,
+                             .is_tab = true},
+};
+
+void ens_panels_make(ens_editor *editor) {
+    editor->dock = ens_ui_dock_make(panels, ENS_PANEL_COUNT);
+    editor->documents = ens_documents_make(editor->alloc);
+    editor->palette = ens_palette_make(editor->alloc);
+    editor->outliner = ens_outliner_make(editor->alloc);
+    editor->inspector = ens_inspector_make(editor->alloc);
+}
+
+void ens_panels_free(ens_editor *editor) {
+    ens_documents_free(&editor->documents);
+    ens_palette_free(&editor->palette);
+    ens_outliner_free(&editor->outliner);
+    ens_inspector_free(&editor->inspector);
+}
+
+static void take_unused_event(ens_editor *editor, const ens_event *event) {
+    if (!event) return;
+    if (event->kind == ENS_EVENT_DROP) ens_take_dropped(editor, event->text);
+    if (event->kind == ENS_EVENT_CLOSE) ens_leave_level(editor, ENS_TO_QUIT, NULL);
+    editor->documents.disk_has_changed |= event->kind == ENS_EVENT_FILES_CHANGED;
+}
+
+void ens_build_window(ens_editor *editor, ens_ui *ui) {
+    ens_workspace *workspace = editor->workspace;
+    /* A reload would pull a drag's piece from under it, so it waits. */
+    if (editor->documents.disk_has_changed && !ens_has_draft(workspace)) {
+        editor->documents.disk_has_changed = false;
+        ens_look_at_disk(workspace);
+    }
+
+    ens_ui_column(ui, &(ens_ui_box){.height = ENS_UI_FILL,
+                                    .gap = ENS_UI_NO_GAP,
+                                    .background = ens_ui_theme_of(ui)->window});
+    ens_build_menu_bar(editor, ui);
+    if (ens_workspace_state(workspace) == ENS_LEVEL_OPEN) ens_build_toolbar(editor, ui);
+    switch (ens_workspace_state(workspace)) {
+    case ENS_NOTHING_OPEN: ens_build_start_page(editor, ui); break;
+    case ENS_LEVEL_BROKEN: ens_build_broken_page(editor, ui); break;
+    case ENS_LEVEL_OPEN:
+        editor->dock.badges[ENS_PANEL_PROBLEMS] = ens_workspace_problems(workspace)->count;
+        ens_ui_dock_build(ui, &editor->dock, ens_build_viewport, editor);
+        break;
+    }
+    ens_build_status_line(editor, ui);
+    ens_ui_end(ui);
+
+    ens_build_dialogs(editor, ui);
+    ens_take_shortcuts(editor, ui);
+    take_unused_event(editor, ens_ui_unused_event(ui));
+}
