@@ -1,3 +1,6 @@
 if(ENSEMBLE_BUILD_CLI OR ENSEMBLE_BUILD_EXAMPLES OR ENSEMBLE_BUILD_TESTS)
   add_subdirectory(starter-kit)
 endif()
+if(TARGET ensemble_ui_present AND (ENSEMBLE_BUILD_EXAMPLES OR ENSEMBLE_BUILD_TESTS))
+  add_subdirectory(gallery)
+endif()

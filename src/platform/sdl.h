@@ -43,7 +43,6 @@
     X(SetTextInputRect)                                                                            \
     X(SetWindowGrab)                                                                               \
     X(SetWindowMinimumSize)                                                                        \
-    X(SetWindowPosition)                                                                           \
     X(SetWindowSize)                                                                               \
     X(SetWindowTitle)                                                                              \
     X(ShowCursor)                                                                                  \

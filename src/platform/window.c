@@ -84,13 +84,23 @@ static void grant_wish(ens_window *window) {
     }
 }
 
+/* A driver may learn of a new size only from a swap, and spoil the frame before it. */
+static void swap(ens_window *window) {
+    SDL_Point last = window->swapped_size;
+    window->sdl.GL_SwapWindow(window->handle);
+    window->swapped_size = (SDL_Point){window->screen.width, window->screen.height};
+    if (last.x != window->screen.width || last.y != window->screen.height) {
+        ens_window_send(window, (ens_event){.kind = ENS_EVENT_EXPOSE});
+    }
+}
+
 static void run_frame(ens_window *window) {
     ens_window_measure(window);
     window->screen.time = now(window);
     window->needs_frame = false;
     window->wish = window->app.frame(window->app.user, &window->screen);
-    if (window->wish.drew) window->sdl.GL_SwapWindow(window->handle);
     grant_wish(window);
+    if (window->wish.drew) swap(window);
     window->probe.frames++;
     window->probe.drawn += window->wish.drew;
     ens_window_write_probe(window);

@@ -50,6 +50,7 @@ typedef struct ens_window {
     ens_screen screen;
     ens_app_wish wish;
     bool needs_frame;
+    SDL_Point swapped_size;
     ens_buffer title;
     SDL_Rect caret;
 

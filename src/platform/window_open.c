@@ -43,7 +43,7 @@ static bool start_video(ens_window *window, ens_report *report) {
     return true;
 }
 
-static bool make_context(ens_window *window, bool through_egl) {
+static bool make_context(ens_window *window, SDL_Point size, bool through_egl) {
     const ens_sdl *sdl = &window->sdl;
     sdl->SetHint("SDL_OPENGL_ES_DRIVER", through_egl ? "1" : "0");
     sdl->GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
@@ -54,7 +54,7 @@ static bool make_context(ens_window *window, bool through_egl) {
     sdl->GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     sdl->GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
     window->handle = sdl->CreateWindow(
-        "", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, LEAST_WIDTH, LEAST_HEIGHT,
+        "", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     if (!window->handle) return false;
     window->context = sdl->GL_CreateContext(window->handle);
@@ -72,11 +72,11 @@ static float scale_asked_for(const ens_window_desc *desc) {
 }
 
 /* X11 counts in pixels, and leaves it to programs to grow with a dense display. */
-static float scale_of_display(const ens_window *window) {
-    const ens_sdl *sdl = &window->sdl;
+static float scale_on(const ens_window *window, int display) {
     float dpi = 0;
+    if (window->fixed_scale > 0) return window->fixed_scale;
     if (!window->is_x11) return window->density;
-    sdl->GetDisplayDPI(sdl->GetWindowDisplayIndex(window->handle), NULL, &dpi, NULL);
+    window->sdl.GetDisplayDPI(display, NULL, &dpi, NULL);
     return (float)ens_clamp(floor(4 * dpi / USUAL_DPI + 0.1) / 4, 1, 3);
 }
 
@@ -86,35 +86,41 @@ void ens_window_measure(ens_window *window) {
     window->sdl.GetWindowSize(window->handle, &width, &height);
     window->sdl.GL_GetDrawableSize(window->handle, &screen->width, &screen->height);
     window->density = width > 0 && screen->width > 0 ? (float)screen->width / (float)width : 1;
-    screen->scale = window->fixed_scale > 0 ? window->fixed_scale : scale_of_display(window);
+    screen->scale = scale_on(window, window->sdl.GetWindowDisplayIndex(window->handle));
 }
 
-static void show(ens_window *window, const ens_window_desc *desc) {
-    const ens_sdl *sdl = &window->sdl;
+/* From points to the window's units, within the first display. */
+static SDL_Point fitted(const ens_window *window, int width, int height) {
     SDL_Rect room = {0, 0, INT16_MAX, INT16_MAX};
-    sdl->GetDisplayUsableBounds(sdl->GetWindowDisplayIndex(window->handle), &room);
-    ens_window_measure(window);
-    double units = window->screen.scale / window->density;
-    double width = fmin(round(units * (desc->width > 0 ? desc->width : USUAL_WIDTH)), room.w);
-    double height = fmin(round(units * (desc->height > 0 ? desc->height : USUAL_HEIGHT)), room.h);
-    sdl->SetWindowMinimumSize(window->handle, (int)fmin(units * LEAST_WIDTH, width),
-                              (int)fmin(units * LEAST_HEIGHT, height));
-    sdl->SetWindowSize(window->handle, (int)width, (int)height);
-    sdl->SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
-    sdl->ShowWindow(window->handle);
+    window->sdl.GetDisplayUsableBounds(0, &room);
+    double units = scale_on(window, 0) / window->density;
+    return (SDL_Point){(int)fmin(round(units * width), room.w),
+                       (int)fmin(round(units * height), room.h)};
 }
 
 bool ens_window_open(ens_window *window, const ens_window_desc *desc, ens_report *report) {
     if (!start_video(window, report)) return false;
-    if (!make_context(window, true) && !make_context(window, false)) {
+    const ens_sdl *sdl = &window->sdl;
+    int width = desc->width > 0 ? desc->width : USUAL_WIDTH;
+    int height = desc->height > 0 ? desc->height : USUAL_HEIGHT;
+    window->fixed_scale = scale_asked_for(desc);
+    window->density = 1; /* until there is a window to ask */
+    SDL_Point size = window->swapped_size = fitted(window, width, height);
+    if (!make_context(window, size, true) && !make_context(window, size, false)) {
         return ens_report_error(report, "no-graphics", NULL,
                                 "there is no OpenGL ES 3 for a window (%s); on Debian or Ubuntu, "
                                 "install libgles2, libegl-mesa0 and libgl1-mesa-dri",
-                                window->sdl.GetError());
+                                sdl->GetError());
     }
-    window->sdl.GL_SetSwapInterval(1);
-    window->fixed_scale = scale_asked_for(desc);
-    show(window, desc);
+    sdl->GL_SetSwapInterval(1);
+    ens_window_measure(window);
+    size = fitted(window, width, height);
+    SDL_Point least = fitted(window, LEAST_WIDTH, LEAST_HEIGHT);
+    if (window->density != 1) sdl->SetWindowSize(window->handle, size.x, size.y);
+    if (least.x < size.x && least.y < size.y) {
+        sdl->SetWindowMinimumSize(window->handle, least.x, least.y);
+    }
+    sdl->ShowWindow(window->handle);
     return true;
 }
 

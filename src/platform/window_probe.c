@@ -8,6 +8,10 @@
 /* An app that goes on asking for frames is described this often, in seconds. */
 #define UNSETTLED_INTERVAL 0.25
 
+static bool is_settled(const ens_window *window) {
+    return !window->wish.redraw && !window->needs_frame;
+}
+
 static void describe(const ens_window *window, ens_buffer *text) {
     static const char *const cursors[] = {"arrow", "text",     "hand",     "cross",
                                           "move",  "resize-x", "resize-y", "locked"};
@@ -19,7 +23,7 @@ static void describe(const ens_window *window, ens_buffer *text) {
     ens_write_number(&writer, "drawn", (double)probe->drawn);
     ens_write_number(&writer, "events", (double)probe->events);
     ens_write_number(&writer, "marks", (double)probe->marks);
-    ens_write_bool(&writer, "settled", !window->wish.redraw);
+    ens_write_bool(&writer, "settled", is_settled(window));
     ens_write_string(&writer, "cursor", cursors[window->pointer.cursor]);
     ens_write_number(&writer, "width", window->screen.width);
     ens_write_number(&writer, "height", window->screen.height);
@@ -33,7 +37,7 @@ static void describe(const ens_window *window, ens_buffer *text) {
 void ens_window_write_probe(ens_window *window) {
     ens_window_probe *probe = &window->probe;
     bool is_due = window->screen.time >= probe->written_at + UNSETTLED_INTERVAL;
-    if (!probe->path || (window->wish.redraw && !is_due)) return;
+    if (!probe->path || (!is_settled(window) && !is_due)) return;
     probe->written_at = window->screen.time;
     ens_buffer text = {.alloc = window->alloc}, draft = {.alloc = window->alloc};
     describe(window, &text);

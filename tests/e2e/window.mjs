@@ -3,7 +3,7 @@
 //     const window = await openWindow(folder, context, PROGRAM, ['edit', 'level.json']);
 //     await window.click('Inspector/Position/X');
 //     await window.type('2.5\n');
-//     assert.equal(await window.value('Position/X'), '2.5');
+//     assert.equal(await window.value('Position/X'), 2.5);
 //
 // A place is a widget's query, as for ens_ui_find, or a point {x, y} in the window's pixels. Each
 // action resolves once the program has handled all of it and has settled. To know that, it ends
@@ -21,8 +21,9 @@ const PATIENCE_MS = 90_000;
 const DOUBLE_CLICK_MS = 500;
 const BUTTONS = { primary: '1', middle: '2', secondary: '3' };
 
-/** Kinds that a query means only where no control has that label. */
-const PASSIVE = new Set(['label', 'heading', 'paragraph', 'group', 'property', 'scroll']);
+// Kinds that a query means only where no control has that label.
+const LAYERS = ['panel', 'dialog', 'popup']; // from back to front
+const PASSIVE = ['label', 'heading', 'property', 'group', 'scroll', 'tooltip', 'drag', ...LAYERS];
 
 /** A child that keeps what it prints, and is killed when the test ends. */
 class Child {
@@ -150,11 +151,15 @@ class Window extends Child {
     return JSON.parse(readFileSync(this.#env.ENSEMBLE_WIDGETS, 'utf8'));
   }
 
-  /** Every widget in view that the query means, each with its middle as `x` and `y`. */
+  /** Every widget in view that the query means, the best first, with its middle as `x` and `y`. */
   all(query) {
-    return (this.state().app.widgets ?? [])
+    const { widgets = [] } = this.state().app;
+    const layers = widgets.filter(({ kind }) => LAYERS.includes(kind));
+    const depth = ({ path = '' }) =>
+      LAYERS.indexOf(layers.findLast(({ label }) => `${path}/`.startsWith(`${label}/`))?.kind);
+    return widgets
       .filter((widget) => query === undefined || matches(widget, query))
-      .sort((a, b) => PASSIVE.has(a.kind) - PASSIVE.has(b.kind))
+      .sort((a, b) => PASSIVE.includes(a.kind) - PASSIVE.includes(b.kind) || depth(b) - depth(a))
       .map((widget) => {
         const [left, top, width, height] = widget.rect;
         return { ...widget, x: left + width / 2, y: top + height / 2 };
@@ -217,6 +222,10 @@ class Window extends Child {
       const state = this.state();
       return this.end === 0 || (state.marks >= marks && (state.settled || this.isAnimated));
     });
+  }
+
+  async resize(width, height) {
+    await this.xdotool('windowsize', '--sync', this.#id, width, height);
   }
 
   async #pointOf(place) {

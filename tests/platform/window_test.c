@@ -122,8 +122,11 @@ static void compose(void) {
 }
 
 static void drop(void) {
-    SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPTEXT, .file = SDL_strdup("no path")}});
-    SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup("/kits/old town")}});
+    static SDL_Event text, file;
+    text.drop = (SDL_DropEvent){SDL_DROPTEXT, .file = SDL_strdup("no path")};
+    file.drop = (SDL_DropEvent){SDL_DROPFILE, .file = SDL_strdup("/kits/old town")};
+    SDL_PushEvent(&text);
+    SDL_PushEvent(&file);
 }
 
 static void copy_and_paste(void) {
