@@ -22,6 +22,12 @@ bool ens_ui_shows(const ens_ui *ui, ens_ui_rect rect) {
     return ui->draws && !ens_ui_is_empty(ens_ui_intersect(rect, ui->top->clip));
 }
 
+static bool can_join(ens_ui_batch a, const ens_ui_batch *b) {
+    return a.depth == b->depth && a.texture.slot == b->texture.slot &&
+           a.texture.generation == b->texture.generation &&
+           memcmp(a.clip, b->clip, sizeof a.clip) == 0;
+}
+
 /* Room for so many vertices, in a batch with this texture and the open clip; or NULL. */
 static ens_overlay_vertex *add_vertices(ens_ui *ui, ens_texture texture, size_t count) {
     ens_ui_picture *picture = &ui->picture;
@@ -32,11 +38,8 @@ static ens_overlay_vertex *add_vertices(ens_ui *ui, ens_texture texture, size_t 
                           0,
                           texture,
                           {(int)clip.x, (int)clip.y, (int)clip.width, (int)clip.height}};
-    const ens_ui_batch *last =
-        picture->batches.count ? &picture->batches.items[picture->batches.count - 1] : NULL;
-    bool goes_on = last && last->depth == batch.depth && last->texture.slot == texture.slot &&
-                   last->texture.generation == texture.generation &&
-                   memcmp(last->clip, batch.clip, sizeof batch.clip) == 0;
+    size_t batches = picture->batches.count;
+    bool goes_on = batches && can_join(picture->batches.items[batches - 1], &batch);
     if (!ens_array_reserve(&ui->alloc, &picture->vertices, batch.first + count)) {
         ui->out_of_memory = true;
         return NULL;

@@ -158,6 +158,63 @@ static void the_description_is_json(void **state) {
     ens_buffer_free(&text);
 }
 
+static void do_anything(test_ui *t, test_random *random) {
+    static const int keys[] = {ENS_KEY_ESCAPE,
+                               ENS_KEY_ENTER,
+                               ENS_KEY_TAB,
+                               ENS_KEY_BACKSPACE,
+                               ENS_KEY_DELETE,
+                               ENS_KEY_LEFT,
+                               ENS_KEY_RIGHT,
+                               ENS_KEY_UP,
+                               ENS_KEY_DOWN,
+                               ENS_KEY_HOME,
+                               ENS_KEY_END,
+                               ENS_KEY_F1 + 9,
+                               ENS_PAD_DOWN,
+                               ENS_PAD_RIGHT,
+                               ENS_PAD_ACCEPT,
+                               ENS_PAD_BACK,
+                               ENS_PAD_MENU,
+                               'a',
+                               'v',
+                               'x',
+                               'y',
+                               'z'};
+    ens_ui_rect rect = ens_ui_entry_at(t->ui, test_below(random, ens_ui_entry_count(t->ui))).rect;
+    ens_ui_point middle = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    switch (test_below(random, 10)) {
+    case 0:
+    case 1: test_ui_click_at(t, middle); break;
+    case 2: test_ui_move(t, middle); break;
+    case 3: test_ui_press(t, (ens_button)test_below(random, 3)); break;
+    case 4: test_ui_release(t, (ens_button)test_below(random, 3)); break;
+    case 5: test_ui_type(t, test_below(random, 2) ? "1" : " \xFF\n\u00E9"); break;
+    case 6: test_ui_wheel(t, (float)test_between(random, -3, 3)); break;
+    default: {
+        int key = keys[test_below(random, ENS_COUNT(keys))];
+        test_ui_key(t, key, key < ENS_KEY_ESCAPE ? ENS_CTRL : 0);
+    }
+    }
+}
+
+static void random_input_leaves_nothing_held_or_restless(void **state) {
+    test_ui *t = *state;
+    sampler *s = t->desc.user;
+    test_random random = {7};
+    t->batches = true;
+    for (int round = 0; round < 80; round++) {
+        s->floats = test_below(&random, 4) == 0;
+        for (int i = 0; i < 8; i++) do_anything(t, &random);
+        assert_false(test_ui_frame(t)->wish.redraw);
+        assert_false(test_ui_frame(t)->changed);
+    }
+    for (int button = 0; button < 3; button++) test_ui_release(t, (ens_button)button);
+    for (int i = 0; i < 4; i++) test_ui_key(t, ENS_KEY_ESCAPE, 0);
+    test_ui_frame(t);
+    assert_false(ens_ui_is_busy(t->ui) || ens_ui_is_modal(t->ui));
+}
+
 static void build_small(ens_ui *ui, void *user) {
     ens_ui_scroll(ui, "s", NULL);
     ens_ui_text_field(ui, "t", "i", NULL);
@@ -198,6 +255,7 @@ int main(void) {
         cmocka_unit_test(a_full_atlas_starts_afresh_and_tells_the_others),
         cmocka_unit_test(the_state_of_what_is_gone_is_collected),
         sampler_test(the_description_is_json),
+        sampler_test(random_input_leaves_nothing_held_or_restless),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
