@@ -13,7 +13,7 @@
 enum {
     STEPS_A_SECOND = 120,
     MOST_STEPS = 20 * STEPS_A_SECOND,
-    STILL_STEPS = 24,
+    STEPS_A_LOOK = STEPS_A_SECOND / 2,
     MOST_CONTACTS = 12
 };
 
@@ -80,6 +80,7 @@ typedef struct falling_body {
     square_box *boxes;
     ens_vec3 start; /* its centre of mass */
     double volume, fastest;
+    ens_vec3 seen[3]; /* its centre and two of its axes, at the last look */
     dBodyID id;
 } falling_body;
 
@@ -259,32 +260,53 @@ static void collide_with_ground(simulation *sim, const falling_body *body, const
 
 typedef enum pace { AT_REST, MOVING, LOST } pace;
 
-static pace hold_back(simulation *sim, const falling_body *body) {
+/* False if it has flown off. */
+static bool hold_back(simulation *sim, const falling_body *body) {
     ens_vec3 velocity = vec3_of(sim->ode.dBodyGetLinearVel(body->id));
     double speed = ens_vec3_length(velocity);
     double spin = ens_vec3_length(vec3_of(sim->ode.dBodyGetAngularVel(body->id)));
-    if (!(speed < FARTHEST && spin < FARTHEST)) return LOST;
+    if (!(speed < FARTHEST && spin < FARTHEST)) return false;
     if (speed > body->fastest) {
         velocity = ens_vec3_scale(velocity, body->fastest / speed);
         sim->ode.dBodySetLinearVel(body->id, velocity.x, velocity.y, velocity.z);
     }
-    return speed < 0.004 && spin < 0.008 ? AT_REST : MOVING;
+    return true;
 }
 
-static pace take_step(simulation *sim) {
+/* By how far it has come since the last look, because what is wedged in a pile trembles for ever.
+ */
+static bool has_moved(simulation *sim, falling_body *body) {
+    const dReal *turn = sim->ode.dBodyGetRotation(body->id);
+    const ens_vec3 now[] = {vec3_of(sim->ode.dBodyGetPosition(body->id)), vec3_of(turn),
+                            vec3_of(turn + 4)};
+    double farthest = 0;
+    for (size_t i = 0; i < ENS_COUNT(now); i++) {
+        farthest = fmax(farthest, ens_vec3_length(ens_vec3_sub(now[i], body->seen[i])));
+        body->seen[i] = now[i];
+    }
+    return farthest > 0.004;
+}
+
+static bool take_step(simulation *sim) {
     sim->ode.dSpaceCollide(sim->space, sim, collide_pair);
     for (size_t i = 0; i < sim->desc->body_count; i++) {
         const falling_body *body = &sim->bodies[i];
         for (size_t j = 0; j < body->source->box_count; j++)
             collide_with_ground(sim, body, &body->boxes[j]);
     }
-    pace fastest = sim->ode.dWorldQuickStep(sim->world, 1.0 / STEPS_A_SECOND) ? AT_REST : LOST;
+    bool is_sound = sim->ode.dWorldQuickStep(sim->world, 1.0 / STEPS_A_SECOND);
     sim->ode.dJointGroupEmpty(sim->contacts);
-    for (size_t i = 0; i < sim->desc->body_count; i++) {
-        pace own = hold_back(sim, &sim->bodies[i]);
-        if (own > fastest) fastest = own;
+    for (size_t i = 0; i < sim->desc->body_count; i++) is_sound &= hold_back(sim, &sim->bodies[i]);
+    return is_sound;
+}
+
+static pace wait_and_look(simulation *sim) {
+    for (int step = 0; step < STEPS_A_LOOK; step++) {
+        if (!take_step(sim)) return LOST;
     }
-    return fastest;
+    bool is_moving = false;
+    for (size_t i = 0; i < sim->desc->body_count; i++) is_moving |= has_moved(sim, &sim->bodies[i]);
+    return is_moving ? MOVING : AT_REST;
 }
 
 static ens_mat4 motion_of(const simulation *sim, const falling_body *body) {
@@ -328,11 +350,8 @@ static pace simulate(simulation *sim, const mesh_arrays *mesh) {
     const ode_library *ode = &sim->ode;
     make_world(sim, mesh);
     pace latest = MOVING;
-    int still_steps = 0;
-    for (int step = 0; step < MOST_STEPS && still_steps < STILL_STEPS && latest != LOST; step++) {
-        latest = take_step(sim);
-        still_steps = latest == AT_REST ? still_steps + 1 : 0;
-    }
+    for (int step = 0; step < MOST_STEPS && latest == MOVING; step += STEPS_A_LOOK)
+        latest = wait_and_look(sim);
     for (size_t i = 0; i < sim->desc->body_count; i++)
         sim->desc->bodies[i].motion = motion_of(sim, &sim->bodies[i]);
     ode->dJointGroupDestroy(sim->contacts);

@@ -194,7 +194,7 @@ static const vocab_entry scene_entries[] = {
     {VOCAB_FEATURE, "fog", JSON(
         {"type": "object", "title": "Fog", "x-world-wide": true,
             "x-icon": "weather-fog",
-            "x-utility": {"family": "environment", "settings": {"density": 0.008}},
+            "x-utility": {"family": "environment", "settings": {"density": 0.005}},
             "description": "Fades what is far away.",
             "properties": {
                 "mode": {"type": "string", "title": "Mode", "default": "exp2",
@@ -238,8 +238,7 @@ static const vocab_entry scene_entries[] = {
         {"type": "object", "title": "Terrain", "x-world-wide": true,
             "x-icon": "terrain",
             "x-utility": {"family": "environment", "settings": {"grossAmplitude": 30,
-                "detailAmplitude": 3, "horizScale": 3, "center": true, "biome": true,
-                "biomeSeaLevel": -12}},
+                "detailAmplitude": 3, "horizScale": 3, "biome": true, "biomeSeaLevel": -3}},
             "description": "Endless hills, which rise from a valley floor at the piece's position.",
             "properties": {
                 "seed": {"type": "integer", "title": "Seed", "default": 111,

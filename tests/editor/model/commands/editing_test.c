@@ -204,6 +204,41 @@ static void links_join_pieces_that_are_there(void **state) {
     assert_false(ens_add_link(workspace, "eye", "ship/helm", NULL));
 }
 
+static void an_untitled_level_takes_commands_and_no_level_none(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_port();
+    ens_close_level(workspace);
+    ens_arena arena = {0};
+    assert_int_equal(ens_list_things(workspace, &arena).count, 0);
+    assert_null(ens_lost_library(workspace));
+    assert_false(ens_duplicate(workspace));
+    assert_string_equal(last_log(), "Duplicate: no level is open.");
+
+    assert_true(ens_new_level(workspace, NULL));
+    assert_true(ens_add_library(workspace, "kit"));
+    assert_true(ens_paste(workspace, with_double_quotes("{ 'mesh': 'tree' }")));
+    assert_true(ens_make_ensemble(workspace, "wood"));
+    assert_sound();
+    assert_contains(built_lines(0, ""), "piece wood/tree ");
+    ens_arena_free(&arena);
+}
+
+static void an_instance_is_edited_through_its_overrides(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_port();
+    const char *definition = text_of("pier.json");
+    assert_true(ens_drill_in(workspace, piece_of("pier")) && ens_edit_instance(workspace, true));
+    select_ids("crane");
+    assert_true(ens_nudge(workspace, (ens_vec3){0, 2, 0}));
+    assert_false(ens_duplicate(workspace));
+    assert_false(ens_rename(workspace, piece_of("crane"), "hoist"));
+    assert_false(ens_make_ensemble(workspace, "part"));
+    select_ids("ship");
+    assert_true(ens_delete(workspace));
+    assert_contains(text_of("level.json"), "'at': [0, 2, 0] }, 'ship': { 'enabled': false } }");
+    assert_string_equal(text_of("pier.json"), definition);
+}
+
 typedef bool command(ens_workspace *workspace);
 
 static bool rename_ship(ens_workspace *workspace) {
@@ -261,6 +296,8 @@ int main(void) {
         test_with_kit(pasting_takes_bare_pieces_and_nothing_else),
         test_with_kit(importing_keeps_sizes),
         test_with_kit(links_join_pieces_that_are_there),
+        test_with_kit(an_untitled_level_takes_commands_and_no_level_none),
+        test_with_kit(an_instance_is_edited_through_its_overrides),
         test_with_kit(running_out_of_memory_leaves_the_level_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
