@@ -74,10 +74,11 @@ static bool start(recorder *subject, bool has_check, ens_allocator alloc) {
 
 static const char *const pieces[] = {
     "{'id': 'kid', 'mesh': 'pump', 'parent': 'cart', 'at': [1, 1, 0], 'role': 'blue'}",
-    "{'id': 'cart',~'mesh': 'crate', /* é */ 'at': [2, 0, 2],~'rot': [0, 30, 0],~'points': [{'id': "
-    "'seat', 'at': [0, 1, 0]}],~'zones': [{'id': 'load', 'at': [0, 0, 1], 'radius': 2}]}",
-    "{'id': 'toy', 'mesh': 'crate', 'parent': 'kid', 'scale': 2, 'features': {'probe': {'id': "
-    "'a'}}}",
+    ("{'id': 'cart',~'mesh': 'crate', /* é */ 'at': [2, 0, 2],~'rot': [0, 30, 0],~'points': "
+     "[{'id': "
+     "'seat', 'at': [0, 1, 0]}],~'zones': [{'id': 'load', 'at': [0, 0, 1], 'radius': 2}]}"),
+    ("{'id': 'toy', 'mesh': 'crate', 'parent': 'kid', 'scale': 2, 'features': {'probe': {'id': "
+     "'a'}}}"),
     "{'id': 'a',~'mesh': 'crate',~'role': 'red',~'at': [~5,~0,~5~],~'values': {'n': 1}}",
     "{'id': 'b', 'mesh': 'pump', 'role': 'red', 'features': {'probe': {'near': 4}}}",
     "{'id': 'c', 'at': [9, 0, 0],~'features': {'probe': {'role': 'red'}, 'tuned': {'to': 'a'}}}",
@@ -86,8 +87,8 @@ static const char *const pieces[] = {
     "{'id': 'off', 'mesh': 'crate', 'enabled': false}",
     "{'id': 'hut', 'ensemble': 'hut', 'group': true, 'at': [0, 0, -5]}",
     "{'id': 'shed', 'ensemble': 'hut', 'parent': 'a', 'overrides': {'wall': {'mesh': 'none'}}}",
-    "{'id': 'camp', 'ensemble': 'camp', 'at': [3, 0, 3], 'rot': [0, 20, 0],~'overrides': {'pole': "
-    "{'features': {'probe': {'fail': 'link'}}}}}",
+    ("{'id': 'camp', 'ensemble': 'camp', 'at': [3, 0, 3], 'rot': [0, 20, 0],~'overrides': {'pole': "
+     "{'features': {'probe': {'fail': 'link'}}}}}"),
     "{'id': 'flag', 'mesh': 'pump', 'parent': 'camp/pole'}",
     "{'id': 'row0',~'features': {'row': {}}}",
     "{'id': 'post', 'mesh': 'pump'}",
