@@ -2,7 +2,7 @@
 
 #include "cli/cli.h"
 
-#include "base/files.h"
+#include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/starter_files.h"
@@ -106,20 +106,18 @@ static bool note_made(new_project *project, const char *path) {
     return ens_report_out_of_memory(&project->call->report);
 }
 
+static bool note_folder(void *project, const char *folder) {
+    const char *kept = ens_arena_string(&((new_project *)project)->call->arena, folder);
+    if (!kept) remove(folder);
+    return kept && note_made(project, kept);
+}
+
 static bool make_folders_above(new_project *project, const char *file) {
-    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        const char *folder = ens_arena_text(&project->call->arena, file, (size_t)(slash - file));
-        if (!folder) return false;
-        ens_file_info info;
-        if (ens_file_stat(NULL, folder, &info) == ENS_IO_OK) {
-            if (info.kind == ENS_FILE_FOLDER) continue;
-            return ens_report_error(&project->call->report, "cannot-write", folder,
-                                    "this is a file, where the project needs a folder");
-        }
-        if (mkdir(folder, 0777) != 0) return fail_to_make(project, folder);
-        if (!note_made(project, folder)) return false;
-    }
-    return true;
+    ens_io status = ens_disk_make_folders(file, &(ens_folder_listener){note_folder, project});
+    if (status == ENS_IO_OK || status == ENS_IO_OUT_OF_MEMORY) return status == ENS_IO_OK;
+    return ens_report_error(
+        &project->call->report, "cannot-write", file, "cannot make its folder: %s",
+        status == ENS_IO_NOT_REGULAR ? "a file is in the way" : ens_io_reason(status));
 }
 
 static bool make_file(new_project *project, const ens_starter_file *file) {

@@ -1,9 +1,7 @@
 /* A model's side files are embedded in it as data URIs. One rename then replaces a cached model
  * whole, and no name that a server chose ever becomes a path on this machine. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "platform/fetch.h"
-#include "base/files.h"
+#include "base/disk.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "ensemble/kit.h"
@@ -11,7 +9,6 @@
 #include "kit/format.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_SIDE_FILES = 1024,
@@ -195,18 +192,6 @@ static bool check_model(const fetch *f) {
     return true;
 }
 
-/* A folder that cannot be made shows when the file is written. */
-static bool make_folders_of(fetch *f, const char *path) {
-    char *copy = ens_arena_string(&f->scratch, path);
-    if (!copy) return ens_report_out_of_memory(f->report);
-    for (char *slash = strchr(copy, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(copy, 0777);
-        *slash = '/';
-    }
-    return true;
-}
-
 size_t ens_fetch_model(const ens_env *env, const char *url, const char *path,
                        ens_download_options options, ens_report *report) {
     /* The cache lies outside any root that confines a level's own files. */
@@ -217,9 +202,10 @@ size_t ens_fetch_model(const ens_env *env, const char *url, const char *path,
         .url = url, .max_bytes = ENS_MAX_FILE_SIZE, .options = options, .alloc = cache.alloc});
 
     const ens_buffer *file = &f.model.bytes;
-    bool kept = check_download(&f, &f.model, NULL) && embed_side_files(&f) && check_model(&f) &&
-                make_folders_of(&f, path) &&
-                ens_file_save(&cache, path, file->bytes, file->size, report);
+    bool kept = check_download(&f, &f.model, NULL) && embed_side_files(&f) && check_model(&f);
+    /* A folder that cannot be made shows when the file is written. */
+    if (kept) ens_disk_make_folders(path, NULL);
+    kept = kept && ens_file_save(&cache, path, file->bytes, file->size, report);
     size_t size = kept ? file->size : 0;
 
     ens_array_free(&cache.alloc, &f.edits);
