@@ -15,15 +15,15 @@
     "{\"id\": \"(backdrop light)\", \"features\": {\"light\": {}}},"                               \
     "{\"id\": \"(backdrop sky)\", \"features\": {\"skybox\": {}}},"
 
+/* Terrain rises from a valley floor at its piece, so the land is at y = 0 there. */
 static const char *const backdrop_texts[] = {
     [ENS_BACKDROP_LAND] = BACKDROP_SKY
-    "{\"id\": \"(backdrop land)\", \"features\": {\"terrain\": {\"seed\": 7, \"center\": true,"
-    "\"grossAmplitude\": 24, \"detailAmplitude\": 1.5, \"biome\": true, \"biomeSeaLevel\": "
-    "-30}}}]}",
+    "{\"id\": \"(backdrop land)\", \"features\": {\"terrain\": {\"seed\": 7, \"biome\": true,"
+    "\"grossAmplitude\": 40, \"detailAmplitude\": 3, \"biomeSeaLevel\": -8}}}]}",
     [ENS_BACKDROP_AQUATIC] = BACKDROP_SKY
     "{\"id\": \"(backdrop sea)\", \"features\": {\"water\": {}}},"
-    "{\"id\": \"(backdrop seabed)\", \"at\": [0, -14, 0], \"features\": {\"terrain\": {\"seed\": 7,"
-    "\"center\": true, \"grossAmplitude\": 10, \"detailAmplitude\": 1.5, \"biome\": true}}}]}",
+    "{\"id\": \"(backdrop seabed)\", \"at\": [0, -18, 0], \"features\": {\"terrain\": {\"seed\": 7,"
+    "\"grossAmplitude\": 10, \"detailAmplitude\": 1.5, \"biome\": true}}}]}",
 };
 
 void ens_free_backdrop(ens_surroundings *around) {
@@ -159,7 +159,6 @@ bool ens_set_site(ens_workspace *workspace, ens_insertion site) {
         return ens_log_outcome(workspace, false, &found);
     workspace->around.site = site;
     ens_keep_faults(workspace, &found, &(ens_changes){0});
-    ens_hide_pieces(workspace, NULL);
     ens_tell_listeners(workspace, NULL);
     return true;
 }

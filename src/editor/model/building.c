@@ -63,7 +63,6 @@ static bool make_scene_anew(ens_workspace *workspace) {
     bool is_built = workspace->scene && !found.out_of_memory;
     ens_keep_faults(workspace, &found, NULL);
     ens_advance(workspace->scene, workspace->around.time);
-    ens_hide_pieces(workspace, NULL);
     return is_built;
 }
 
@@ -85,7 +84,6 @@ static void follow_edit(ens_workspace *workspace, ens_reach reach) {
         ens_report found = {.alloc = workspace->env.alloc};
         ens_rebuild(workspace->scene, &changes, &found);
         ens_keep_faults(workspace, &found, &changes);
-        ens_hide_pieces(workspace, &changes);
     }
     ens_follow_level(workspace, reach);
     ens_tell_listeners(workspace, is_anew ? NULL : &changes);
@@ -125,8 +123,8 @@ static bool reread_texts(ens_workspace *workspace, const ens_revision *revisions
         size_t size;
         const char *text = ens_document_text(workspace, revisions[i].document, &size);
         others[i] = (other_text){{.alloc = *alloc}, revisions[i].exists};
-        ens_add_spliced(&others[i].text, text, 0, size, revisions[i].splices);
-        if (others[i].text.failed) ens_report_out_of_memory(&report);
+        if (text) ens_add_spliced(&others[i].text, text, 0, size, revisions[i].splices);
+        if (!text || others[i].text.failed) ens_report_out_of_memory(&report);
     }
     bool is_done = !report.out_of_memory;
     if (is_done) {

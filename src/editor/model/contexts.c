@@ -142,6 +142,8 @@ void ens_drill_out_to(ens_workspace *workspace, size_t index) {
     if (index >= workspace->contexts.count || index + 1 == workspace->contexts.count) return;
     ens_discard_draft(workspace);
     ens_item entry = workspace->contexts.items[index + 1].entry;
+    /* What shows the nested ensembles catches up now, and not after each edit of one. */
+    workspace->revisions.libraries += ens_innermost(workspace)->document->has_history;
     workspace->contexts.count = index + 1;
     note_other_context(workspace);
     ens_select(workspace, (ens_item_list){&entry, 1}, ENS_SELECT_ONLY);

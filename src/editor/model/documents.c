@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "editor/model/state.h"
 #include "format/splice.h"
+#include "json/graft.h"
 
 #include <string.h>
 
@@ -146,8 +147,18 @@ bool ens_document_is_modified(const ens_document *document) {
     return document->exists && document->state != document->saved_state;
 }
 
+bool ens_document_is_ours(const ens_workspace *workspace, const ens_document *document) {
+    return document == ens_own_document(workspace) || document->has_history ||
+           ens_document_is_modified(document);
+}
+
 static bool is_held_by_level(const ens_workspace *workspace, const ens_document *document) {
     return document == ens_own_document(workspace) && workspace->level && !document->text.bytes;
+}
+
+size_t ens_document_size(const ens_workspace *workspace, const ens_document *document) {
+    return is_held_by_level(workspace, document) ? ens_level_text_size(workspace->level)
+                                                 : document->text.size;
 }
 
 const char *ens_document_text(const ens_workspace *workspace, const ens_document *document,
@@ -193,9 +204,8 @@ static ens_file_status overlay_info(void *user, const char *path, ens_file_info 
     const ens_workspace *workspace = user;
     const ens_document *document = served_document(workspace, path);
     if (!document) return workspace->host.files.info(workspace->host.files.user, path, info);
-    size_t size;
-    ens_document_text(workspace, document, &size);
-    *info = (ens_file_info){ENS_FILE_REGULAR, size, document->version};
+    *info = (ens_file_info){ENS_FILE_REGULAR, ens_document_size(workspace, document),
+                            document->version};
     return ENS_FILE_OK;
 }
 
@@ -203,10 +213,12 @@ static ens_file_status overlay_read(void *user, const char *path, void *bytes, s
     const ens_workspace *workspace = user;
     const ens_document *document = served_document(workspace, path);
     if (!document) return workspace->host.files.read(workspace->host.files.user, path, bytes, size);
-    size_t held;
-    const char *text = ens_document_text(workspace, document, &held);
-    if (size > held) return ENS_FILE_FAILED;
-    memcpy(bytes, text, size);
+    if (size > ens_document_size(workspace, document)) return ENS_FILE_FAILED;
+    if (is_held_by_level(workspace, document)) {
+        ens_json_copy_text(workspace->level->content->doc, 0, size, bytes);
+    } else {
+        memcpy(bytes, ens_buffer_text(&document->text), size);
+    }
     return ENS_FILE_OK;
 }
 

@@ -50,7 +50,12 @@ ens_document *ens_own_document(const ens_workspace *workspace);
 ens_document *ens_find_document(const ens_workspace *workspace, const char *path); /* or NULL */
 bool ens_document_is_modified(const ens_document *document);
 
-/* The whole text may cost a pass over it; a view never does. */
+/* Whether it outlives its file: it is the level's own, or has been edited. */
+bool ens_document_is_ours(const ens_workspace *workspace, const ens_document *document);
+
+size_t ens_document_size(const ens_workspace *workspace, const ens_document *document);
+
+/* The whole text may cost a copy, and is NULL if memory runs out. A view costs nothing. */
 const char *ens_document_text(const ens_workspace *workspace, const ens_document *document,
                               size_t *size);
 ens_text_view ens_document_view(const ens_workspace *workspace, const ens_document *document);

@@ -1,7 +1,6 @@
 /* What is hidden and what is locked. Flags go by ids of the flat level, so they hold in every
  * context. */
 #include "editor/model/state.h"
-#include "world/host.h"
 
 #include <string.h>
 
@@ -46,54 +45,9 @@ unsigned ens_piece_flags(ens_workspace *workspace, ens_piece piece) {
     return flags;
 }
 
-static void show_or_hide(ens_workspace *workspace, ens_piece piece) {
-    uint32_t index = ens_scene_index(workspace->scene, piece);
-    if (index == ENS_NONE) return;
-    ens_world *world = workspace->world;
-    ens_entity entity = ens_node_entity(ens_scene_slot(workspace->scene, index)->node);
-    ens_render_mesh mesh;
-    if (!ens_store_get(&world->store, entity, ENS_RENDER_MESH, &mesh)) return;
-    ens_hosted hosted = ens_hosted_at(world, entity.slot);
-    bool is_visible = !hosted.collapsed && !(ens_piece_flags(workspace, piece) & ENS_HIDDEN);
-    if (mesh.visible == is_visible) return;
-    mesh.visible = is_visible;
-    mesh.asset_id = hosted.asset->id;
-    if (ens_host_set(world, entity, ENS_RENDER_MESH, &mesh)) ens_log_out_of_memory(workspace);
-}
-
-static void show_or_hide_all(ens_workspace *workspace) {
-    for (size_t i = 0; i < ens_piece_count(workspace->scene); i++)
-        show_or_hide(workspace, ens_piece_at(workspace->scene, i));
-}
-
-void ens_hide_pieces(ens_workspace *workspace, const ens_changes *changes) {
-    if (flags_of_kind(workspace, ENS_ITEM_PIECE)->count == 0) return;
-    /* A moved piece keeps its node, but a changed one gets a new one, and so do its children. */
-    if (!changes || changes->changed.count > 0) {
-        show_or_hide_all(workspace);
-        return;
-    }
-    for (size_t i = 0; i < changes->added.count; i++)
-        show_or_hide(workspace, ens_find_piece(workspace->scene, changes->added.items[i]));
-}
-
 static void note_other_flags(ens_workspace *workspace) {
     workspace->revisions.selection++;
     workspace->revisions.any++;
-}
-
-typedef struct piece_visit {
-    ens_workspace *workspace;
-    bool has_children;
-} piece_visit;
-
-static void visit_flagged_piece(void *user, ens_piece piece) {
-    piece_visit *visit = user;
-    const ens_scene *scene = visit->workspace->scene;
-    show_or_hide(visit->workspace, piece);
-    /* Only a parent has a frame. */
-    visit->has_children |=
-        scene->layout.content->pieces[ens_scene_index(scene, piece)].frame != NULL;
 }
 
 void ens_set_item_flag(ens_workspace *workspace, ens_item item, ens_item_flag flag, bool is_on) {
@@ -108,9 +62,6 @@ void ens_set_item_flag(ens_workspace *workspace, ens_item item, ens_item_flag fl
         ens_log_out_of_memory(workspace);
         return;
     }
-    piece_visit visit = {workspace, false};
-    if (flag & ENS_HIDDEN) ens_item_each_piece(workspace, item, visit_flagged_piece, &visit);
-    if (visit.has_children) show_or_hide_all(workspace);
     note_other_flags(workspace);
 }
 
@@ -124,6 +75,6 @@ void ens_clear_item_flags(ens_workspace *workspace, ens_item_flag flag) {
         }
         if (!has_any) ens_map_free(map);
     }
-    if (flag & ENS_HIDDEN) show_or_hide_all(workspace);
+
     note_other_flags(workspace);
 }

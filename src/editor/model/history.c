@@ -158,6 +158,7 @@ static bool turn_elsewhere(ens_workspace *workspace, const ens_history_step *ste
     const ens_allocator *alloc = &workspace->env.alloc;
     size_t size;
     const char *shown = ens_document_text(workspace, ens_own_document(workspace), &size);
+    if (!shown) return false;
     ens_buffer text = {.alloc = *alloc};
     ens_add_spliced(&text, shown, 0, size, ens_patch_splices(workspace->history.unmove));
     if (!is_undo && step->move) turn->move = patch_text(&text, step->move);

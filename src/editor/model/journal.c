@@ -64,13 +64,14 @@ static void add_whole_text(const ens_workspace *workspace, ens_document *documen
     ens_real_path(workspace, folder ? folder : "", real);
     const char *path = ens_path_join(&scratch, real, ens_path_name(document->path));
     record->failed |= scratch.failed;
-    size_t size;
-    const char *text = ens_document_text(workspace, document, &size);
+    size_t size = ens_document_size(workspace, document);
     begin_entry(workspace, document, ENS_ENTRY_WHOLE, record);
     if (path) add_bytes(record, path, strlen(path));
     add_number(record, document->encoding.form);
     add_number(record, document->base);
-    add_bytes(record, text, size);
+    add_number(record, size);
+    ens_add_range(record, ens_document_view(workspace, document), 0, size);
+    ens_buffer_add_char(record, '\0');
     document->is_journaled = true;
     ens_arena_free(&scratch);
 }

@@ -32,8 +32,9 @@ const char *ens_workspace_text(ens_workspace *workspace, size_t *size) {
         text = ens_document_text(
             workspace, is_encounters ? ens_own_document(workspace) : context->document, &length);
     }
-    if (size) *size = length;
-    return text;
+    if (!text) ens_log_out_of_memory(workspace);
+    if (size) *size = text ? length : 0;
+    return text ? text : "";
 }
 
 void ens_drop_level(ens_workspace *workspace) {

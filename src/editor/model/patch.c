@@ -37,7 +37,7 @@ static splice_cluster take_cluster(ens_splice_list lists[2]) {
     return cluster;
 }
 
-static void add_range(ens_buffer *out, ens_text_view text, size_t from, size_t to) {
+void ens_add_range(ens_buffer *out, ens_text_view text, size_t from, size_t to) {
     if (from == to) return;
     if (text.level) {
         ens_level_text_range(text.level, from, to - from, out);
@@ -50,11 +50,11 @@ static void add_cluster(ens_buffer *out, ens_text_view text, const splice_cluste
                         ens_splice_list splices) {
     size_t at = cluster->start;
     for (size_t i = 0; i < splices.count; i++) {
-        add_range(out, text, at, splices.items[i].at);
+        ens_add_range(out, text, at, splices.items[i].at);
         ens_buffer_add(out, splices.items[i].text, splices.items[i].size);
         at = splices.items[i].at + splices.items[i].removed;
     }
-    add_range(out, text, at, cluster->end);
+    ens_add_range(out, text, at, cluster->end);
 }
 
 /* The splices' texts lie one after another in `texts`. */

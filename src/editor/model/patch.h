@@ -18,6 +18,8 @@ typedef struct ens_text_view {
 
 ens_splice_list ens_patch_splices(const ens_patch *patch);
 
+void ens_add_range(ens_buffer *out, ens_text_view text, size_t from, size_t to);
+
 /* The patch that takes back both `next`, which is about to be made in the text, and what `earlier`
  * takes back. Where `next` itself restores the old text, nothing is left of either. NULL if memory
  * runs out. */

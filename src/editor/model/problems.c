@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "editor/model/state.h"
 #include "format/splice.h"
+#include "world/host.h"
 
 #include <string.h>
 
@@ -63,6 +64,14 @@ static bool gather_news(ens_map *news, const ens_report *found, const ens_change
     return has_memory;
 }
 
+/* A host can only say so by refusing a piece. */
+static bool has_run_out(const ens_report *found) {
+    for (size_t i = 0; i < found->count; i++) {
+        if (ens_ends_with_nocase(found->problems[i].message, ENS_NO_MEMORY)) return true;
+    }
+    return found->out_of_memory;
+}
+
 void ens_keep_faults(ens_workspace *workspace, ens_report *found, const ens_changes *changes) {
     ens_report *old = &workspace->faults;
     ens_map news = {.alloc = workspace->env.alloc};
@@ -75,7 +84,7 @@ void ens_keep_faults(ens_workspace *workspace, ens_report *found, const ens_chan
         if (!is_retold && still_holds(workspace, fault, &news)) ens_report_add(found, fault);
     }
     ens_map_free(&news);
-    if (found->out_of_memory) ens_log_out_of_memory(workspace);
+    if (has_run_out(found)) ens_log_out_of_memory(workspace);
     ens_report_free(old);
     *old = *found;
     workspace->problems_are_fresh = false;

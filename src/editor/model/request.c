@@ -3,6 +3,7 @@
 #include "base/math.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "editor/model/member_order.h"
 #include "editor/model/overrides.h"
 
 #include <string.h>
@@ -216,8 +217,8 @@ static bool splice_document(request_resolver *resolver, edited_document edited) 
     ens_revision revision = {edited.document, .exists = true};
     bool is_done = true;
     if (edits.count > 0 && !resolver->arena->failed) {
-        is_done = ens_document_splices(resolver->workspace, edited.document, edits.items,
-                                       edits.count, resolver->arena, &revision.splices, &report);
+        is_done = ens_splice_in_order(resolver->workspace, edited.document, &edits, resolver->arena,
+                                      &revision.splices, &report);
         if (!ens_array_push(alloc, &resolver->revisions, revision)) resolver->arena->failed = true;
     }
     ens_array_free(alloc, &edits);

@@ -8,8 +8,8 @@ static bool write_text(ens_workspace *workspace, const char *path, ens_encoding 
                        const char *text, size_t size, ens_fingerprint *fingerprint) {
     ens_buffer bytes = {.alloc = workspace->env.alloc};
     ens_report report = {.alloc = bytes.alloc};
-    ens_encode_text(encoding, text, size, &bytes);
-    bool is_written = bytes.failed
+    if (text) ens_encode_text(encoding, text, size, &bytes);
+    bool is_written = !text || bytes.failed
                           ? ens_report_out_of_memory(&report)
                           : ens_file_save(&workspace->host, path, bytes.bytes, bytes.size, &report);
     if (is_written) *fingerprint = ens_fingerprint_of(bytes.bytes, bytes.size);
@@ -27,13 +27,12 @@ static void note_saved(ens_workspace *workspace, ens_document *document, ens_fin
     ens_log(workspace, ENS_LOG_NOTE, "Saved %s.", document->path);
 }
 
-/* Also a new level that has no edits yet, and a file that the level needs and the disk has lost. */
+/* Also a new level that has no edits yet, and an edited file that the disk has lost. */
 static bool needs_writing(const ens_workspace *workspace, const ens_document *document) {
     if (!document->exists) return false;
     if (ens_document_is_modified(document) || document->base == 0) return true;
-    const ens_map *in_use = &workspace->level->content->shelf.files.by_path;
     ens_file_info info;
-    return ens_map_get(in_use, document->path) != ENS_NONE &&
+    return ens_document_is_ours(workspace, document) &&
            ens_file_stat(&workspace->host, document->path, &info) == ENS_IO_MISSING;
 }
 
@@ -104,9 +103,9 @@ static bool move_level(ens_workspace *workspace, const char *path, const ens_buf
     char real[ENS_MAX_PATH];
     ens_real_path(workspace, path, real);
     const char *kept_real = ens_intern(workspace, real);
-    if (!kept_real) return ens_log_out_of_memory(workspace);
     size_t size;
     const char *shown = ens_document_text(workspace, own, &size);
+    if (!kept_real || !shown) return ens_log_out_of_memory(workspace);
     ens_splice splice = ens_splice_between(shown, size, text->bytes, text->size);
     own->path = workspace->level->desc.path = path;
     own->real = kept_real;
@@ -126,6 +125,7 @@ static bool save_own_as(ens_workspace *workspace, const char *path) {
     /* From the text as history knows it, so that moving twice is like moving once. */
     size_t size;
     const char *shown = ens_document_text(workspace, own, &size);
+    if (!shown) return ens_log_out_of_memory(workspace);
     ens_buffer text = {.alloc = workspace->env.alloc}, moved = text;
     ens_add_spliced(&text, shown, 0, size, ens_patch_splices(history->unmove));
     ens_patch *unmove = origin && !text.failed

@@ -220,11 +220,6 @@ ens_standpoint *ens_hold_standpoint(ens_workspace *workspace); /* NULL: memory r
 void ens_release_standpoint(ens_workspace *workspace, ens_standpoint *standpoint);
 void ens_return_to(ens_workspace *workspace, ens_standpoint *standpoint);
 
-/* ---- flags.c ---- */
-
-/* Hides those of the pieces that were built which should be hidden. NULL is all of them. */
-void ens_hide_pieces(ens_workspace *workspace, const ens_changes *changes);
-
 /* ---- history.c ---- */
 
 /* Makes the revisions part of the draft, which ens_finish_draft turns into a step. */

@@ -55,10 +55,13 @@ static bool take_text(ens_workspace *workspace, ens_document *document, const en
     ens_discard_draft(workspace);
     size_t size;
     const char *text = ens_document_text(workspace, document, &size);
+    if (!text) return ens_log_out_of_memory(workspace);
     ens_splice splice = ens_splice_between(text, size, doc->text.bytes, doc->text.size);
     ens_revision revision = {document, {&splice, 1}, true};
+    const ens_history *history = &workspace->history;
     bool is_step = document->has_history || ens_document_is_modified(document) ||
-                   (document == ens_own_document(workspace) && workspace->history.steps.count > 0);
+                   (document == ens_own_document(workspace) &&
+                    (history->steps.count > 0 || history->origin != workspace->origin));
     if (is_step ? !ens_draft_revisions(workspace, "Reload", &revision, 1, ENS_REACH_STRUCTURE)
                 : !ens_revise(workspace, &revision, 1, ENS_REACH_STRUCTURE))
         return false;
@@ -96,7 +99,10 @@ static void look_at_document(ens_workspace *workspace, ens_document *document) {
     ens_fingerprint fingerprint;
     ens_io status = ens_read_from_disk(workspace, document->path, &bytes, &fingerprint);
     if (status != ENS_IO_OUT_OF_MEMORY || ens_log_out_of_memory(workspace)) document->seen = seen;
-    if (status == ENS_IO_MISSING) {
+    if (status == ENS_IO_MISSING && !ens_document_is_ours(workspace, document)) {
+        ens_discard_draft(workspace);
+        ens_reread(workspace, &(ens_revision){.document = document, .exists = false}, 1);
+    } else if (status == ENS_IO_MISSING) {
         ens_log(workspace, ENS_LOG_WARNING, "%s is gone from the disk. Saving puts it back.",
                 document->path);
     }
@@ -151,6 +157,7 @@ const char *ens_disk_conflict(const ens_workspace *workspace) {
 bool ens_settle_conflict(ens_workspace *workspace, bool takes_disk) {
     ens_document *document = first_conflict(workspace);
     if (!document) return false;
+    ens_discard_draft(workspace);
     ens_buffer bytes = {.alloc = workspace->env.alloc};
     ens_fingerprint fingerprint;
     ens_io status = ens_read_from_disk(workspace, document->path, &bytes, &fingerprint);
