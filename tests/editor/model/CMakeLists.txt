@@ -3,5 +3,7 @@ ensemble_configure(test_editor_desk)
 target_link_libraries(test_editor_desk PUBLIC ensemble::editor_model ensemble::preset_interactive
   test_support)
 
-ensemble_test(change test_editor_desk)
 add_subdirectory(commands)
+foreach(name change files items memory nesting recovery surroundings)
+  ensemble_test(${name} test_editor_desk)
+endforeach()

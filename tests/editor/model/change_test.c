@@ -184,6 +184,30 @@ static void a_new_level_gives_each_piece_a_line(void **state) {
     ens_workspace_free(workspace);
 }
 
+static void new_fields_go_where_people_put_them(void **state) {
+    (void)state;
+    ens_workspace *workspace =
+        desk_level("'pieces': [\n{ 'id': 'a', 'mesh': 'crate', 'at': [1, 2, 3], 'values': {} },\n"
+                   "{'id':'b','mesh':'crate','scale':2,'values':{}},\n"
+                   "{\n 'id': 'c',\n 'mesh': 'crate',\n 'values': {}\n}]");
+    ens_change *change = ens_change_begin(workspace, "Turn");
+    for (size_t i = 0; i < 3; i++) {
+        ens_item piece = ens_item_at(workspace, ENS_ITEM_PIECE, i);
+        ens_change_set(change, piece, "/rot", "[0, 90, 0]");
+        ens_change_set(change, piece, "/at", "[4, 2, 3]");
+        ens_change_remove(change, piece, "/scale");
+    }
+    ens_change_set(change, ENS_DOCUMENT_ITEM, "/scale", "2");
+    assert_true(ens_change_commit(change));
+    assert_text_has(workspace, "'at': [4, 2, 3], 'rot': [0, 90, 0], 'values': {} },\n");
+    assert_text_has(workspace, "'mesh':'crate','at':[4, 2, 3],'rot':[0, 90, 0],'values':{}},\n");
+    assert_text_has(workspace, "'crate',\n 'at': [4, 2, 3],\n 'rot': [0, 90, 0],\n 'values'");
+    assert_text_has(workspace, "'name': 'level',\n  'scale': 2,\n  'libraries'");
+    assert_true(ens_undo(workspace));
+    assert_text_is_file(workspace);
+    ens_workspace_free(workspace);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_move_changes_one_number_and_is_undone_exactly),
@@ -192,7 +216,7 @@ int main(void) {
         test_in_folder(a_change_that_fails_leaves_all_as_it_was),
         test_in_folder(a_drag_is_one_step_with_the_smallest_edit),
         test_in_folder(drafts_that_add_are_kept_or_discarded_whole),
-        test_in_folder(a_new_level_gives_each_piece_a_line),
+        test_in_folder(a_new_level_gives_each_piece_a_line),test_in_folder(new_fields_go_where_people_put_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
