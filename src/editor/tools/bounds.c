@@ -98,13 +98,14 @@ static bool visit_box(void *user, ens_piece piece) {
 void ens_sketch_boxes(ens_tools *tools, ens_pen *pen) {
     ens_bounds near = ENS_BOUNDS_EMPTY;
     double reach = 8 * tools->view.distance;
-    for (int attempt = 0; attempt < 24; attempt++, reach *= 0.7) {
+    for (int attempt = 0; attempt < 24; attempt++) {
         ens_vec3 half = {reach, 8 * tools->view.distance, reach};
         near = (ens_bounds){ens_vec3_sub(tools->view.target, half),
                             ens_vec3_add(tools->view.target, half)};
         box_walk count = {.workspace = tools->workspace};
         ens_boxes_within(&tools->picker.boxes, near, visit_box, &count);
         if (count.count <= MOST_BOXES) break;
+        reach *= 0.7;
     }
     ens_pen_take(pen, ENS_LAYER_GRID, ens_ink_faded((ens_ink){70, 200, 255, 255}, 0.8), 1);
     pen->has_rim = false;

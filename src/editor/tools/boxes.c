@@ -2,7 +2,7 @@
 
 #include "build/scene.h"
 
-enum { LEAF_SIZE = 2, FEW_LOOSE = 256, PLANTED_FOR_EACH_LOOSE = 8 };
+enum { LEAF_SIZE = 16, FEW_LOOSE = 256, PLANTED_FOR_EACH_LOOSE = 8 };
 
 void ens_boxes_free(ens_piece_boxes *boxes) {
     ens_array_free(&boxes->alloc, &boxes->entries);

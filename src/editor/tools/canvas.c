@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* In points. Labels are kept apart by marking the cells that each covers. */
-enum { CELL = 6, LETTER = 7, LINE_HEIGHT = 12, MOST_LETTERS = 40 };
+enum { CELL = 6, LETTER = 7, LINE_HEIGHT = 18, MOST_LETTERS = 40 };
 
 #define HIDDEN_WIRE_OPACITY 0.45f
 

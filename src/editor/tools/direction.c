@@ -33,7 +33,7 @@ ens_vec3 ens_sketch_direction(ens_tools *tools, ens_pen *pen, ens_item item) {
     if (!pen->canvas) return at;
 
     ens_pen guide = *pen;
-    ens_pen_take(&guide, ENS_LAYER_WIRES, ens_ink_faded(pen->ink, 0.8), 1);
+    ens_pen_take(&guide, ENS_LAYER_WIRES, pen->ink, 1);
     ens_vec3 tip = ens_between(at, middle, 0.4);
     ens_pen_line(&guide, ens_between(at, middle, 0.15), tip);
     ens_pen_arrowhead(&guide, tip, ens_vec3_sub(middle, at), 8);
@@ -62,7 +62,7 @@ static void move(ens_tools *tools) {
                    ens_short_number(round(ens_atan2_degrees(at.y, hypot(at.x, at.z)))).text);
     ens_change *change = ens_change_begin(tools->workspace, "Aim");
     ens_change_set_vec3(change, tools->press.target.item, "/at", at);
-    ens_change_draft(change);
+    ens_draft_step(tools, change);
 }
 
 const ens_gesture *ens_begin_direction(ens_tools *tools) {

@@ -71,7 +71,7 @@ static void move(ens_tools *tools) {
         ens_change_set_vec3(change, target->item, "/at",
                             ens_along(drag->at, drag->outward, (after - before) / 2));
     }
-    ens_change_draft(change);
+    ens_draft_step(tools, change);
 }
 
 const ens_gesture *ens_begin_face(ens_tools *tools) {

@@ -7,7 +7,7 @@ enum { LEVELS = 3, MOST_LINES = 60, PIECES = 6 };
 #define DENSEST 7.0
 #define CLEAREST 90.0
 
-#define OPACITY 0.5
+#define OPACITY 0.36
 
 /* In the ensemble's coordinates, where the two axes span the plane. */
 typedef struct grid_plane {
@@ -100,11 +100,12 @@ void ens_sketch_grid(ens_tools *tools, ens_pen *pen) {
 
     double point = ens_lens_point_size(lens, ens_along(lens->eye, lens->forward, distance));
     double step = 10 * ens_decimal_step(DENSEST * point / unit);
-    ens_pen_take(pen, ENS_LAYER_GRID, ens_ink_faded((ens_ink){150, 155, 165, 255}, OPACITY), 1);
-    for (int level = 0; level < LEVELS; level++, step *= 10) draw_level(pen, &plane, step);
+    ens_pen_take(pen, ENS_LAYER_GRID, ens_ink_faded((ens_ink){225, 228, 235, 255}, OPACITY), 1);
+    for (int level = 0; level < LEVELS; level++) draw_level(pen, &plane, step * pow(10, level));
     for (size_t which = 0; which < 2; which++) {
         ens_pen_take(pen, ENS_LAYER_GRID, ens_ink_faded(ens_axis_ink(plane.axes[which]), 0.75),
                      1.5);
+        pen->has_rim = false;
         draw_line(pen, &plane, which, 0, plane.radius, 0);
     }
 }

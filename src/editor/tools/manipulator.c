@@ -18,9 +18,9 @@
 
 /* The sines of the angles below which a line is seen end-on, and a plane edge-on. */
 #define END_ON 0.26
-#define EDGE_ON 0.17
+#define EDGE_ON 0.14
 
-#define UNUSABLE_OPACITY 0.18
+#define UNUSABLE_OPACITY 0.25
 
 enum { CONE_SIDES = 14, MOST_SHOWN_AT_ONCE = 13 };
 

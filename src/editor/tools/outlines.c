@@ -305,7 +305,7 @@ static void move(ens_tools *tools) {
     ens_change *change =
         change_corner(tools, self, drag->is_pending ? INSERT_CORNER : SET_CORNER, drag->index, at);
     const char *text = corner_text(tools, self, at);
-    if (!change || !ens_change_draft(change)) return;
+    if (!change || !ens_draft_step(tools, change)) return;
     ens_say_amount(tools, "Vertex at %s. ", text ? text : "");
     drag->is_pending = false;
     drag->at = at;

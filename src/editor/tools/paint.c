@@ -116,7 +116,7 @@ static void move(ens_tools *tools) {
                    cells.depth);
     ens_change *change = ens_change_begin(tools->workspace, "Paint tiles");
     ens_change_paint(tools->workspace, change, self->piece, self->area, cells, erases);
-    ens_change_draft(change);
+    ens_draft_step(tools, change);
 }
 
 static void sketch_cells(ens_pen *pen, const ens_mat4 *matrix, ens_cells cells, ens_ink ink) {
@@ -171,7 +171,8 @@ static void click(ens_tools *tools, bool is_double) {
 
 /* The cells' own lines, which fade away from the pointer. */
 static void sketch_guide(ens_pen *pen, const ens_mat4 *matrix, int x, int z) {
-    ens_pen_take(pen, ENS_LAYER_WIRES, ENS_INK_GUIDE, 1.25);
+    ens_pen_take(pen, ENS_LAYER_WIRES, ENS_INK_GUIDE, 1.5);
+    pen->has_rim = false;
     for (size_t axis = 0; axis < 3; axis += 2) {
         for (int line = -GUIDE_CELLS; line < GUIDE_CELLS; line++) {
             ens_vec3 middle = ens_along((ens_vec3){x, 0, z}, ens_unit(axis), line + 0.5);

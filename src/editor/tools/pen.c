@@ -7,7 +7,7 @@ static const double reaches[ENS_LAYER_COUNT] = {[ENS_LAYER_WIRES] = 5,
                                                 [ENS_LAYER_CORNERS] = 4};
 
 /* In points. */
-#define RIM 1.0
+#define RIM 0.75
 #define LARGEST_GLYPH 130.0
 #define FILL_MISS 2.5 /* the inside of a fill loses to a line that passes nearer than this */
 
@@ -175,6 +175,10 @@ static ens_vec3 side_of(const ens_lens *lens, ens_vec3 from, ens_vec3 to) {
     return ens_vec3_normalize(ens_across(normal, lens->forward));
 }
 
+static ens_ink rim_under(ens_ink ink, double opacity) {
+    return ens_ink_faded((ens_ink){12, 14, 20, ink.alpha}, opacity);
+}
+
 void ens_pen_line(ens_pen *pen, ens_vec3 from, ens_vec3 to) {
     double parts[2];
     if (!clip(&pen->lens, from, to, parts)) return;
@@ -188,7 +192,7 @@ void ens_pen_line(ens_pen *pen, ens_vec3 from, ens_vec3 to) {
                           {end, ens_vec3_scale(side, pixel_at(pen, end)), pen->ink}};
     add_stroke(pen, &pen->canvas->strokes[pen->layer], ends, pen->width);
     if (!pen->has_rim) return;
-    ends[0].ink = ends[1].ink = ens_ink_faded((ens_ink){12, 14, 20, pen->ink.alpha}, 0.6);
+    ends[0].ink = ends[1].ink = rim_under(pen->ink, 0.5 * pen->ink.alpha / 255);
     add_stroke(pen, &pen->canvas->rims[pen->layer], ends, pen->width + 2 * RIM);
 }
 
@@ -209,6 +213,12 @@ void ens_pen_flat_line(ens_pen *pen, const ens_vec3 ends[2], ens_vec3 normal,
                                   ens_ink_faded(pen->ink, opacity)};
     }
     add_stroke(pen, &pen->canvas->strokes[pen->layer], clipped, pen->width);
+    if (!pen->has_rim) return;
+    for (size_t i = 0; i < 2; i++) {
+        clipped[i].at = ens_along(clipped[i].at, clipped[i].side, pen->width * pen->lens.scale);
+        clipped[i].ink = rim_under(clipped[i].ink, 0.9);
+    }
+    add_stroke(pen, &pen->canvas->rims[pen->layer], clipped, pen->width);
 }
 
 void ens_pen_fill(ens_pen *pen, const ens_vec3 *corners, size_t count, ens_ink ink) {

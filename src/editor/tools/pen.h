@@ -107,7 +107,8 @@ void ens_pen_line(ens_pen *pen, ens_vec3 from, ens_vec3 to);
 void ens_pen_loop(ens_pen *pen, const ens_vec3 *corners, size_t count);
 void ens_pen_fill(ens_pen *pen, const ens_vec3 *corners, size_t count, ens_ink ink); /* a fan */
 
-/* A line that lies in a plane, with an opacity at each end. It is never probed. */
+/* A line that lies in a plane, with an opacity at each end. Its rim is on one side only, as if it
+ * were engraved. It is never probed. */
 void ens_pen_flat_line(ens_pen *pen, const ens_vec3 ends[2], ens_vec3 normal,
                        const double opacities[2]);
 

@@ -193,7 +193,7 @@ static void sketch(ens_tools *tools, ens_pen *pen) {
     if (!placing->has_place) return;
     ens_mat4 pose = pose_of(tools, placing->at);
     ens_vec3 at = ens_origin(&pose);
-    ens_pen_take(pen, ENS_LAYER_WIRES, ENS_INK_GUIDE, 1.5);
+    ens_pen_take(pen, ENS_LAYER_GLYPHS, ENS_INK_GUIDE, 1.5);
     if (has_body(placing)) {
         ens_mat4 box = ens_box_matrix(&pose, placing->bounds);
         ens_pen_box(pen, &box, 0.15);
@@ -204,7 +204,6 @@ static void sketch(ens_tools *tools, ens_pen *pen) {
         double radius = 2 * ens_vec3_length(ens_mat4_column(&pose, 0));
         ens_sketch_zone(pen, &(ens_zone){.at = at, .radius = radius});
     }
-    pen->layer = ENS_LAYER_GLYPHS;
     if (placing->thing.kind == ENS_THING_POINT) {
         ens_sketch_point(pen, at, ens_vec3_scale(ens_axis_of(&pose, 2), -1));
     } else {

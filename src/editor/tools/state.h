@@ -102,7 +102,7 @@ struct ens_tools {
     ens_arena gesture_arena;
     void *drag;              /* the gesture's own state, in that arena */
     uint64_t drag_structure; /* the revision that it left */
-    bool has_draft;
+    bool has_draft, was_refused;
 
     ens_manipulator manipulator;
     ens_unseen unseen;
@@ -120,6 +120,9 @@ void ens_enter_mode(ens_tools *tools, ens_tool_mode mode);
 
 /* Zeroed state for a gesture that is about to begin. */
 #define ENS_NEW_DRAG(tools, type) ((tools)->drag = ENS_NEW(&(tools)->gesture_arena, type, 1))
+
+/* Drafts a change. If that is refused, the drag ends, so that the log says why only once. */
+bool ens_draft_step(ens_tools *tools, ens_change *change);
 
 void ens_say_amount(ens_tools *tools, const char *format, ...) ENS_PRINTF(2, 3);
 

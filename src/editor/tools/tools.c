@@ -94,8 +94,15 @@ static void end_gesture(ens_tools *tools, bool keeps) {
     tools->drag = NULL;
 }
 
+bool ens_draft_step(ens_tools *tools, ens_change *change) {
+    tools->was_refused = !ens_change_draft(change);
+    return !tools->was_refused;
+}
+
 static void move_gesture(ens_tools *tools) {
+    tools->was_refused = false;
     tools->gesture->move(tools);
+    if (tools->was_refused) end_gesture(tools, false);
     tools->has_draft = ens_has_draft(tools->workspace);
     tools->drag_structure = ens_workspace_revisions(tools->workspace).structure;
 }

@@ -155,5 +155,5 @@ void ens_draft_transform(ens_tools *tools, const char *name, ens_movers movers,
     for (size_t i = 0; i < movers.count; i++) {
         ens_change_transform(tools, change, &movers.items[i], transform);
     }
-    ens_change_draft(change);
+    ens_draft_step(tools, change);
 }

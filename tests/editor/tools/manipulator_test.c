@@ -166,6 +166,23 @@ static void steps_are_in_the_ensembles_own_units(void **state) {
     assert_int_equal(ens_context_count(workspace), 1);
 }
 
+static void in_an_instance_a_drag_writes_overrides_or_ends(void **state) {
+    (void)state;
+    test_write_json("hut.json", "{'name': 'hut', 'libraries': [{'name': 'kit', 'url': 'kit'}],\n"
+                                "'pieces': [{'id': 'bed', 'mesh': 'crate'}],\n"
+                                "'points': [{'id': 'door', 'at': [-5, 0, 0]}]}");
+    hand_open("'pieces': [{'id': 'hut', 'ensemble': 'hut'}]");
+    assert_true(ens_drill_in(workspace, hand_piece("hut")) && ens_edit_instance(workspace, true));
+    hand_select(ENS_ITEM_PIECE, "bed");
+    hand_pull("move x", origin, ENS_UP, V(3, 0, 0));
+    size_t lines = ens_log_count(workspace);
+    hand_drag(V(-5, 0, 0), V(-5, 0, 4));
+    assert_int_equal(ens_log_count(workspace), lines + 1);
+    ens_drill_out_to(workspace, 0);
+    assert_text("'at': [3, 0, 0]");
+    assert_text("'overrides'");
+}
+
 static void many_go_about_their_middle(void **state) {
     (void)state;
     hand_open("'pieces': [{'id': 'a', 'mesh': 'crate', 'at': [-1, 0, 0]},\n"
@@ -280,6 +297,7 @@ int main(void) {
         hand_test(cubes_scale_in_the_pieces_frame),
         hand_test(a_child_is_written_in_its_parents_frame),
         hand_test(steps_are_in_the_ensembles_own_units),
+        hand_test(in_an_instance_a_drag_writes_overrides_or_ends),
         hand_test(many_go_about_their_middle),
         hand_test(a_body_slides_and_a_vertex_goes_onto_another),
         hand_test(dropping_rests_each_on_what_is_below),

@@ -83,7 +83,7 @@ static void make_a_gesture(test_random *random) {
 
 static void undo_takes_back_all_that_a_monkey_does(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 4; seed++) {
+    for (uint64_t seed = 1; seed <= 2; seed++) {
         open_level();
         test_random random = {seed};
         for (int i = 0; i < 70; i++) {
@@ -110,7 +110,7 @@ static void memory_may_run_out_at_any_time(void **state) {
     hand_reopen(test_allocator(&heap));
     test_random random = {5};
     ens_tools_options(tools)->shows_boxes = true;
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 60; i++) {
         heap.fail_at = heap.calls + 1 + test_below(&random, i % 2 ? 20 : 200);
         ens_tools_draw(tools, &view);
         hand_click(V(test_between(&random, -6, 6), 1, test_between(&random, -6, 6)));

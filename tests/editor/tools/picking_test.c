@@ -215,6 +215,28 @@ static void picks_follow_edits(void **state) {
     assert_in_range(hits, 900, 1700);
 }
 
+/* A new tree would take memory, so the heap shows whether a pick has made one. */
+static void a_pick_after_a_move_makes_no_new_tree(void **state) {
+    (void)state;
+    hand_open("'pieces': [{'id': 'a', 'mesh': 'crate', 'at': [0, 5, 0]},\n"
+              "{'id': 'hall', 'features': {'tiles': {'set': 'room', 'area': [[0, 0, 25, 25]]}}}]");
+    static test_heap heap;
+    hand_reopen(test_allocator(&heap));
+    hand_select(ENS_ITEM_PIECE, "a");
+    ens_vec3 at;
+    for (int i = 1; i <= 4; i++) {
+        assert_true(ens_nudge(workspace, V(4, 0, 0)));
+        size_t calls = heap.calls;
+        assert_true(ens_tools_surface(tools, V(4.0 * i, 20, 0), V(0, -1, 0), &at));
+        assert_near(at.y, 6, 1e-12);
+        if (i > 2) assert_int_equal(heap.calls, calls);
+    }
+    hand_select(ENS_ITEM_PIECE, "hall");
+    assert_true(ens_nudge(workspace, V(0, 2, 0)));
+    assert_true(ens_tools_surface(tools, V(30, 20, 30), V(0, -1, 0), &at));
+    assert_near(at.y, 2, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         hand_test(a_click_takes_the_owner_of_a_triangle),
@@ -223,6 +245,7 @@ int main(void) {
         hand_test(picks_and_links_name_parts),
         hand_test(land_and_water_are_surfaces),
         hand_test(picks_follow_edits),
+        hand_test(a_pick_after_a_move_makes_no_new_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
