@@ -4,7 +4,10 @@ target_link_libraries(placements PRIVATE ensemble::core)
 ensemble_program(garden garden/garden.c)
 target_link_libraries(garden PRIVATE ensemble::core)
 
-set(scene ${CMAKE_CURRENT_SOURCE_DIR}/standard-scene/scene.json)
+ensemble_program(editor_host editor_host.c)
+target_link_libraries(editor_host PRIVATE ensemble::editor ensemble::platform)
+
+set(scene  ${CMAKE_CURRENT_SOURCE_DIR}/standard-scene/scene.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene})
 file(READ ${scene} bytes HEX)
 string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})

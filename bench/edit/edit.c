@@ -2,20 +2,14 @@
  * with the check, the rebuild and the batches. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "../stopwatch.h"
 #include "ensemble/kit.h"
 #include "format/splice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { ROUNDS = 101 };
-
-static double milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static bool splice_and_rebuild(ens_level *level, ens_scene *scene, ens_splice_list splices) {
     ens_changes changes;
@@ -60,11 +54,6 @@ static bool move_and_undo(ens_level *level, ens_scene *scene, size_t count, size
     return is_done;
 }
 
-static int compare_times(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 static bool time_moves(ens_level *level, ens_scene *scene, size_t count, double load) {
     double times[ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
@@ -72,10 +61,9 @@ static bool time_moves(ens_level *level, ens_scene *scene, size_t count, double 
         if (!move_and_undo(level, scene, count, round)) return false;
         times[round] = milliseconds() - start;
     }
-    double first = times[0];
-    ens_sort(times, ROUNDS, sizeof *times, compare_times);
+    double first = times[0], middle = median(times, ROUNDS);
     printf("%4zu moved and undone  %8.3f ms, %.3f%% of the load; the first time %.3f ms\n", count,
-           times[ROUNDS / 2], 100 * times[ROUNDS / 2] / load, first);
+           middle, 100 * middle / load, first);
     return true;
 }
 

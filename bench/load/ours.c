@@ -1,19 +1,13 @@
 /* Our side of the load benchmark: one timed load, reported as JSON. See run.mjs. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "../stopwatch.h"
 #include "base/text.h"
 #include "ensemble/kit.h"
 #include "json/writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-
-static double milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 /* 0 where there is no /proc. getrusage would count the parent's memory from before the exec. */
 static double peak_bytes(void) {

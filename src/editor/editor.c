@@ -64,21 +64,25 @@ static void stop(void *user) {
     editor->services = NULL;
 }
 
+bool ens_editor_make_widgets(ens_editor *editor, const ens_services *services) {
+    editor->services = services;
+    editor->watched_revision = UINT64_MAX;
+    editor->quits = false;
+    editor->atlas = ens_ui_atlas_make(&(ens_ui_atlas_desc){services, .alloc = editor->alloc});
+    if (!editor->atlas) return false;
+    editor->ui = ens_ui_make(&(ens_ui_desc){editor->atlas, services, .alloc = editor->alloc});
+    return editor->ui != NULL;
+}
+
 static bool start(void *user, const ens_services *services, ens_report *report) {
     ens_editor *editor = user;
     if (!editor) return false;
     editor->painter = ens_painter_make(editor->workspace, services, report);
     if (!editor->painter) return false;
     ens_renderer *renderer = ens_painter_renderer(editor->painter);
-    editor->services = services;
-    editor->watched_revision = UINT64_MAX;
-    editor->quits = false;
     editor->thumbnails = ens_thumbnails_make(editor->workspace, services, renderer);
-    editor->atlas = ens_ui_atlas_make(&(ens_ui_atlas_desc){services, .alloc = editor->alloc});
-    if (editor->atlas) {
-        editor->ui = ens_ui_make(&(ens_ui_desc){editor->atlas, services, .alloc = editor->alloc});
-    }
-    bool has_memory = (editor->thumbnails && editor->ui) || ens_report_out_of_memory(report);
+    bool has_memory = (editor->thumbnails && ens_editor_make_widgets(editor, services)) ||
+                      ens_report_out_of_memory(report);
     if (has_memory && ens_ui_presenter_start(&editor->presenter, renderer, editor->atlas, report)) {
         return true;
     }
@@ -136,7 +140,7 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
     const ens_ui_output *output = ens_ui_output_of(editor->ui);
     ens_app_wish wish = output->wish;
     wish.drew = output->changed || has_painted || editor->is_exposed;
-    if (wish.drew) ens_ui_present(&editor->presenter, editor->ui, screen, NULL);
+    if (wish.drew && editor->painter) ens_ui_present(&editor->presenter, editor->ui, screen, NULL);
     editor->is_exposed = false;
 
     watch_files(editor);

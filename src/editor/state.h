@@ -56,4 +56,8 @@ struct ens_editor {
     ens_buffer title, description;
 };
 
+/* The part of starting that needs no GL. With just this, the app takes events and builds frames but
+ * draws nothing, which suits tests and benchmarks. False if memory runs out; stop it either way. */
+bool ens_editor_make_widgets(ens_editor *editor, const ens_services *services);
+
 #endif

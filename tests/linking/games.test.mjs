@@ -1,4 +1,4 @@
-// What a game pays for: reads the symbols and strings of three small games. All that must be absent
+// What a game pays for: reads the symbols and strings of small games and an editor. All that must be absent
 // from a game is also looked for in a program that must have it, so no search passes by a typo.
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
@@ -28,17 +28,24 @@ const programs = {
   core_game: wordsOf(game('core_game')),
   scene_game: wordsOf(game('scene_game')),
   combat_game: wordsOf(game('combat_game')),
+  editor_host: wordsOf(built('examples/editor_host')),
   ensemble: wordsOf(PROGRAM),
 };
 
 // Each part, and the only programs that hold it.
+const editors = ['editor_host', 'ensemble'];
 const code = {
-  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', 'ensemble'],
-  'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), 'ensemble'],
-  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', 'ensemble'],
-  'the renderer': [functionsOf('src/render/libensemble_render.a'), 'ensemble'],
-  'the platform': [functionsOf('src/platform/libensemble_platform.a'), 'ensemble'],
-  'the formatter': [functionsOf('libensemble_core.a', /^layout\./), 'ensemble'],
+  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', ...editors],
+  'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), ...editors],
+  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', ...editors],
+  'the renderer': [functionsOf('src/render/libensemble_render.a'), ...editors],
+  'the widgets': [functionsOf('src/ui/libensemble_ui.a'), ...editors],
+  'the editor': [functionsOf('src/editor/libensemble_editor.a'), ...editors],
+  'its model': [functionsOf('src/editor/model/libensemble_editor_model.a'), ...editors],
+  'its tools': [functionsOf('src/editor/tools/libensemble_editor_tools.a'), ...editors],
+  'the platform': [functionsOf('src/platform/libensemble_platform.a'), ...editors],
+  downloading: [functionsOf('src/platform/libensemble_download.a'), 'ensemble'],
+  'the formatter': [functionsOf('libensemble_core.a', /^layout\./), ...editors],
 };
 const vocabularies = {
   scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', 'ensemble'],

@@ -146,10 +146,9 @@ void ens_inspect_features(ens_inspection *inspection, const char *base) {
                                .icon = ENS_ICON_PLUS,
                                .allows_any = true,
                                .is_button = true};
-    ens_ui_column(ui, &(ens_ui_box){.padding = ens_ui_theme_of(ui)->padding});
+
     ens_show_problems(inspection, ens_field_at(inspection, base, "features"));
     ens_ui_next_size(ui, ENS_UI_FILL, 0);
     const char *chosen = ens_ui_choice(ui, "Add feature", NULL, &desc);
-    ens_ui_end(ui);
     if (chosen && chosen[0]) add_feature(inspection, base, chosen);
 }

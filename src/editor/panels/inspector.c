@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "base/text.h"
 
+enum { MARGIN = 6 };
+
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 ens_inspector ens_inspector_make(ens_allocator alloc) {
@@ -174,7 +176,7 @@ static void build_header(ens_inspection *inspection) {
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_item item = inspection->item;
     ens_ui_style title = {ENS_UI_STRONG, .icon = ens_item_icon(inspection->workspace, item)};
-    ens_ui_column(ui, &(ens_ui_box){.padding = theme->padding});
+    ens_ui_column(ui, &(ens_ui_box){.padding = MARGIN});
     if (inspection->items.count > 1) {
         ens_ui_label(ui, ens_pass_text(ui, "%zu %s", inspection->items.count, plurals[item.kind]),
                      &title);
@@ -222,7 +224,7 @@ static void build_sections(ens_inspection *inspection) {
 void ens_build_inspector(void *user, ens_ui *ui) {
     ens_inspection inspection = ens_begin_inspection(user, ui);
     build_header(&inspection);
-    ens_ui_scroll(ui, "Sections", &(ens_ui_scroll_options){.gap = 1});
+    ens_ui_scroll(ui, "Sections", &(ens_ui_scroll_options){.padding = MARGIN});
     build_sections(&inspection);
     ens_ui_end(ui);
     ens_end_inspection(&inspection);
