@@ -39,6 +39,8 @@ void ens_window_write_probe(ens_window *window) {
     bool is_due = window->screen.time >= probe->written_at + UNSETTLED_INTERVAL;
     if (!probe->path || (!is_settled(window) && !is_due)) return;
     probe->written_at = window->screen.time;
+    /* Any question to the display waits until it has shown the frame, as a screenshot needs. */
+    window->sdl.GetDisplayUsableBounds(0, &(SDL_Rect){0});
     ens_buffer text = {.alloc = window->alloc}, draft = {.alloc = window->alloc};
     describe(window, &text);
     ens_buffer_format(&draft, "%s.new", probe->path);

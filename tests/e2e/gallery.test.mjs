@@ -64,8 +64,8 @@ check('on boards, it takes the same, and the on-screen keyboard', async (folder,
   const window = await openWindow(folder, context, GALLERY, ['--boards']);
   const isSky = ([red, , blue]) => blue > 150 && blue > red;
   assert(isSky(window.screenshot().at(5, 5)));
-  await window.resize(1000, 640);
-  assert(isSky(window.screenshot().at(995, 5)));
+  await window.resize(900, 540);
+  assert(isSky(window.screenshot().at(895, 5)));
   await useTheFormAndTheList(window);
 
   await window.click('Lamp/Name');
@@ -86,7 +86,7 @@ check('on boards, it takes the same, and the on-screen keyboard', async (folder,
 check('at 200%, widgets are twice the size', async (folder, context) => {
   const heights = [];
   for (const scale of [1, 2]) {
-    const window = await openWindow(folder, context, GALLERY, [], { scale });
+    const window = await openWindow(folder, context, GALLERY, [], { scale, height: 600 });
     await window.click('Piece 2');
     assert.equal(await window.value('Piece 2'), 'selected');
     heights.push((await window.find('Piece 2')).rect[3]);

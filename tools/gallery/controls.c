@@ -25,7 +25,7 @@ void start_controls(controls *state) {
                         .color = 0x4C9A6AFF,
                         .split = 90,
                         .dropped = 2,
-                        .floating = {60, 80, 260, 130}};
+                        .floating = {120, 250, 280, 110}};
     keep_text(&state->name, "North pier");
     keep_text(&state->notes, "Ærø, Łódź, Ελλάδα, Москва\nბათუმი is in a system font");
     keep_text(&state->kind, "Static");
