@@ -19,6 +19,10 @@ static void stop(void *user) {
 }
 
 static bool make_widgets(gallery *app, const ens_services *services) {
+    if (!ens_ui_has_fonts()) {
+        return ens_report_error(app->report, "no-graphics", NULL,
+                                "this build lacks stb_truetype or a font, so it has no widgets");
+    }
     app->atlas = ens_ui_atlas_make(&(ens_ui_atlas_desc){.services = services});
     if (!ens_ui_presenter_start(&app->presenter, app->renderer, app->atlas, app->report)) {
         return false;
