@@ -8,7 +8,7 @@ enum { ROWS, TREE, THUMBNAIL_GRID, LAMP, LOG };
 static const ens_ui_panel panels[] = {
     [ROWS] = {"Rows", ENS_ICON_LIST, build_rows, ENS_UI_DOCK_LEFT, .size = 260},
     [TREE] = {"Tree", ENS_ICON_OUTLINE, build_tree, ENS_UI_DOCK_LEFT, .is_tab = true},
-    [THUMBNAIL_GRID] = {"Thumbnails", ENS_ICON_TILES, build_thumbnails, ENS_UI_DOCK_LEFT},
+    [THUMBNAIL_GRID] = {"Thumbnails", ENS_ICON_TILES, build_thumbnails, .side = ENS_UI_DOCK_LEFT},
     [LAMP] = {"Form", ENS_ICON_TUNE, build_form, ENS_UI_DOCK_RIGHT, .size = 340},
     [LOG] = {"Log", ENS_ICON_CONSOLE, build_log, ENS_UI_DOCK_BOTTOM, .size = 100},
 };
