@@ -1,5 +1,7 @@
 /* A model's side files are embedded in it as data URIs. One rename then replaces a cached model
  * whole, and no name that a server chose ever becomes a path on this machine. */
+#define _POSIX_C_SOURCE 200809L
+
 #include "platform/fetch.h"
 #include "base/disk.h"
 #include "base/report.h"
