@@ -19,44 +19,43 @@ static ens_ui_color button_color(const ens_ui_theme *theme, const ens_ui_button_
     return touch->hovered ? theme->button_hover : theme->button;
 }
 
-bool ens_ui_button(ens_ui *ui, const char *label, const ens_ui_button_options *given) {
+bool ens_ui_button(ens_ui *ui, const char *label, const ens_ui_button_options *options) {
     const ens_ui_theme *theme = &ui->theme;
-    ens_ui_button_options options = given ? *given : (ens_ui_button_options){0};
-    ens_ui_style style = {.color = options.color, .align = ENS_UI_CENTER, .icon = options.icon};
-    if (options.is_primary || options.is_on) style.color = theme->text_on_accent;
-    float margin = options.is_flat ? theme->padding - 2 : theme->padding + 2;
-    float width = options.icon_only ? theme->control_height
-                                    : ens_ui_text_width(ui, label, &style) + 2 * margin;
-    if (ens_ui_level_of(ui->top->depth) == ENS_UI_LEVEL_DIALOG && !options.icon_only &&
-        !options.is_flat) {
+    ens_ui_button_options chosen = options ? *options : (ens_ui_button_options){0};
+    ens_ui_style style = {.color = chosen.color, .align = ENS_UI_CENTER, .icon = chosen.icon};
+    if (chosen.is_primary || chosen.is_on) style.color = theme->text_on_accent;
+    float margin = chosen.is_flat ? theme->padding - 2 : theme->padding + 2;
+    float width = chosen.icon_only ? theme->control_height
+                                   : ens_ui_text_width(ui, label, &style) + 2 * margin;
+    if (ens_ui_level_of(ui->top->depth) == ENS_UI_LEVEL_DIALOG && !chosen.icon_only &&
+        !chosen.is_flat) {
         width = fmaxf(width, NARROWEST_DIALOG_BUTTON);
     }
 
     ens_ui_id id = ens_ui_new_id(ui, label);
     ens_ui_rect rect = ens_ui_place(ui, (ens_ui_want){.width = width});
     ens_ui_touch touch =
-        ens_ui_interact(ui, id, rect, ENS_UI_FOCUSABLE | (options.is_default ? ENS_UI_DEFAULT : 0));
-    if (options.is_default && !touch.disabled && ui->requests.defaulted &&
+        ens_ui_interact(ui, id, rect, ENS_UI_FOCUSABLE | (chosen.is_default ? ENS_UI_DEFAULT : 0));
+    if (chosen.is_default && !touch.disabled && ui->requests.defaulted &&
         ui->requests.defaulted == ui->top->layer) {
         ui->requests.defaulted = 0;
         touch.clicked = true;
         ens_ui_again(ui);
     }
 
-    ens_ui_fill(ui, rect, theme->radius, button_color(theme, &options, &touch));
+    ens_ui_fill(ui, rect, theme->radius, button_color(theme, &chosen, &touch));
     if (touch.shows_focus) ens_ui_focus_ring(ui, rect);
     bool is_cut = false;
-    if (options.icon_only) {
+    if (chosen.icon_only) {
         ens_ui_color quiet =
             touch.hovered ? theme->text : ens_ui_mix(theme->text, theme->text_dim, 0.5F);
-        ens_ui_draw_icon(ui, rect, options.icon, 0, style.color ? style.color : quiet);
+        ens_ui_draw_icon(ui, rect, chosen.icon, 0, style.color ? style.color : quiet);
     } else {
         ens_ui_rect inside = ens_ui_inset(rect, theme->gap, 0);
         is_cut = ens_ui_draw_text(ui, inside, label, &style);
     }
-    if (options.icon_only || options.shortcut || is_cut)
-        ens_ui_tooltip(ui, label, options.shortcut);
-    ens_ui_record_bool(ui, "button", label, rect, options.is_on);
+    if (chosen.icon_only || chosen.shortcut || is_cut) ens_ui_tooltip(ui, label, chosen.shortcut);
+    ens_ui_record_bool(ui, "button", label, rect, chosen.is_on);
     return touch.clicked;
 }
 
@@ -74,21 +73,22 @@ bool ens_ui_icon_toggle(ens_ui *ui, const char *label, ens_ui_icon icon, const c
     return clicked;
 }
 
-bool ens_ui_toggle(ens_ui *ui, const char *label, bool *value, const ens_ui_toggle_options *given) {
+bool ens_ui_toggle(ens_ui *ui, const char *label, bool *value,
+                   const ens_ui_toggle_options *options) {
     const ens_ui_theme *theme = &ui->theme;
-    ens_ui_toggle_options options = given ? *given : (ens_ui_toggle_options){0};
-    float width = CHECK_SIDE +
-                  (options.hides_label ? 0 : theme->padding + ens_ui_text_width(ui, label, NULL));
+    ens_ui_toggle_options chosen = options ? *options : (ens_ui_toggle_options){0};
+    float width =
+        CHECK_SIDE + (chosen.hides_label ? 0 : theme->padding + ens_ui_text_width(ui, label, NULL));
     ens_ui_id id = ens_ui_new_id(ui, label);
     ens_ui_rect rect = ens_ui_place(ui, (ens_ui_want){.width = width}), rest = rect;
     ens_ui_touch touch = ens_ui_interact(ui, id, rect, ENS_UI_FOCUSABLE);
-    if (touch.clicked) *value = options.is_mixed || !*value;
+    if (touch.clicked) *value = chosen.is_mixed || !*value;
 
     ens_ui_rect check = ens_ui_centered(ens_ui_cut_left(&rest, CHECK_SIDE), CHECK_SIDE, CHECK_SIDE);
     float radius = theme->radius - 1;
-    if (*value || options.is_mixed) {
+    if (*value || chosen.is_mixed) {
         ens_ui_fill(ui, check, radius, touch.hovered ? theme->accent_hover : theme->accent);
-        ens_ui_draw_icon(ui, check, options.is_mixed ? ENS_ICON_MINUS : ENS_ICON_CHECK,
+        ens_ui_draw_icon(ui, check, chosen.is_mixed ? ENS_ICON_MINUS : ENS_ICON_CHECK,
                          CHECK_SIDE - 2, theme->text_on_accent);
     } else {
         ens_ui_fill(ui, check, radius, touch.hovered ? theme->field_hover : theme->field);
@@ -97,9 +97,9 @@ bool ens_ui_toggle(ens_ui *ui, const char *label, bool *value, const ens_ui_togg
     }
     if (touch.shows_focus) ens_ui_focus_ring(ui, ens_ui_inset(check, -2, -2));
     ens_ui_cut_left(&rest, theme->padding);
-    if (!options.hides_label && ens_ui_draw_text(ui, rest, label, NULL))
+    if (!chosen.hides_label && ens_ui_draw_text(ui, rest, label, NULL))
         ens_ui_tooltip(ui, label, NULL);
-    if (options.is_mixed) {
+    if (chosen.is_mixed) {
         ens_ui_record(ui, "toggle", label, rect, "mixed");
     } else {
         ens_ui_record_bool(ui, "toggle", label, rect, *value);
@@ -168,12 +168,12 @@ static void draw_header(ens_ui *ui, ens_ui_rect rect, const char *label, bool is
     ens_ui_draw_text(ui, rect, options->note, &note);
 }
 
-bool ens_ui_section(ens_ui *ui, const char *label, const ens_ui_section_options *given) {
+bool ens_ui_section(ens_ui *ui, const char *label, const ens_ui_section_options *options) {
     const ens_ui_theme *theme = &ui->theme;
-    ens_ui_section_options options = given ? *given : (ens_ui_section_options){0};
+    ens_ui_section_options chosen = options ? *options : (ens_ui_section_options){0};
     ens_ui_id id = ens_ui_new_id(ui, label);
     enum { UNTOUCHED, OPENED, CLOSED } *choice = ens_ui_lasting_state(ui, id, sizeof *choice);
-    bool is_open = *choice == UNTOUCHED ? !options.starts_closed : *choice == OPENED;
+    bool is_open = *choice == UNTOUCHED ? !chosen.starts_closed : *choice == OPENED;
 
     float width = ens_ui_text_width(ui, label, NULL) + 3 * theme->control_height;
     ens_ui_rect rect = ens_ui_place(ui, (ens_ui_want){width, .fills_width = true});
@@ -184,16 +184,16 @@ bool ens_ui_section(ens_ui *ui, const char *label, const ens_ui_section_options 
     }
     ens_ui_fill(ui, rect, theme->radius, touch.hovered ? theme->button : theme->header);
     if (touch.shows_focus) ens_ui_focus_ring(ui, rect);
-    draw_header(ui, rect, label, is_open, &options);
+    draw_header(ui, rect, label, is_open, &chosen);
     ens_ui_record_bool(ui, "section", label, rect, is_open);
 
-    if (options.action) {
+    if (chosen.action) {
         ens_ui_rect rest = rect;
         ens_ui_scope_named(ui, label);
         ens_ui_next_rect(ui, ens_ui_cut_right(&rest, theme->control_height));
         ens_ui_next_disabled(ui, touch.disabled);
-        bool acted = ens_ui_icon_button(ui, options.action, options.action_icon, NULL);
-        if (options.acted) *options.acted = acted;
+        bool acted = ens_ui_icon_button(ui, chosen.action, chosen.action_icon, NULL);
+        if (chosen.acted) *chosen.acted = acted;
         ens_ui_end(ui);
     }
     if (is_open) {

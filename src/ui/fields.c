@@ -59,49 +59,49 @@ static ens_ui_text_result result_of(ens_ui_typed typed) {
 }
 
 ens_ui_text_result ens_ui_text_field(ens_ui *ui, const char *label, const char *text,
-                                     const ens_ui_text_options *given) {
+                                     const ens_ui_text_options *options) {
     const ens_ui_theme *theme = &ui->theme;
-    ens_ui_text_options options = given ? *given : (ens_ui_text_options){0};
+    ens_ui_text_options chosen = options ? *options : (ens_ui_text_options){0};
     ens_ui_style style = ens_ui_full_style(ui, NULL);
-    bool is_multiline = options.lines > 1;
+    bool is_multiline = chosen.lines > 1;
     float height =
-        is_multiline ? (float)options.lines * ens_ui_line_height(ui, &style) + 2 * theme->gap : 0;
-    if (!text || options.is_mixed) text = "";
+        is_multiline ? (float)chosen.lines * ens_ui_line_height(ui, &style) + 2 * theme->gap : 0;
+    if (!text || chosen.is_mixed) text = "";
 
     ens_ui_id id = ens_ui_new_id(ui, label);
     ens_ui_rect rect = ens_ui_place(ui, (ens_ui_want){TEXT_WIDTH, height, .fills_width = true});
     unsigned senses = FIELD_SENSES | (is_multiline && ui->typing == id ? ENS_UI_WHEEL : 0);
     ens_ui_touch touch = ens_ui_interact(ui, id, rect, senses);
     if (ui->typing != id && (touch.pressed || ens_ui_should_type(ui, id, &touch))) {
-        ens_ui_start_typing(ui, id, text, &options, !touch.pressed && !is_multiline);
+        ens_ui_start_typing(ui, id, text, &chosen, !touch.pressed && !is_multiline);
     }
     bool is_typing = ui->typing == id && !touch.disabled;
     if (is_typing) text = ens_ui_typed_text(ui);
     if (touch.hovered || touch.held) ens_ui_set_cursor(ui, ENS_CURSOR_TEXT);
-    draw_box(ui, id, rect, touch, options.outline);
+    draw_box(ui, id, rect, touch, chosen.outline);
     ens_ui_record(ui, "text", label, rect, text);
 
     ens_ui_text_result result = {0};
     ens_ui_rect inside = ens_ui_inset(rect, MARGIN, is_multiline ? theme->gap : 0);
-    if (options.icon) {
-        ens_ui_draw_icon(ui, ens_ui_cut_left(&inside, theme->icon_size), options.icon, 0,
+    if (chosen.icon) {
+        ens_ui_draw_icon(ui, ens_ui_cut_left(&inside, theme->icon_size), chosen.icon, 0,
                          theme->text_faint);
         ens_ui_cut_left(&inside, theme->gap);
     }
     bool is_empty = !*text;
-    if (options.has_clear_button && !is_empty &&
+    if (chosen.has_clear_button && !is_empty &&
         clear_button(ui, id, ens_ui_cut_right(&inside, theme->icon_size))) {
         if (is_typing) ens_ui_replace_typed(ui, "");
         result = (ens_ui_text_result){.change = ENS_UI_FINISHED, .text = ""};
     }
     if (is_empty) {
-        draw_resting(ui, inside, options.is_mixed ? MIXED : options.placeholder, theme->text_faint,
+        draw_resting(ui, inside, chosen.is_mixed ? MIXED : chosen.placeholder, theme->text_faint,
                      is_multiline);
     }
     if (is_typing) {
         result = result_of(ens_ui_type(ui, inside, &touch));
     } else {
-        draw_resting(ui, inside, text, options.is_dim || options.is_read_only ? theme->text_dim : 0,
+        draw_resting(ui, inside, text, chosen.is_dim || chosen.is_read_only ? theme->text_dim : 0,
                      is_multiline);
     }
     ui->last_id = id;

@@ -71,8 +71,8 @@ void ens_ui_image(ens_ui *ui, const char *label, ens_texture texture, float widt
     ens_ui_record(ui, "image", label, rect, NULL);
 }
 
-void ens_ui_property(ens_ui *ui, const char *label, const ens_ui_property_options *given) {
-    ens_ui_property_options options = given ? *given : (ens_ui_property_options){0};
+void ens_ui_property(ens_ui *ui, const char *label, const ens_ui_property_options *options) {
+    ens_ui_property_options chosen = options ? *options : (ens_ui_property_options){0};
     ens_ui_id id = ens_ui_new_id(ui, label);
     ens_ui_claim claim = ens_ui_take_claim(ui, ENS_UI_FILL, ENS_UI_FIT);
     ens_ui_nest *nest = ens_ui_open_box(ui, id, ENS_UI_X, claim, &(ens_ui_box){0});
@@ -92,11 +92,11 @@ void ens_ui_property(ens_ui *ui, const char *label, const ens_ui_property_option
     rect.y = row.y; /* beside the first line of a tall row */
     ui->last_rect = rect;
 
-    ens_ui_cut_left(&rect, options.indent);
-    ens_ui_style style = {.color = options.color ? options.color : ui->theme.text_dim};
+    ens_ui_cut_left(&rect, chosen.indent);
+    ens_ui_style style = {.color = chosen.color ? chosen.color : ui->theme.text_dim};
     bool is_cut = ens_ui_draw_text(ui, rect, label, &style);
-    if (options.tooltip && *options.tooltip) {
-        ens_ui_tooltip(ui, options.tooltip, is_cut ? label : NULL);
+    if (chosen.tooltip && *chosen.tooltip) {
+        ens_ui_tooltip(ui, chosen.tooltip, is_cut ? label : NULL);
     } else if (is_cut) {
         ens_ui_tooltip(ui, label, NULL);
     }

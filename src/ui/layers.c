@@ -151,21 +151,21 @@ static void open_body(ens_ui *ui, float padding, float gap) {
     ens_ui_join_parent(ui);
 }
 
-bool ens_ui_popup(ens_ui *ui, const char *name, const ens_ui_popup_options *given) {
+bool ens_ui_popup(ens_ui *ui, const char *name, const ens_ui_popup_options *options) {
     if (!ens_ui_popup_is_open(ui, name)) return false;
-    ens_ui_popup_options options = given ? *given : (ens_ui_popup_options){0};
+    ens_ui_popup_options chosen = options ? *options : (ens_ui_popup_options){0};
     ens_ui_open *popup = &ui->popups[ui->top->popups];
-    ens_ui_rect rect = popup_rect(ui, popup, &options);
+    ens_ui_rect rect = popup_rect(ui, popup, &chosen);
     ens_ui_nest *nest = ens_ui_open_layer(ui, popup->id, name, ENS_UI_LEVEL_POPUP, rect);
     nest->is_watched = true;
-    nest->in_menu = popup->is_menu = options.is_menu;
+    nest->in_menu = popup->is_menu = chosen.is_menu;
     nest->popups++;
     popup->pass = ui->pass;
     ens_ui_draw_window(ui, rect, ui->theme.popup);
     record_layer(ui, "popup", name, rect);
-    float padding = options.is_menu ? ui->theme.gap : ui->theme.padding;
-    open_body(ui, options.padding != 0 ? options.padding : padding,
-              options.is_menu ? ENS_UI_NO_GAP : 0);
+    float padding = chosen.is_menu ? ui->theme.gap : ui->theme.padding;
+    open_body(ui, chosen.padding != 0 ? chosen.padding : padding,
+              chosen.is_menu ? ENS_UI_NO_GAP : 0);
     return true;
 }
 
@@ -262,9 +262,10 @@ bool ens_ui_floating(ens_ui *ui, const char *title, ens_ui_rect *rect, bool *ope
     return true;
 }
 
-bool ens_ui_dialog(ens_ui *ui, const char *title, bool *open, const ens_ui_dialog_options *given) {
+bool ens_ui_dialog(ens_ui *ui, const char *title, bool *open,
+                   const ens_ui_dialog_options *options) {
     const ens_ui_theme *theme = &ui->theme;
-    ens_ui_dialog_options options = given ? *given : (ens_ui_dialog_options){0};
+    ens_ui_dialog_options chosen = options ? *options : (ens_ui_dialog_options){0};
     ens_ui_id id = ens_ui_part_id(ens_ui_id_of(ui, title), ENS_UI_LEVEL_DIALOG);
     if (open && *open && ui->requests.dismissed == id) {
         *open = false;
@@ -273,10 +274,9 @@ bool ens_ui_dialog(ens_ui *ui, const char *title, bool *open, const ens_ui_dialo
     if (open && !*open) return false;
 
     ens_ui_rect room = ens_ui_inset(ui->screen, theme->padding, theme->padding);
-    float height =
-        options.height > 0 ? options.height : ens_ui_measure_of(ui, id)->natural[ENS_UI_Y];
+    float height = chosen.height > 0 ? chosen.height : ens_ui_measure_of(ui, id)->natural[ENS_UI_Y];
     ens_ui_rect rect =
-        ens_ui_centered(room, fminf(options.width > 0 ? options.width : DIALOG_WIDTH, room.width),
+        ens_ui_centered(room, fminf(chosen.width > 0 ? chosen.width : DIALOG_WIDTH, room.width),
                         fminf(height, room.height));
     rect.y = ens_ui_snap(ui, rect.y);
     ens_ui_open_layer(ui, id, title, ENS_UI_LEVEL_DIALOG, rect)->is_watched = true;

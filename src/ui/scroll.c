@@ -101,24 +101,24 @@ static void follow_wheel(ens_ui *ui, ens_ui_id id, ens_ui_scroller *scroller, en
     scroller->offset[ENS_UI_Y] -= (double)wheel.y * ui->theme.wheel_step;
 }
 
-ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_options *given) {
-    ens_ui_scroll_options options = given ? *given : (ens_ui_scroll_options){0};
+ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_options *options) {
+    ens_ui_scroll_options chosen = options ? *options : (ens_ui_scroll_options){0};
     ens_ui_id id = ens_ui_part_id(ens_ui_new_id(ui, name), 0);
     ens_ui_scroller *scroller = ens_ui_lasting_state(ui, id, sizeof *scroller);
-    scroller->is_placed_by_user = options.content_height > 0;
-    scroller->max_height = options.max_height;
-    scroller->content[ENS_UI_X] = options.content_width;
-    if (scroller->is_placed_by_user) scroller->content[ENS_UI_Y] = options.content_height;
+    scroller->is_placed_by_user = chosen.content_height > 0;
+    scroller->max_height = chosen.max_height;
+    scroller->content[ENS_UI_X] = chosen.content_width;
+    if (scroller->is_placed_by_user) scroller->content[ENS_UI_Y] = chosen.content_height;
 
-    float height = options.height != 0 ? options.height : ENS_UI_FILL;
-    if (options.max_height > 0 || height == ENS_UI_FIT) {
-        double most = options.max_height > 0 ? options.max_height : 1e6;
+    float height = chosen.height != 0 ? chosen.height : ENS_UI_FILL;
+    if (chosen.max_height > 0 || height == ENS_UI_FIT) {
+        double most = chosen.max_height > 0 ? chosen.max_height : 1e6;
         height = (float)fmax(fmin(scroller->content[ENS_UI_Y], most), 1);
     }
     ens_ui_claim claim =
-        ens_ui_take_claim(ui, options.width != 0 ? options.width : ENS_UI_FILL, height);
+        ens_ui_take_claim(ui, chosen.width != 0 ? chosen.width : ENS_UI_FILL, height);
     ens_ui_box box = {
-        .padding = options.padding, .gap = options.gap, .background = options.background};
+        .padding = chosen.padding, .gap = chosen.gap, .background = chosen.background};
     ens_ui_nest *nest = ens_ui_open_box(ui, id, ENS_UI_Y, claim, &box);
     ens_ui_rect rect = nest->claim.rect;
     nest->scroller = scroller;
@@ -126,7 +126,7 @@ ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_
     nest->finish = finish_scroll;
 
     find_view(ui, scroller, rect);
-    if (options.follows_end && scroller->was_at_end &&
+    if (chosen.follows_end && scroller->was_at_end &&
         scroller->offset[ENS_UI_Y] >= scroller->shown[ENS_UI_Y] - 1) {
         scroller->offset[ENS_UI_Y] = range_of(scroller, ENS_UI_Y);
     }
@@ -138,7 +138,7 @@ ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_
     scroller->was_at_end = scroller->offset[ENS_UI_Y] >= range_of(scroller, ENS_UI_Y) - 1;
 
     ens_ui_rect content = scroller->view;
-    content.width = fmaxf(content.width, options.content_width);
+    content.width = fmaxf(content.width, chosen.content_width);
     content.x -= (float)scroller->shown[ENS_UI_X];
     if (!scroller->is_placed_by_user) content.y -= (float)scroller->shown[ENS_UI_Y];
     nest->inner = ens_ui_inset(content, nest->padding, nest->padding);
@@ -186,18 +186,18 @@ void ens_ui_reveal(ens_ui *ui, ens_ui_rect rect) {
 }
 
 bool ens_ui_splitter(ens_ui *ui, const char *label, float *size,
-                     const ens_ui_splitter_options *given) {
-    ens_ui_splitter_options options = given ? *given : (ens_ui_splitter_options){0};
+                     const ens_ui_splitter_options *options) {
+    ens_ui_splitter_options chosen = options ? *options : (ens_ui_splitter_options){0};
     const ens_ui_nest *box = &ui->nests[ui->top->box];
     bool in_row = box->axis == ENS_UI_X;
     float thickness = ui->theme.splitter, old = *size;
-    if (options.max == 0)
-        options.max = (in_row ? box->inner.width : box->inner.height) - SPLITTER_MARGIN;
+    if (chosen.max == 0)
+        chosen.max = (in_row ? box->inner.width : box->inner.height) - SPLITTER_MARGIN;
 
     ens_ui_id id = ens_ui_new_id(ui, label);
     ens_ui_rect rect = ens_ui_place(ui, (ens_ui_want){thickness, thickness, !in_row, in_row});
     ens_ui_touch touch = ens_ui_interact(ui, id, rect, ENS_UI_FOCUSABLE | ENS_UI_KEEPS_FOCUS);
-    float *start = ENS_UI_STATE(ui, id, float), sign = options.sizes_next ? -1.0F : 1.0F;
+    float *start = ENS_UI_STATE(ui, id, float), sign = chosen.sizes_next ? -1.0F : 1.0F;
     if (touch.pressed) *start = *size;
     if (touch.cancelled) *size = *start;
     float wanted = NAN;
@@ -211,7 +211,7 @@ bool ens_ui_splitter(ens_ui *ui, const char *label, float *size,
     float step = sign * ui->theme.control_height;
     if (ens_ui_take_key(ui, id, has_arrows ? back : ENS_PAD_PREVIOUS, 0)) wanted = *size - step;
     if (ens_ui_take_key(ui, id, has_arrows ? forth : ENS_PAD_NEXT, 0)) wanted = *size + step;
-    if (!isnan(wanted)) *size = ens_ui_clamp(wanted, fmaxf(options.min, 1), options.max);
+    if (!isnan(wanted)) *size = ens_ui_clamp(wanted, fmaxf(chosen.min, 1), chosen.max);
 
     bool is_lit = touch.hovered || touch.held;
     if (is_lit) ens_ui_set_cursor(ui, in_row ? ENS_CURSOR_RESIZE_X : ENS_CURSOR_RESIZE_Y);

@@ -109,33 +109,33 @@ static float aligned(const ens_ui *ui, ens_ui_rect rect, float width, ens_ui_ali
     return ens_ui_snap(ui, rect.x + fmaxf(rect.width - width, 0) * (float)align / 2);
 }
 
-float ens_ui_text_width(ens_ui *ui, const char *text, const ens_ui_style *given) {
-    ens_ui_style style = ens_ui_full_style(ui, given);
+float ens_ui_text_width(ens_ui *ui, const char *text, const ens_ui_style *style) {
+    ens_ui_style full = ens_ui_full_style(ui, style);
     if (!text) text = "";
-    return icon_room(ui, text, &style) + fitting_run(ui, text, WIDEST, false, &style).width;
+    return icon_room(ui, text, &full) + fitting_run(ui, text, WIDEST, false, &full).width;
 }
 
-bool ens_ui_draw_text(ens_ui *ui, ens_ui_rect rect, const char *text, const ens_ui_style *given) {
+bool ens_ui_draw_text(ens_ui *ui, ens_ui_rect rect, const char *text, const ens_ui_style *style) {
     if (!text) text = "";
     /* Whether it is cut short decides a tooltip, which must not come and go between passes. */
     bool shows = ens_ui_shows(ui, rect);
     if (!shows && !ens_ui_pointer_in(ui, rect)) return false;
-    ens_ui_style style = ens_ui_full_style(ui, given);
-    float icon = icon_room(ui, text, &style), room = rect.width - icon, dots = 0;
-    run fits = fitting_run(ui, text, room + 0.5F, false, &style);
+    ens_ui_style full = ens_ui_full_style(ui, style);
+    float icon = icon_room(ui, text, &full), room = rect.width - icon, dots = 0;
+    run fits = fitting_run(ui, text, room + 0.5F, false, &full);
     bool is_cut = *fits.end != 0;
     if (!shows) return is_cut;
     if (is_cut) {
-        dots = ens_ui_letter_of(ui->atlas, style.font, ELLIPSIS).advance * style.size;
-        fits = fitting_run(ui, text, room - dots, false, &style);
+        dots = ens_ui_letter_of(ui->atlas, full.font, ELLIPSIS).advance * full.size;
+        fits = fitting_run(ui, text, room - dots, false, &full);
     }
-    float x = aligned(ui, rect, icon + fits.width + dots, style.align);
-    ens_ui_draw_icon(ui, (ens_ui_rect){x, rect.y, ui->theme.icon_size, rect.height}, style.icon, 0,
-                     style.color);
-    ens_ui_point pen = {x + icon, ens_ui_baseline(ui, rect, &style)};
-    draw_run(ui, fits, pen, &style);
+    float x = aligned(ui, rect, icon + fits.width + dots, full.align);
+    ens_ui_draw_icon(ui, (ens_ui_rect){x, rect.y, ui->theme.icon_size, rect.height}, full.icon, 0,
+                     full.color);
+    ens_ui_point pen = {x + icon, ens_ui_baseline(ui, rect, &full)};
+    draw_run(ui, fits, pen, &full);
     pen.x += fits.width;
-    if (is_cut && dots <= room) ens_ui_draw_character(ui, ELLIPSIS, pen, &style);
+    if (is_cut && dots <= room) ens_ui_draw_character(ui, ELLIPSIS, pen, &full);
     return is_cut;
 }
 
@@ -164,31 +164,30 @@ static float width_of(ens_ui *ui, run text, const ens_ui_style *style) {
     return ems * style->size;
 }
 
-float ens_ui_wrapped_height(ens_ui *ui, float width, const char *text, const ens_ui_style *given) {
-    ens_ui_style style = ens_ui_full_style(ui, given);
+float ens_ui_wrapped_height(ens_ui *ui, float width, const char *text, const ens_ui_style *style) {
+    ens_ui_style full = ens_ui_full_style(ui, style);
     if (!text) text = "";
-    width -= icon_room(ui, text, &style);
+    width -= icon_room(ui, text, &full);
     size_t lines = 0;
     do {
-        if (*text) next_line(ui, &text, width, &style);
+        if (*text) next_line(ui, &text, width, &full);
         lines++;
     } while (*text);
-    return (float)lines * ens_ui_line_height(ui, &style);
+    return (float)lines * ens_ui_line_height(ui, &full);
 }
 
 void ens_ui_draw_wrapped(ens_ui *ui, ens_ui_rect rect, const char *text,
-                         const ens_ui_style *given) {
+                         const ens_ui_style *style) {
     if (!text || !ens_ui_shows(ui, rect)) return;
-    ens_ui_style style = ens_ui_full_style(ui, given);
-    ens_ui_rect row = {rect.x, rect.y, rect.width, ens_ui_line_height(ui, &style)};
-    ens_ui_rect icon = ens_ui_cut_left(&row, icon_room(ui, text, &style));
-    ens_ui_draw_icon(ui, ens_ui_cut_left(&icon, ui->theme.icon_size), style.icon, 0, style.color);
+    ens_ui_style full = ens_ui_full_style(ui, style);
+    ens_ui_rect row = {rect.x, rect.y, rect.width, ens_ui_line_height(ui, &full)};
+    ens_ui_rect icon = ens_ui_cut_left(&row, icon_room(ui, text, &full));
+    ens_ui_draw_icon(ui, ens_ui_cut_left(&icon, ui->theme.icon_size), full.icon, 0, full.color);
     while (*text && row.y < ui->top->clip.y + ui->top->clip.height) {
-        run line = next_line(ui, &text, row.width, &style);
+        run line = next_line(ui, &text, row.width, &full);
         if (ens_ui_shows(ui, row)) {
-            float x =
-                style.align ? aligned(ui, row, width_of(ui, line, &style), style.align) : row.x;
-            draw_run(ui, line, (ens_ui_point){x, ens_ui_baseline(ui, row, &style)}, &style);
+            float x = full.align ? aligned(ui, row, width_of(ui, line, &full), full.align) : row.x;
+            draw_run(ui, line, (ens_ui_point){x, ens_ui_baseline(ui, row, &full)}, &full);
         }
         row.y += row.height;
     }
