@@ -213,9 +213,10 @@ const char *ens_ui_choice(ens_ui *ui, const char *label, const char *current,
     const char *chosen = NULL;
     ens_ui_scope_number(ui, id);
     if (opens) ens_ui_open_popup(ui, label);
-    ens_ui_popup_options options = {.anchor = anchor,
-                                    .width = fmaxf(anchor.width, desc->list ? 240 : 120),
-                                    .padding = ens_ui_theme_of(ui)->gap};
+    ens_ui_popup_options options = {
+        .anchor = anchor,
+        .width = fmaxf(anchor.width, desc->allows_any || desc->is_button ? 240 : 120),
+        .padding = ens_ui_theme_of(ui)->gap};
     if (ens_ui_popup(ui, label, &options)) {
         ens_ui_choices *choices = ens_ui_owning_state(ui, id, sizeof *choices, release_choices);
         if (choices && opens) gather_choices(ui, choices, current, desc);

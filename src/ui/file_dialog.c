@@ -327,6 +327,12 @@ static bool build_browser_buttons(browser_pass *pass) {
     return goes_on;
 }
 
+/* One Esc closes it, though a field is typing. The gamepad's back only leaves the field. */
+static bool takes_escape(ens_ui *ui) {
+    const ens_event *event = ens_ui_pending(ui);
+    return event && event->key == ENS_KEY_ESCAPE && ens_ui_take_key(ui, 0, ENS_KEY_ESCAPE, 0);
+}
+
 const char *ens_ui_file_dialog(ens_ui *ui, const char *title, bool *open,
                                const ens_ui_file_desc *desc) {
     if (!*open) return NULL;
@@ -345,6 +351,7 @@ const char *ens_ui_file_dialog(ens_ui *ui, const char *title, bool *open,
             go_to_folder(&pass, desc->folder ? desc->folder : ".");
             set_name(&pass, desc->name ? desc->name : "");
         }
+        if (takes_escape(ui)) *open = false;
         build_folder_row(&pass);
         build_browser_lists(&pass);
         build_name_row(&pass, is_first);

@@ -310,7 +310,7 @@ static void build_group_label(ens_form *form, const ens_form_field *field, field
     if (touch.clicked) memory->is_open = !memory->is_open;
     if (touch.hovered) ens_ui_fill(ui, *rect, theme->radius, theme->hover);
     if (touch.shows_focus) ens_ui_focus_ring(ui, *rect);
-    ens_ui_record(ui, "group", field->label, *rect, memory->is_open ? "open" : "closed");
+    ens_ui_record(ui, "section", field->label, *rect, memory->is_open ? "open" : "closed");
     ens_ui_draw_icon(ui, ens_ui_cut_left(rect, theme->icon_size + 2),
                      memory->is_open ? ENS_ICON_CHEVRON_DOWN : ENS_ICON_CHEVRON_RIGHT, 0,
                      theme->text_dim);
@@ -342,7 +342,12 @@ static void build_label(ens_form *form, const ens_form_field *field, field_head 
     ens_ui_style style = {.color = field->is_set ? theme->text : theme->text_dim};
     if (head->is_overridden) style.color = theme->focus;
     if (field->outline) style.color = field->outline;
-    bool is_cut = ens_ui_draw_text(ui, rect, field->label, &style);
+    const char *text = field->label;
+    if (field->parent && !field->key && ens_starts_with(text, "Item ") &&
+        ens_ui_text_width(ui, text, &style) > rect.width) {
+        text += strlen("Item ");
+    }
+    bool is_cut = ens_ui_draw_text(ui, rect, text, &style);
     if (is_hovered) explain_field(form, field, head, is_cut);
 }
 

@@ -37,7 +37,7 @@ static const char *const board_characters[2][KEYBOARD_ROWS] = {
 static const board_key board_starts[KEYBOARD_ROWS][2] = {
     [3] = {{"Shift", KEY_FOR_SHIFT, ENS_ICON_SHIFT, 1.5F}},
     [4] = {{"Symbols", KEY_FOR_SYMBOLS, ENS_ICON_NONE, 1.5F},
-           {"Cancel", ENS_KEY_ESCAPE, ENS_ICON_CLOSE, 1}},
+           {"Cancel", ENS_PAD_BACK, ENS_ICON_CLOSE, 1}},
 };
 
 static const board_key board_ends[KEYBOARD_ROWS][5] = {
@@ -115,6 +115,7 @@ static void use_gamepad(ens_ui *ui, ens_ui *target, board_state *state) {
     if (!target || !ens_ui_is_typing(target) || !event) return;
     if (event->kind != ENS_EVENT_KEY_DOWN || event->key < ENS_PAD_LEFT) return;
     int pad = event->key;
+    if (pad == ENS_PAD_BACK && target == ui) return;
     ens_ui_take(ui);
     state->shows_cursor = true;
     board_row row = board_row_at(state, state->row);
@@ -128,13 +129,13 @@ static void use_gamepad(ens_ui *ui, ens_ui *target, board_state *state) {
     case ENS_PAD_PREVIOUS: strike_key(ui, target, state, ENS_KEY_BACKSPACE); break;
     case ENS_PAD_NEXT: strike_key(ui, target, state, ' '); break;
     case ENS_PAD_MENU: strike_key(ui, target, state, ENS_KEY_ENTER); break;
-    default: strike_key(ui, target, state, ENS_KEY_ESCAPE); break;
+    default: strike_key(ui, target, state, ENS_PAD_BACK); break;
     }
 }
 
 /* Backspace and the arrows strike at once, and again while they are held. */
 static bool is_struck(ens_ui *ui, board_state *state, int key, const ens_ui_touch *touch) {
-    if (key < ENS_KEY_BACKSPACE) return touch->clicked;
+    if (key < ENS_KEY_BACKSPACE || key > ENS_KEY_DOWN) return touch->clicked;
     if (!touch->held) return false;
     double now = ens_ui_time(ui);
     bool is_due = touch->pressed || now >= state->repeat_time;

@@ -2,8 +2,8 @@
  * of the kind "key": "a", "1", "Shift", "Symbols", "Space", "Backspace", "Enter", "Left" and so on.
  *
  * While the target is typing, the gamepad's four ways move over the keys and accept presses one;
- * previous is Backspace, next is Space, menu is Enter and back is Esc. Send the gamepad's events to
- * the ens_ui that shows the keyboard.
+ * previous is Backspace, next is Space, menu is Enter and back cancels. Send the gamepad's events
+ * to the ens_ui that shows the keyboard.
  */
 #ifndef ENS_UI_KEYBOARD_H
 #define ENS_UI_KEYBOARD_H

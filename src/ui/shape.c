@@ -317,7 +317,7 @@ static ens_ui_shape_result build_shape_editor(ens_ui *ui, const char *label, boo
     if (options) pass.options = *options;
     if (!ens_shape_read(&shape, is_curve, value)) pass.options.is_dim = true;
     ens_ui_column(ui, &(ens_ui_box){.name = label, .gap = 1});
-    pass.id = ens_ui_new_id(ui, "plot");
+    pass.id = ens_ui_new_id(ui, is_curve ? "curve" : "footprint");
     pass.state = ENS_UI_STATE(ui, pass.id, shape_state);
     build_plot(&pass, label);
     build_shape_tools(&pass);

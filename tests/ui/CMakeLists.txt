@@ -1,3 +1,7 @@
+foreach(name dock file_dialog form keyboard list monkey pickers)
+  ensemble_test(${name} test_ui_driver)
+endforeach()
+
 add_library(test_ui_driver STATIC driver.c raster.c)
 ensemble_configure(test_ui_driver)
 target_link_libraries(test_ui_driver PUBLIC ensemble::ui test_support)
