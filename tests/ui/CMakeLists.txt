@@ -1,7 +1,3 @@
-foreach(name dock file_dialog form keyboard list monkey pickers)
-  ensemble_test(${name} test_ui_driver)
-endforeach()
-
 add_library(test_ui_driver STATIC driver.c raster.c)
 ensemble_configure(test_ui_driver)
 target_link_libraries(test_ui_driver PUBLIC ensemble::ui test_support)
@@ -21,4 +17,14 @@ if(ENSEMBLE_HAVE_WIDGETS)
     ensemble_test(${name} test_ui_sampler)
   endforeach()
   target_compile_definitions(test_ui_frame PRIVATE TEST_ICON_FONT="${ENSEMBLE_ICON_FONT}")
+endif()
+
+ensemble_test(board ensemble::ui)
+
+if(ENSEMBLE_HAVE_WIDGETS)
+  foreach(name dock file_dialog keyboard list monkey pickers)
+    ensemble_test(${name} test_ui_driver)
+  endforeach()
+  ensemble_test(form test_ui_driver ensemble::vocab_scene ensemble::vocab_interactive
+    ensemble::vocab_combat)
 endif()

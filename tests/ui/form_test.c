@@ -1,5 +1,9 @@
 #include "ui/driver.h"
 
+#include "ensemble/vocab_combat.h"
+#include "ensemble/vocab_interactive.h"
+#include "ensemble/vocab_scene.h"
+#include "format/schema_export.h"
 #include "ui/edited.h"
 
 typedef struct inspector {
@@ -333,6 +337,13 @@ static void it_fits_300_points_at_every_scale(void **state) {
         }
         finish(&in, t);
     }
+}
+
+static void build_feature(ens_ui *ui, void *desc) {
+    ens_ui_scroll(ui, "Inspector",
+                  &(ens_ui_scroll_options){.padding = 8, .background = ens_ui_theme_of(ui)->panel});
+    ens_ui_form(ui, "Form", desc);
+    ens_ui_end(ui);
 }
 
 int main(void) {
