@@ -45,7 +45,7 @@ const ens_ui_theme ens_ui_dark_theme = {
     .window_radius = 6,
     .scroll_bar = 10,
     .splitter = 4,
-    .label_share = 0.34F,
+    .label_share = 0.42F,
     .wheel_step = 66,
 
     .tooltip_delay = 0.5,
