@@ -11,7 +11,6 @@ enum {
     DEEPEST_GROUP = 8,
     MOST_SHOWN_AT_FIRST = 8, /* items or members of a group that starts open */
     MOST_VALUES_AS_TEXT = 400,
-    FORM_BUTTON = 20,
     LEAST_COMPONENT_WIDTH = 76
 };
 
@@ -169,95 +168,27 @@ static void choose_kind(ens_form_field *field, field_head *head) {
     head->has_kinds = head->variant_count > 1 && !head->has_link;
 }
 
-/* ---- Problems ---- */
-
-static bool is_at_or_below(const ens_form *form, const char *pointer) {
-    size_t size = form->pointer.size;
-    if (!pointer) pointer = "";
-    return strncmp(pointer, ens_buffer_text(&form->pointer), size) == 0 &&
-           (pointer[size] == '\0' || pointer[size] == '/');
-}
-
-ens_ui_color ens_form_problem_color(const ens_form *form) {
-    ens_ui_color color = 0;
-    for (size_t i = 0; i < form->desc->problem_count; i++) {
-        const ens_ui_form_problem *problem = &form->desc->problems[i];
-        if (!is_at_or_below(form, problem->pointer)) continue;
-        if (problem->severity == ENS_ERROR) return form->theme->error;
-        color = form->theme->warning;
-    }
-    return color;
-}
-
-static float indent_at(size_t depth) {
-    return (float)(depth > 1 ? depth - 1 : 0) * ENS_FORM_INDENT;
-}
-
-bool ens_form_notice(ens_form *form, size_t depth, ens_severity severity, const char *message,
-                     const char *button) {
-    ens_ui *ui = form->ui;
-    const ens_ui_theme *theme = form->theme;
-    ens_ui_color color = severity == ENS_ERROR ? theme->error : theme->warning;
-    ens_ui_style style = {.size = theme->small_size, .color = color};
-    float line = theme->small_size * theme->line_spacing, margin = theme->gap;
-    float button_width = button ? ens_ui_text_width(ui, button, NULL) + 3 * theme->padding : 0;
-    float width = ens_ui_width_ahead(ui) - indent_at(depth) - FORM_BUTTON - 2 * margin;
-    bool is_below = button_width > width / 3;
-    if (!is_below) width -= button_width;
-    float height = ens_ui_wrapped_height(ui, fmaxf(width, 40), message, &style);
-    float inside = is_below ? height + theme->row_height + margin : height;
-    if (button) inside = fmaxf(inside, theme->row_height);
-    ens_ui_rect rect =
-        ens_ui_place(ui, (ens_ui_want){.height = inside + 2 * margin, .fills_width = true});
-    ens_ui_cut_left(&rect, indent_at(depth));
-    ens_ui_fill(ui, rect, theme->radius, ens_ui_faded(color, 0.1F));
-    ens_ui_record(ui, "label", "Problem", rect, message);
-
-    rect = ens_ui_inset(rect, margin, margin);
-    float top = is_below ? rect.y : rect.y + (inside - height) / 2;
-    ens_ui_draw_icon(ui, (ens_ui_rect){rect.x, top, theme->icon_size, line},
-                     severity == ENS_ERROR ? ENS_ICON_ERROR : ENS_ICON_WARNING,
-                     theme->icon_size - 3, color);
-    ens_ui_draw_wrapped(ui, (ens_ui_rect){rect.x + FORM_BUTTON, top, fmaxf(width, 40), height},
-                        message, &style);
-    if (!button) return false;
-    rect = ens_ui_cut_right(&rect, fminf(button_width, rect.width));
-    ens_ui_next_rect(ui, is_below ? ens_ui_cut_bottom(&rect, theme->row_height)
-                                  : ens_ui_centered(rect, rect.width, theme->row_height));
-    return ens_ui_button(ui, button, NULL);
-}
-
-/* Those at the pointer, and with `takes_rest` those below it that no other field has shown. */
-static void build_problems(ens_form *form, const ens_form_field *field, bool takes_rest) {
-    for (size_t i = 0; form->is_problem_shown && i < form->desc->problem_count; i++) {
-        const ens_ui_form_problem *problem = &form->desc->problems[i];
-        if (form->is_problem_shown[i] || !is_at_or_below(form, problem->pointer)) continue;
-        if (!takes_rest && problem->pointer && problem->pointer[form->pointer.size]) continue;
-        form->is_problem_shown[i] = true;
-        if (ens_form_notice(form, field->depth, problem->severity, problem->message,
-                            problem->fix)) {
-            ens_form_report(form, field, ENS_UI_FORM_FIX, ENS_UI_FINISHED, NULL);
-            form->edit.problem = i;
-        }
-    }
-}
-
 /* ---- The head of a field ---- */
 
 static bool is_overridden(const ens_form *form, bool is_group) {
     for (size_t i = 0; i < form->desc->overridden.count; i++) {
         const char *pointer = form->desc->overridden.items[i];
-        if (is_at_or_below(form, pointer) && (!is_group || !pointer[form->pointer.size]))
+        if (ens_form_leads_to(form, pointer) && (!is_group || !pointer[form->pointer.size]))
             return true;
     }
     return false;
 }
 
+/* As in a property row. */
+static float label_width(const ens_form *form, float row_width) {
+    return fminf(fmaxf(row_width * form->theme->label_share, 48), 180);
+}
+
 static void plan_head(ens_form *form, const ens_form_field *field, field_head *head) {
     head->is_group = field->kind >= ENS_FORM_ARRAY;
-    head->is_wide = field->kind >= ENS_FORM_CURVE;
+    head->is_wide = head->is_group || (field->kind >= ENS_FORM_CURVE && field->first);
     if (field->kind == ENS_FORM_NUMBERS) {
-        float room = ens_ui_width_ahead(form->ui) * (1 - form->theme->label_share);
+        float width = ens_ui_width_ahead(form->ui), room = width - label_width(form, width);
         size_t count = ens_form_component_count(&field->schema);
         head->is_wide = room < (float)count * LEAST_COMPONENT_WIDTH;
     }
@@ -328,10 +259,10 @@ static void build_label(ens_form *form, const ens_form_field *field, field_head 
                         field_memory *memory, ens_ui_rect rect) {
     ens_ui *ui = form->ui;
     const ens_ui_theme *theme = form->theme;
-    ens_ui_cut_left(&rect, indent_at(field->depth));
+    ens_ui_cut_left(&rect, ens_form_indent(field->depth));
     int buttons = (head->has_reset || head->is_overridden) + head->has_remove + head->has_link +
                   head->has_kinds + 2 * head->has_moves;
-    head->buttons = ens_ui_cut_right(&rect, fminf((float)buttons * FORM_BUTTON, rect.width));
+    head->buttons = ens_ui_cut_right(&rect, fminf((float)buttons * ENS_FORM_BUTTON, rect.width));
     ens_ui_record(ui, "label", "Origin", rect, origin_of(form, field, head));
     if (head->is_overridden) {
         ens_ui_rect mark = ens_ui_cut_left(&rect, 7);
@@ -353,7 +284,7 @@ static void build_label(ens_form *form, const ens_form_field *field, field_head 
 
 static bool head_button(ens_form *form, field_head *head, const char *label, ens_ui_icon icon,
                         ens_ui_color color) {
-    float width = fminf(FORM_BUTTON, head->buttons.width);
+    float width = fminf(ENS_FORM_BUTTON, head->buttons.width);
     ens_ui_next_rect(form->ui, ens_ui_inset(ens_ui_cut_left(&head->buttons, width), 0, 2));
     return ens_ui_button(
         form->ui, label,
@@ -432,7 +363,7 @@ static void build_last_buttons(ens_form *form, const ens_form_field *field, fiel
 
 static void build_wide_control(ens_form *form, const ens_form_field *field) {
     ens_ui_row(form->ui, &(ens_ui_box){.gap = 2});
-    if (field->depth > 1) ens_ui_space(form->ui, indent_at(field->depth) - 2);
+    if (field->depth > 1) ens_ui_space(form->ui, ens_form_indent(field->depth) - 2);
     ens_form_build_control(form, field);
     ens_ui_end(form->ui);
 }
@@ -462,7 +393,7 @@ static void build_field(ens_form *form, ens_form_field *field) {
     field->is_linked = head.has_link && !memory->is_unlinked && is_one_number(field);
 
     ens_ui_rect row = ens_ui_row(ui, NULL);
-    float width = head.is_wide ? ENS_UI_FILL : fmaxf(1, row.width * form->theme->label_share);
+    float width = head.is_wide ? ENS_UI_FILL : label_width(form, row.width);
     ens_ui_next_size(ui, width, head.is_wide ? form->theme->row_height : 0);
     build_label(form, field, &head, memory, ens_ui_place(ui, (ens_ui_want){0}));
     if (field->kind == ENS_FORM_JSON) {
@@ -477,10 +408,10 @@ static void build_field(ens_form *form, ens_form_field *field) {
 
     if (head.is_wide && !head.is_group) build_wide_control(form, field);
     if (field->kind == ENS_FORM_JSON) ens_form_build_refusal(form, field, head.id);
-    build_problems(form, field, false);
+    ens_form_build_problems(form, field, false);
     if (memory->is_open && field->kind == ENS_FORM_ARRAY) ens_form_build_items(form, field);
     if (memory->is_open && field->kind == ENS_FORM_OBJECT) ens_form_build_members(form, field);
-    build_problems(form, field, true);
+    ens_form_build_problems(form, field, true);
     ens_ui_end(ui);
     ens_ui_end(ui);
 }
@@ -520,9 +451,10 @@ static void build_root(ens_form *form, const char *name) {
         build_field(form, &root);
         return;
     }
-    build_problems(form, &flat, false);
+    ens_form_build_problems(form, &flat, false);
     ens_form_build_members(form, &flat);
-    if (desc->only.count == 0 && desc->hidden.count == 0) build_problems(form, &flat, true);
+    if (desc->only.count == 0 && desc->hidden.count == 0)
+        ens_form_build_problems(form, &flat, true);
 }
 
 ens_ui_form_edit ens_ui_form(ens_ui *ui, const char *name, const ens_ui_form_desc *desc) {

@@ -206,6 +206,14 @@ static void build_color(ens_form *form, const ens_form_field *field) {
 }
 
 static void build_shape(ens_form *form, const ens_form_field *field) {
+    if (!field->first) {
+        ens_ui_next_size(form->ui, ENS_UI_FILL, 0);
+        if (ens_ui_button(form->ui, "Add", &(ens_ui_button_options){.icon = ENS_ICON_PLUS})) {
+            ens_form_report_value(form, field, ENS_UI_FINISHED,
+                                  ens_form_first_value(&field->schema, form->arena));
+        }
+        return;
+    }
     ens_ui_shape_options options = {.unit = unit_of(field),
                                     .is_dim = !field->is_set || ens_form_is_mixed(field),
                                     .outline = field->outline};

@@ -7,7 +7,11 @@
 #include "ui/form_schema.h"
 #include "ui/widget.h"
 
-enum { ENS_FORM_INDENT = 10 }; /* points for each level */
+enum { ENS_FORM_INDENT = 10, ENS_FORM_BUTTON = 20 }; /* in points */
+
+static inline float ens_form_indent(size_t depth) {
+    return (float)(depth > 1 ? depth - 1 : 0) * ENS_FORM_INDENT;
+}
 
 /* One pass over a form. */
 typedef struct ens_form {
@@ -66,6 +70,14 @@ void ens_form_leave(ens_form *form, size_t mark);
 void ens_form_build_child(ens_form *form, const ens_form_field *parent, const char *key,
                           size_t index);
 bool ens_form_is_mixed(const ens_form_field *field);
+
+/* ---- form_problems.c ---- */
+
+/* Whether `pointer` is at or below the field that is being built. */
+bool ens_form_leads_to(const ens_form *form, const char *pointer);
+
+/* Those at the pointer, and with `takes_rest` those below it that no other field has shown. */
+void ens_form_build_problems(ens_form *form, const ens_form_field *field, bool takes_rest);
 
 /* The colour of the worst problem at or below the pointer; 0 if there is none. */
 ens_ui_color ens_form_problem_color(const ens_form *form);

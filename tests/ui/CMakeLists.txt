@@ -19,8 +19,6 @@ if(ENSEMBLE_HAVE_WIDGETS)
   target_compile_definitions(test_ui_frame PRIVATE TEST_ICON_FONT="${ENSEMBLE_ICON_FONT}")
 endif()
 
-ensemble_test(board ensemble::ui)
-
 if(ENSEMBLE_HAVE_WIDGETS)
   foreach(name dock file_dialog keyboard list monkey pickers)
     ensemble_test(${name} test_ui_driver)

@@ -3,8 +3,9 @@
 #include "ensemble/vocab_combat.h"
 #include "ensemble/vocab_interactive.h"
 #include "ensemble/vocab_scene.h"
-#include "format/schema_export.h"
+#include "format/registry.h"
 #include "ui/edited.h"
+#include "ui/form_schema.h"
 
 typedef struct inspector {
     ens_json_doc *schema, *docs[2];
@@ -127,6 +128,15 @@ static void each_kind_is_edited(void **state) {
     assert_holds(in.docs[0], "{'id': 'b\\'c', 'at': [0, 2.5, 0], 'scale': 3, 'count': 5000,"
                              " 'enabled': false, 'mode': 2, 'color': '#ff8800', 'biome': 'snow',"
                              " 'light': {'hue': 7, 'on': true}}");
+    finish(&in, t);
+}
+
+static void a_shape_is_added_and_edited(void **state) {
+    inspector in = {0};
+    test_ui *t = start(&in, "{'properties': {'area': {'x-widget': 'footprint'}}}", "{}", NULL);
+    test_ui_click(t, "Area/Add");
+    test_ui_drag(t, "Area/Point 1", 12, 0);
+    assert_holds(in.docs[0], "{'area': [[-4, -5], [5, -5], [5, 5], [-5, 5]]}");
     finish(&in, t);
 }
 
@@ -346,10 +356,37 @@ static void build_feature(ens_ui *ui, void *desc) {
     ens_ui_end(ui);
 }
 
+static void every_setting_of_the_presets_has_a_field(void **state) {
+    ens_registry *registry = ens_registry_make(NULL);
+    assert_true(ens_add_scene_vocab(registry, NULL) && ens_add_interactive_vocab(registry, NULL) &&
+                ens_add_combat_vocab(registry, NULL));
+    ens_ui_form_desc desc = {0};
+    test_ui *t = test_ui_make(&(test_ui_desc){build_feature, &desc, 300, 520, 1.5F});
+    const ens_table *features = &registry->tables[ENS_FEATURES];
+    assert_true(features->entries.count > 20);
+    for (size_t i = 0; i < features->entries.count; i++) {
+        const ens_entry *feature = &features->entries.items[i];
+        desc.schema = feature->json;
+        test_ui_frame(t);
+        ens_form_schema whole = {.root = feature->json}, variants[ENS_FORM_MOST_VARIANTS];
+        ens_form_add_layer(&whole, feature->json);
+        ENS_JSON_EACH (property, ens_json_get(feature->json, "properties")) {
+            ens_form_schema setting = ens_form_member_schema(&whole, property->key);
+            ens_form_variants(&setting, variants);
+            assert_int_not_equal(ens_form_kind_of(&variants[0]), ENS_FORM_JSON);
+            test_ui_get(t, ens_get_string(property, "title", ""));
+        }
+        if (strstr("lamp sun tiles scatter", feature->name)) test_ui_picture(t, feature->name);
+    }
+    test_ui_free(t);
+    ens_registry_free(registry);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_become_labels),
         cmocka_unit_test(each_kind_is_edited),
+        cmocka_unit_test(a_shape_is_added_and_edited),
         cmocka_unit_test(a_drag_has_phases),
         cmocka_unit_test(many_values_get_one_component),
         cmocka_unit_test(inherited_values_say_where_they_come_from),
@@ -360,6 +397,7 @@ int main(void) {
         cmocka_unit_test(problems_sit_on_their_fields),
         cmocka_unit_test(typing_survives_300_rebuilds),
         cmocka_unit_test(schemas_that_hold_themselves_end),
+        cmocka_unit_test(every_setting_of_the_presets_has_a_field),
         cmocka_unit_test(it_fits_300_points_at_every_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,6 +153,7 @@ static void a_grid_moves_by_columns_across_groups(void **state) {
     test_ui *t = start(&r, (ens_allocator){0});
     assert_true(test_ui_shows(t, "Few") && test_ui_shows(t, "Many") && !test_ui_shows(t, "Empty"));
     test_ui_click(t, "row 2");
+    test_ui_picture(t, "grid");
     test_ui_key(t, ENS_KEY_DOWN, 0);
     assert_did(r, ENS_UI_LIST_SELECT, 4);
     test_ui_key(t, ENS_PAD_DOWN, 0);
