@@ -122,7 +122,8 @@ ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_
     ens_ui_nest *nest = ens_ui_open_box(ui, id, ENS_UI_Y, claim, &box);
     ens_ui_rect rect = nest->claim.rect;
     nest->scroller = scroller;
-    nest->area = id;
+    /* To the arrows, a list is one of the widgets around it, and no area of its own. */
+    if (!scroller->is_placed_by_user) nest->area = id;
     nest->finish = finish_scroll;
 
     find_view(ui, scroller, rect);
