@@ -60,7 +60,7 @@ static void it_opens_a_file(void **state) {
 
     a.is_open = true;
     test_ui_frame(t);
-    const int pad[] = {ENS_PAD_UP, ENS_PAD_DOWN, ENS_PAD_DOWN, ENS_PAD_ACCEPT};
+    const int pad[] = {ENS_PAD_UP, ENS_PAD_RIGHT, ENS_PAD_DOWN, ENS_PAD_DOWN, ENS_PAD_ACCEPT};
     for (size_t i = 0; i < ENS_COUNT(pad); i++) test_ui_key(t, pad[i], 0);
     assert_chose(&a, "/top.json");
     test_ui_free(t);
