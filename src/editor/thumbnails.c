@@ -140,7 +140,7 @@ static bool load_sample(ens_thumbnails *thumbnails, const ens_thing *thing) {
 }
 
 static ens_pixels photograph(ens_thumbnails *thumbnails, int side) {
-    ens_world *world = ens_world_make(&(ens_world_desc){thumbnails->arena.alloc});
+    ens_world *world = ens_world_make(&(ens_world_desc){.alloc = thumbnails->arena.alloc});
     ens_build_desc build = {.host = ens_world_host(world)};
     ens_scene *scene = world ? ens_build(thumbnails->sample, &build, NULL) : NULL;
     ens_feed *feed = ens_feed_make(world, NULL);
