@@ -324,7 +324,8 @@ static const vocab_entry scene_entries[] = {
     {VOCAB_FEATURE, "scatter", JSON(
         {"type": "object", "title": "Scatter",
             "x-icon": "pine-tree",
-            "x-utility": {"family": "generators", "meshes": ["tree", "pine", "palm", "bush", "rock"],
+            "x-utility": {"family": "generators",
+                "meshes": ["tree", "pine", "palm", "bush", "rock"],
                 "settings": {"count": 20, "spacing": 2, "scale": [0.8, 1.2],
                     "footprint": [[8, 8], [-8, 8], [-8, -8], [8, -8]]}},
             "description": "Strews meshes over the ground, each turned at random.",

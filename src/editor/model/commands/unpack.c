@@ -65,7 +65,7 @@ static void apply_overrides(ens_job *job, ens_clip *clip, const ens_json *overri
     for (size_t i = 0; ens_json_is(overrides, ENS_JSON_OBJECT) && i < overrides->count; i++) {
         const ens_json *patch = &overrides->items[i];
         uint32_t index = has_direct_ones ? ENS_NONE : ens_map_get(&pieces, patch->key);
-        if (index == ENS_NONE) continue;
+        if (index >= clip->snippets.count) continue;
         ens_snippet *snippet = &clip->snippets.items[index];
         if (patch->type == ENS_JSON_NULL) ens_snippet_set(job, snippet, "/enabled", "false");
         ens_snippet_patch(job, snippet, patch);
@@ -76,7 +76,7 @@ static void apply_overrides(ens_job *job, ens_clip *clip, const ens_json *overri
         for (const char *slash = strchr(patch->key, '/'); slash; slash = strchr(slash + 1, '/')) {
             uint32_t index = ens_map_get(
                 &pieces, ens_job_text(job, "%.*s", (int)(slash - patch->key), patch->key));
-            if (index == ENS_NONE) continue;
+            if (index >= clip->snippets.count) continue;
             pass_override_down(job, &clip->snippets.items[index], slash + 1, patch);
             break;
         }
