@@ -148,12 +148,12 @@ bool ens_document_is_modified(const ens_document *document) {
 }
 
 bool ens_document_is_ours(const ens_workspace *workspace, const ens_document *document) {
-    return document == ens_own_document(workspace) || document->has_history ||
-           ens_document_is_modified(document);
+    return document->has_history || ens_document_is_modified(document) ||
+           document == ens_own_document(workspace);
 }
 
 static bool is_held_by_level(const ens_workspace *workspace, const ens_document *document) {
-    return document == ens_own_document(workspace) && workspace->level && !document->text.bytes;
+    return !document->text.bytes && workspace->level && document == ens_own_document(workspace);
 }
 
 size_t ens_document_size(const ens_workspace *workspace, const ens_document *document) {
