@@ -259,7 +259,7 @@ void ens_pen_dot(ens_pen *pen, ens_vec3 at, double radius, size_t sides, ens_ink
         offer(pen, at, miss_at(pen, at) - radius);
         return;
     }
-    ens_vec3 corners[MOST_SIDES];
+    ens_vec3 corners[MOST_SIDES] = {0};
     if (sides > MOST_SIDES) sides = MOST_SIDES;
     for (size_t i = 0; i < sides; i++) {
         ens_sin_cos angle = ens_sin_cos_degrees(360.0 * (double)i / (double)sides);
