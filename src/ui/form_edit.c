@@ -24,11 +24,10 @@ static ens_ui_form_step step_from(ens_form *form, const ens_form_field *containe
         step.components = ens_form_component_count(&container->schema);
     }
     const ens_json *fallback = container->fallback;
+    bool spreads = step.components && ens_json_is(fallback, ENS_JSON_NUMBER);
     if (!container->parent && key) {
         step.base = ens_json_container(ENS_JSON_OBJECT, NULL, 0);
-    } else if (ens_form_fit(&container->schema, fallback) > 0 && fallback) {
-        step.base = *fallback;
-    } else if (step.components && ens_json_is(fallback, ENS_JSON_NUMBER)) {
+    } else if (fallback && (spreads || ens_form_fit(&container->schema, fallback) > 0)) {
         step.base = *fallback;
     } else if (container->kind == ENS_FORM_ARRAY) {
         step.base = ens_json_container(ENS_JSON_ARRAY, NULL, 0);
