@@ -56,7 +56,7 @@ static bool is_concerned(mention_search *search, const char *path, ens_item_kind
     for (const char *slash = strchr(id, '/'); slash; slash = strchr(slash + 1, '/')) {
         uint32_t index =
             ens_map_get(&search->nester_by_key, key_of(job, path, id, (size_t)(slash - id)));
-        if (index == ENS_NONE) continue;
+        if (index >= search->nested.count) continue;
         return is_concerned(search, nested_path(job, path, search->nested.items[index]), target,
                             slash + 1, depth + 1);
     }
