@@ -142,7 +142,13 @@ struct ens_workspace {
 
 /* The one copy of a string, which lasts as long as the workspace. NULL: memory ran out. */
 const char *ens_intern(ens_workspace *workspace, const char *text);
-bool ens_log_out_of_memory(ens_workspace *workspace); /* returns false */
+void ens_note_out_of_memory(ens_workspace *workspace);
+
+/* Returns false, so that it can end a function that fails. */
+static inline bool ens_log_out_of_memory(ens_workspace *workspace) {
+    ens_note_out_of_memory(workspace);
+    return false;
+}
 
 /* Logs the errors of a call that failed, frees the report, and passes the outcome on. */
 bool ens_log_outcome(ens_workspace *workspace, bool has_succeeded, ens_report *report);

@@ -127,9 +127,8 @@ static void add_log_line(ens_workspace *workspace, ens_log_level level, const ch
     workspace->revisions.any++;
 }
 
-bool ens_log_out_of_memory(ens_workspace *workspace) {
+void ens_note_out_of_memory(ens_workspace *workspace) {
     add_log_line(workspace, ENS_LOG_ERROR, memory_ran_out);
-    return false;
 }
 
 void ens_log(ens_workspace *workspace, ens_log_level level, const char *format, ...) {
