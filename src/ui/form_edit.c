@@ -81,7 +81,7 @@ void ens_form_report_reset(ens_form *form, const ens_form_field *field) {
 static bool can_take_step(const ens_json *container, const ens_ui_form_step *step) {
     if (step->key) return ens_json_is(container, ENS_JSON_OBJECT);
     return ens_json_is(container, ENS_JSON_ARRAY) &&
-           (step->index == SIZE_MAX || step->index < container->count);
+           (step->index == SIZE_MAX || step->index < ens_json_count(container));
 }
 
 static void write_edited(ens_json_writer *writer, const char *key, const ens_json *value,
