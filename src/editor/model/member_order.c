@@ -122,10 +122,12 @@ bool ens_splice_in_order(ens_workspace *workspace, ens_document *document, const
     ens_splice *merged = ENS_NEW(arena, ens_splice, others.count + added_count);
     if (!merged || report->out_of_memory) return false;
     *splices = (ens_splice_list){merged, others.count + added_count};
-    for (size_t i = 0, j = 0; i + j < splices->count;) {
-        bool is_added =
-            i < added_count && (j == others.count || added[i].splice.at <= others.items[j].at);
-        *merged++ = is_added ? added[i++].splice : others.items[j++];
+    size_t next = 0;
+    for (size_t i = 0; i < others.count; i++) {
+        while (next < added_count && added[next].splice.at <= others.items[i].at)
+            *merged++ = added[next++].splice;
+        *merged++ = others.items[i];
     }
+    while (next < added_count) *merged++ = added[next++].splice;
     return true;
 }
