@@ -96,8 +96,7 @@ const ens_library *ens_kit_listing(ens_job *job, ens_kit_use *kit) {
     return kit->listing;
 }
 
-/* What a kit says of itself: ensemble.kit.json in its folder, or its scene's extras. */
-static const ens_json_doc *read_notes(ens_job *job, ens_kit_use *kit) {
+const ens_json_doc *ens_kit_notes(ens_job *job, ens_kit_use *kit) {
     const ens_library *library = ens_kit_listing(job, kit);
     if (library->state != ENS_LIBRARY_LISTED) return NULL;
     const ens_model_file *model = ens_mesh_file(kit->shelf, &(ens_mesh){.path = library->path});
@@ -110,7 +109,7 @@ const ens_json *ens_kit_tile_sets(ens_job *job, ens_kit_use *kit) {
     const ens_library *library = ens_kit_listing(job, kit);
     const ens_json *own = ens_json_get(kit->entry, "tilesets");
     if (library->tilesets && ens_json_equal(library->own_tilesets, own)) return library->tilesets;
-    const ens_json_doc *notes = read_notes(job, kit);
+    const ens_json_doc *notes = ens_kit_notes(job, kit);
     const ens_json *layers[] = {notes ? ens_json_get(&notes->root, "tilesets") : NULL, own};
     ens_json sets = ens_json_overlay(&job->arena, layers, ENS_COUNT(layers));
     return ens_arena_copy(&job->arena, &sets, 1, sizeof sets);

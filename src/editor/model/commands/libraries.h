@@ -30,6 +30,9 @@ const ens_library *ens_kit_listing(ens_job *job, ens_kit_use *kit);
 /* The kit's tile sets, with the document's over them. */
 const ens_json *ens_kit_tile_sets(ens_job *job, ens_kit_use *kit);
 
+/* What a kit says of itself: ensemble.kit.json in its folder, or its scene's extras; or NULL. */
+const ens_json_doc *ens_kit_notes(ens_job *job, ens_kit_use *kit);
+
 /* Each is NULL if there is none. A set is "library/name", or a bare name, which `*name` gets. */
 ens_kit_use *ens_kit_named(const ens_home *home, const char *name);
 ens_kit_use *ens_kit_with_mesh(ens_job *job, const ens_home *home, const char *mesh);

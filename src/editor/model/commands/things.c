@@ -68,6 +68,19 @@ static bool has_categories(const ens_library *library) {
     return false;
 }
 
+/* From a mesh's name to the index of the family that lists it. */
+static ens_map index_families(ens_job *job, const ens_json *families) {
+    ens_map by_mesh = {.alloc = job->scratch};
+    uint32_t index = 0;
+    ENS_JSON_EACH (family, families) {
+        ENS_JSON_EACH (mesh, family) {
+            if (family->key) ens_map_put(&by_mesh, ens_as_string(mesh, ""), index);
+        }
+        index++;
+    }
+    return by_mesh;
+}
+
 static void add_meshes(thing_listing *listing, ens_kit_use *kit) {
     ens_job *job = &listing->job;
     const ens_library *library = ens_kit_listing(job, kit);
@@ -79,6 +92,9 @@ static void add_meshes(thing_listing *listing, ens_kit_use *kit) {
         ens_map_entry *word = ens_map_claim(&word_counts, first_word(job, entry->name));
         if (word) word->value = word->value == ENS_NONE ? 1 : word->value + 1;
     }
+    const ens_json_doc *notes = ens_kit_notes(job, kit);
+    const ens_json *families = notes ? ens_json_get(&notes->root, "families") : NULL;
+    ens_map family_of = index_families(job, families);
     const char *name = ens_arena_string(listing->arena, kit->name);
     for (size_t i = 0; i < library->entries.count; i++) {
         const ens_library_entry *entry = &library->entries.items[i];
@@ -86,6 +102,8 @@ static void add_meshes(thing_listing *listing, ens_kit_use *kit) {
         const char *family = goes_by_category ? entry->category : "";
         const char *word = first_word(job, entry->name);
         if (!family[0] && ens_map_get(&word_counts, word) > 1) family = word;
+        uint32_t stated = ens_map_get(&family_of, entry->name);
+        if (stated != ENS_NONE) family = ens_json_key(ens_json_at(families, stated));
         add_thing(listing, (ens_thing){ENS_THING_MESH, name, family, entry->name, entry->path});
     }
     end_library(listing);
