@@ -38,7 +38,7 @@ bool ens_paint_outline(ens_painter *painter) {
                         renderer->targets[ENS_TARGET_OUTLINED].depth);
     ens_paint_output(painter);
     double width = frame->width, height = frame->height;
-    double rim = ens_clamp(round(2 * height / USUAL_HEIGHT), 2, 4), margin = rim + 2;
+    double rim = ens_clamp(round(2 * height / USUAL_HEIGHT), 2, 4), margin = 1.5 * rim + 2;
     ens_bounds part = covered_part(painter);
     ens_paint_within(painter, (1 + part.min.x) * width / 2 - margin,
                      (1 - part.max.y) * height / 2 - margin, (1 + part.max.x) * width / 2 + margin,

@@ -223,7 +223,8 @@ static void outlines_are_dimmer_where_hidden(void **state) {
     stage_shoot(frame);
     assert_color(stage_at(-1.06, 0), RIM);
     assert_color(stage_at(-1.19, 0), RIM);
-    assert_color(stage_at(-1.31, 0), STAGE_GREY);
+    assert_color(stage_at(-1.31, 0), (stage_color){48, 40, 34}); /* 0.8 of its edge over grey */
+    assert_color(stage_at(-1.44, 0), STAGE_GREY);
     assert_color(stage_at(-0.94, 0), RED);
     assert_color(stage_at(1.06, -0.5), RIM);
     assert_color(stage_at(1.06, 0.5), (stage_color){102, 216, 16}); /* 0.4 of it over green */

@@ -8,6 +8,7 @@ in vec2 v_clip;
 out vec4 result;
 
 const vec3 WARM = vec3(1.0, 0.62, 0.16);
+const vec3 EDGE = vec3(0.09, 0.05, 0.02); // around the rim, which tells it from warm surfaces
 const float HIDDEN_OPACITY = 0.4;
 
 void main() {
@@ -15,16 +16,18 @@ void main() {
     vec2 pixel = settings[0].xy;
     float rim = settings[0].z, aside = floor(rim / 2.0);
 
-    // Eight taps on the rim's far side, and four beside the pixel for what is thin. One hit alone
-    // is a step of a slanted edge, and gets less than full cover.
+    // Four taps beside the pixel for what is thin, eight on the rim's far side, and eight on the
+    // edge's. One hit alone is a step of a slanted edge, and gets less than full cover.
     const vec2 WAYS[4] = vec2[](vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
-    float cover = 0.0, nearest = 1.0;
+    float cover = 0.0, edge = 0.0, nearest = 1.0;
     vec2 source = uv;
-    for (int i = 0; i < 12; i++) {
+    for (int i = 0; i < 20; i++) {
         vec2 way = WAYS[i & 3];
-        vec2 offset = i < 4 ? way : way * rim + way.yx * (i < 8 ? aside : -aside);
+        float reach = i < 12 ? rim : rim + aside;
+        vec2 offset = i < 4 ? way : way * reach + way.yx * ((i & 4) != 0 ? aside : -aside);
         float stored = textureLod(color_image, uv + offset * pixel, 0.0).r;
-        cover += stored < 1.0 ? 0.5 : 0.0;
+        cover += stored < 1.0 && i < 12 ? 0.5 : 0.0;
+        edge += stored < 1.0 ? 0.4 : 0.0;
         source = stored < nearest ? uv + offset * pixel : source;
         nearest = min(nearest, stored);
     }
@@ -37,5 +40,6 @@ void main() {
     }
     float depth = depth_from(nearest);
     bool is_hidden = depth_from(behind) < depth - 0.002 * abs(depth);
-    result = vec4(WARM, 1.0) * min(cover, 1.0) * (is_hidden ? HIDDEN_OPACITY : 1.0);
+    result = mix(vec4(EDGE, 1.0) * min(edge, 0.8), vec4(WARM, 1.0), min(cover, 1.0));
+    result *= is_hidden ? HIDDEN_OPACITY : 1.0;
 }
