@@ -5,7 +5,11 @@
 #include "format/level.h"
 #include "format/splice.h"
 
-enum { SIDE = 80, MOST_KEPT = 2048, MOST_A_FRAME = 3, LENS = 24 };
+enum { SIDE = 72, MOST_KEPT = 2048, MOST_A_FRAME = 3, LENS = 24 };
+
+/* All are lit alike. A fog with no density only colours the background. */
+static const ens_environment studio = {
+    .fog = {.present = true, .color = {0.048, 0.055, 0.07}, .mode = ENS_FOG_EXP}};
 
 typedef struct thumbnail {
     ens_thing thing;
@@ -147,7 +151,7 @@ static ens_pixels photograph(ens_thumbnails *thumbnails, int side) {
     ens_feed_update update;
     ens_pixels pixels = {0};
     if (scene && ens_feed_next(feed, &update, NULL) && update.envelope.draw_count > 0) {
-        update.envelope.environment = NULL; /* so that all are lit alike */
+        update.envelope.environment = &studio;
         if (ens_renderer_install(thumbnails->renderer, &update.catalog, &update.envelope, NULL)) {
             ens_camera camera = {.eye = {1, 0.8, 1.3}, .fov = LENS};
             ens_frame frame = {side, side, ens_renderer_fit(thumbnails->renderer, camera, 1),

@@ -197,7 +197,7 @@ static void drag_panel(dock_pass *pass, size_t panel, const ens_dock_group *grou
 /* ---- Groups ---- */
 
 static float badge_width(dock_pass *pass, size_t panel, char text[8]) {
-    size_t number = pass->dock->badges[panel];
+    size_t number = pass->dock->badges[panel].count;
     if (number == 0) return 0;
     snprintf(text, 8, number > 999 ? "999+" : "%u", (unsigned)(number % 1000));
     return ens_ui_text_width(pass->ui, text, &(ens_ui_style){.size = pass->theme->small_size}) + 10;
@@ -215,9 +215,12 @@ static void draw_tab(dock_pass *pass, size_t panel, ens_ui_rect rect, bool is_li
     ens_ui *ui = pass->ui;
     const ens_ui_theme *theme = pass->theme;
     const ens_ui_panel *desc = &pass->dock->panels[panel];
-    ens_ui_style style = {.color = is_lit ? theme->text : theme->text_dim, .icon = desc->icon};
+    ens_ui_badge mark = pass->dock->badges[panel];
+    ens_ui_style style = {.color = is_lit ? theme->text : theme->text_dim,
+                          .icon = mark.icon ? mark.icon : desc->icon};
+    if (mark.color) style.color = mark.color;
     if (is_narrow) {
-        ens_ui_draw_icon(ui, rect, desc->icon ? desc->icon : ENS_ICON_LAYERS, 0, style.color);
+        ens_ui_draw_icon(ui, rect, style.icon ? style.icon : ENS_ICON_LAYERS, 0, style.color);
         return;
     }
     rect = ens_ui_inset(rect, theme->padding + 1, 0);

@@ -52,11 +52,18 @@ typedef struct ens_ui_panel_place {
     ens_ui_rect rect; /* while it floats */
 } ens_ui_panel_place;
 
+/* What a tab says of its panel's contents. */
+typedef struct ens_ui_badge {
+    size_t count;       /* beside the title; 0: none */
+    ens_ui_icon icon;   /* in place of the panel's */
+    ens_ui_color color; /* of the tab's icon and title */
+} ens_ui_badge;
+
 /* A plain value that owns nothing. Only `badges` is yours to write. */
 typedef struct ens_ui_dock {
     const ens_ui_panel *panels;
     size_t count;
-    size_t badges[ENS_UI_MOST_PANELS]; /* a number beside a title; 0: none */
+    ens_ui_badge badges[ENS_UI_MOST_PANELS];
     ens_ui_panel_place places[ENS_UI_MOST_PANELS];
     float sizes[ENS_UI_DOCK_SIDES];
 } ens_ui_dock;

@@ -4,6 +4,7 @@
 #include "ui/list_items.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct grid_pass {
     ens_ui_items items;
@@ -126,6 +127,30 @@ static void use_grid_keys(grid_pass *grid) {
     ens_ui_items_choose(items);
 }
 
+/* The length of the first line: up to the last hyphen, slash or space that fits, if any does. */
+static size_t first_line_of(ens_ui *ui, const char *text, float width, const ens_ui_style *style) {
+    size_t length = strlen(text), fitting = length;
+    if (ens_ui_text_width(ui, text, style) <= width) return length;
+    for (size_t end = strcspn(text, "-_/ ") + 1; end < length;
+         end += strcspn(text + end, "-_/ ") + 1) {
+        const char *line = ens_arena_format(ens_ui_scratch(ui), "%.*s", (int)end, text);
+        if (!line || (fitting < length && ens_ui_text_width(ui, line, style) > width)) break;
+        fitting = end;
+    }
+    return fitting;
+}
+
+/* True if it is cut short. */
+static bool draw_caption(const grid_pass *grid, ens_ui_rect rect, const char *text,
+                         const ens_ui_style *style) {
+    ens_ui *ui = grid->items.ui;
+    if (!grid->desc->has_two_lines) return ens_ui_draw_text(ui, rect, text, style);
+    size_t length = first_line_of(ui, text, rect.width, style);
+    const char *first = ens_arena_format(ens_ui_scratch(ui), "%.*s", (int)length, text);
+    bool is_cut = ens_ui_draw_text(ui, ens_ui_cut_top(&rect, rect.height / 2), first, style);
+    return ens_ui_draw_text(ui, rect, text + length, style) || is_cut;
+}
+
 static void show_cell(const grid_pass *grid, size_t index, ens_ui_rect rect) {
     const ens_ui_items *items = &grid->items;
     ens_ui *ui = items->ui;
@@ -149,13 +174,14 @@ static void show_cell(const grid_pass *grid, size_t index, ens_ui_rect rect) {
     } else {
         ens_ui_draw_icon(ui, picture, cell.icon ? cell.icon : ENS_ICON_CUBE,
                          1.75F * theme->icon_size,
-                         cell.icon_color ? cell.icon_color : theme->text_faint);
+                         cell.icon_color ? cell.icon_color : theme->text_dim);
     }
     ens_ui_style style = {.size = theme->small_size,
                           .color = cell.is_selected || is_hovered ? theme->text : theme->text_dim,
                           .align = ENS_UI_CENTER};
-    bool is_cut = ens_ui_draw_text(ui, caption, cell.label, &style);
-    if (is_hovered && (cell.tooltip || is_cut)) {
+    caption = ens_ui_inset(caption, -2, 0);
+    bool is_cut = draw_caption(grid, caption, cell.caption ? cell.caption : cell.label, &style);
+    if (is_hovered && (cell.tooltip || cell.caption || is_cut)) {
         ens_ui_tooltip_for(ui, ens_ui_part_id(items->id, index), true,
                            cell.tooltip ? cell.tooltip : cell.label, NULL);
     }
@@ -203,7 +229,9 @@ static void size_cells(grid_pass *grid) {
     width = fmaxf(width - theme->gap - theme->scroll_bar, least);
     grid->columns = (size_t)(width / least);
     grid->cell_width = width / (float)grid->columns;
-    grid->caption = ens_ui_snap(ui, theme->small_size * theme->line_spacing + 2);
+    grid->caption = grid->desc->has_two_lines
+                        ? 2 * ens_ui_snap(ui, theme->small_size + 2)
+                        : ens_ui_snap(ui, theme->small_size * theme->line_spacing + 2);
     grid->picture = ens_ui_snap(ui, grid->cell_width - 8);
     grid->cell_height = ens_ui_snap(ui, grid->picture + grid->caption + 8);
 }

@@ -97,7 +97,8 @@ ens_ui_list_result ens_ui_list(ens_ui *ui, const char *name, const ens_ui_list_d
 
 typedef struct ens_ui_grid_cell {
     const char *label;
-    const char *tooltip; /* NULL: the label, if it is cut short */
+    const char *caption; /* shown in place of the label, such as less what its heading says */
+    const char *tooltip; /* NULL: the label, unless all of it shows */
     uint64_t key;        /* as for rows */
     bool has_texture;    /* if not, it shows the icon */
     ens_texture texture;
@@ -118,6 +119,7 @@ typedef struct ens_ui_grid_desc {
     void (*cell)(void *user, size_t index, ens_ui_grid_cell *cell); /* counting through groups */
     void *user;
     float cell_width;    /* the least, since cells stretch to fill the width; 0: 72 */
+    bool has_two_lines;  /* under each picture */
     float width, height; /* 0: it fills its parent */
     ens_ui_color background;
     const char *empty;

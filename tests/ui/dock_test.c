@@ -65,7 +65,7 @@ static void panels_float_and_dock_again(void **state) {
     drag_to(t, "Inspector", 400, 60);
     assert_true(ens_ui_contains(rect_of(t, "Inspector"), (ens_ui_point){400, 60}));
     assert_near(rect_of(t, "View").x + rect_of(t, "View").width, 900, 0);
-    dock.badges[3] = 12;
+    dock.badges[3].count = 12;
     test_ui_frame(t);
     test_ui_picture(t, "dock");
     test_ui_click(t, "Inspector/Dock");

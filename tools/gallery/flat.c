@@ -62,7 +62,7 @@ static void build(gallery *app, ens_ui *ui) {
     build_view_menu(app, ui);
     ens_ui_end(ui);
 
-    app->dock.badges[LAMP] = app->form.problem_count;
+    app->dock.badges[LAMP].count = app->form.problem_count;
     ens_ui_dock_build(ui, &app->dock, build_controls, app);
 
     ens_ui_row(ui,

@@ -60,6 +60,11 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     editor->chosen_problem = 0;
     ens_set_text(&editor->outliner.filter, NULL);
     ens_set_text(&editor->palette.search, NULL);
+    if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
+        ens_workspace_problems(editor->workspace)->count > 0 &&
+        !editor->dock.places[ENS_PANEL_PROBLEMS].is_hidden) {
+        ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
+    }
     note_as_recent(editor);
 }
 

@@ -109,12 +109,23 @@ static ens_ui_icon icon_of(ens_workspace *workspace, const ens_thing *thing) {
     }
 }
 
+/* Under the heading "road", "road-bend" is "bend". */
+static const char *caption_of(const ens_thing *thing) {
+    size_t length = strlen(thing->family);
+    if (thing->kind != ENS_THING_MESH || length == 0 ||
+        !ens_starts_with(thing->name, thing->family))
+        return NULL;
+    const char *rest = thing->name + length;
+    return (rest[0] == '-' || rest[0] == '_') && rest[1] ? rest + 1 : NULL;
+}
+
 static void describe_thing(void *user, size_t index, ens_ui_grid_cell *cell) {
     ens_editor *editor = user;
     const ens_thing *thing = editor->palette.shown[index];
     const ens_thing *placing = ens_tools_placing(editor->tools);
     cell->key = index + 1;
     cell->label = thing->name;
+    cell->caption = caption_of(thing);
     cell->icon = icon_of(editor->workspace, thing);
     cell->has_texture = ens_thumbnail_of(editor->thumbnails, thing, &cell->texture);
     cell->is_selected = placing && placing->kind == thing->kind &&
@@ -184,6 +195,8 @@ void ens_build_palette(void *user, ens_ui *ui) {
                              .group_count = palette->group_count,
                              .cell = describe_thing,
                              .user = editor,
+                             .cell_width = 66,
+                             .has_two_lines = true,
                              .empty = "Nothing has that name.",
                              .drag_type = ENS_DRAGGED_THING,
                              .reveals = palette->sifting_key != key_before &&

@@ -54,6 +54,13 @@ void ens_build_problems(void *user, ens_ui *ui) {
     }
 }
 
+ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui) {
+    const ens_report *problems = ens_workspace_problems(editor->workspace);
+    if (problems->count == 0) return (ens_ui_badge){0};
+    ens_log_level worst = problems->errors > 0 ? ENS_LOG_ERROR : ENS_LOG_WARNING;
+    return (ens_ui_badge){problems->count, ens_log_icon(worst), ens_log_color(ui, worst)};
+}
+
 static void describe_line(void *user, size_t index, ens_ui_list_row *row) {
     ens_editor *editor = user;
     ens_log_line line = ens_log_at(editor->workspace, index);

@@ -5,12 +5,12 @@
 
 static const ens_ui_panel panels[ENS_PANEL_COUNT] = {
     [ENS_PANEL_PALETTE] = {"Palette", ENS_ICON_PALETTE, ens_build_palette, ENS_UI_DOCK_LEFT,
-                           .share = 1.25F, .size = 264},
+                           .share = 1.6F, .size = 284},
     [ENS_PANEL_OUTLINER] = {"Outliner", ENS_ICON_OUTLINE, ens_build_outliner, ENS_UI_DOCK_LEFT},
     [ENS_PANEL_INSPECTOR] = {"Inspector", ENS_ICON_TUNE, ens_build_inspector, ENS_UI_DOCK_RIGHT,
                              .size = 312},
-    [ENS_PANEL_PROBLEMS] = {"Problems", ENS_ICON_WARNING, ens_build_problems, ENS_UI_DOCK_BOTTOM,
-                            .size = 112},
+    [ENS_PANEL_PROBLEMS] = {"Problems", ENS_ICON_SUCCESS, ens_build_problems, ENS_UI_DOCK_BOTTOM,
+                            .starts_collapsed = true, .size = 124},
     [ENS_PANEL_LOG] = {"Log", ENS_ICON_CONSOLE, ens_build_log, ENS_UI_DOCK_BOTTOM, .is_tab = true},
     [ENS_PANEL_ANIMATION] = {"Animation", ENS_ICON_PLAY, ens_build_animation, ENS_UI_DOCK_BOTTOM,
                              .is_tab = true},
@@ -55,7 +55,7 @@ void ens_build_window(ens_editor *editor, ens_ui *ui) {
     case ENS_NOTHING_OPEN: ens_build_start_page(editor, ui); break;
     case ENS_LEVEL_BROKEN: ens_build_broken_page(editor, ui); break;
     case ENS_LEVEL_OPEN:
-        editor->dock.badges[ENS_PANEL_PROBLEMS] = ens_workspace_problems(workspace)->count;
+        editor->dock.badges[ENS_PANEL_PROBLEMS] = ens_problem_badge(editor, ui);
         ens_ui_dock_build(ui, &editor->dock, ens_build_viewport, editor);
         break;
     }
