@@ -24,11 +24,10 @@ static ens_ui_form_step step_from(ens_form *form, const ens_form_field *containe
         step.components = ens_form_component_count(&container->schema);
     }
     const ens_json *fallback = container->fallback;
+    bool spreads = step.components && ens_json_is(fallback, ENS_JSON_NUMBER);
     if (!container->parent && key) {
         step.base = ens_json_container(ENS_JSON_OBJECT, NULL, 0);
-    } else if (ens_form_fit(&container->schema, fallback) > 0 && fallback) {
-        step.base = *fallback;
-    } else if (step.components && ens_json_is(fallback, ENS_JSON_NUMBER)) {
+    } else if (fallback && (spreads || ens_form_fit(&container->schema, fallback) > 0)) {
         step.base = *fallback;
     } else if (container->kind == ENS_FORM_ARRAY) {
         step.base = ens_json_container(ENS_JSON_ARRAY, NULL, 0);
@@ -82,7 +81,7 @@ void ens_form_report_reset(ens_form *form, const ens_form_field *field) {
 static bool can_take_step(const ens_json *container, const ens_ui_form_step *step) {
     if (step->key) return ens_json_is(container, ENS_JSON_OBJECT);
     return ens_json_is(container, ENS_JSON_ARRAY) &&
-           (step->index == SIZE_MAX || step->index < container->count);
+           (step->index == SIZE_MAX || step->index < ens_json_count(container));
 }
 
 static void write_edited(ens_json_writer *writer, const char *key, const ens_json *value,
