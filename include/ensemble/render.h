@@ -12,8 +12,8 @@
  *
  * The rules of <ensemble/core.h> hold here too. The context is yours: make it current around every
  * call. The library links no GL. It sets the state that it needs, and does not put yours back.
- * A call on a NULL renderer fails and adds no problem. When a context is lost, free the renderer;
- * a new one that is given the catalog and a baseline draws the same picture.
+ * A call on a NULL renderer fails and adds no problem. When a context is lost, abandon the
+ * renderer; a new one that is given the catalog and a baseline draws the same picture.
  */
 #ifndef ENSEMBLE_RENDER_H
 #define ENSEMBLE_RENDER_H
@@ -26,12 +26,20 @@ extern "C" {
 
 typedef struct ens_renderer ens_renderer;
 
+/* For `max_geometry_bytes`: what a world with standard limits, or with large ones, is held to. */
+#define ENS_STANDARD_GEOMETRY_BYTES ((size_t)32 << 20)
+#define ENS_LARGE_GEOMETRY_BYTES ((size_t)2 << 30)
+
 typedef struct ens_renderer_desc {
     /* Required: a GL function by its name, as SDL_GL_GetProcAddress finds it. */
     void *(*get_proc)(void *user, const char *name);
     void *user;
     int samples; /* of antialiasing, as far as the driver has them; 0: 4; 1: none */
     ens_allocator alloc;
+    /* Of the vertex and index buffers of the installed catalog and a new one together, in which
+     * what they share counts once. 0: no limit. */
+    size_t max_geometry_bytes;
+    double (*seconds)(void *user); /* on any steady clock; NULL: the C library's */
 } ens_renderer_desc;
 
 /* NULL after "no-graphics" or "out-of-memory". */
@@ -40,12 +48,16 @@ ens_renderer *ens_renderer_make(const ens_renderer_desc *desc, ens_report *repor
 /* Frees all of its memory and deletes every GL object that it made. */
 void ens_renderer_free(ens_renderer *renderer);
 
+/* Frees its memory and calls no GL, whose names may by now belong to another context. */
+void ens_renderer_abandon(ens_renderer *renderer);
+
 /* ---- What there is to draw ------------------------------------------------------------------ */
 
 /* Replaces the catalog, and uploads only the keys and images that are new. With a NULL `envelope`
  * the draws stay; with one, it is applied in the same step. It fails whole: "bad-geometry",
- * "geometry-in-use" if a draw would lose its geometry, or as ens_renderer_apply does. An image that
- * cannot be used is the warning "missing-texture". */
+ * "geometry-in-use" if a draw would lose its geometry, "limit-exceeded" past `max_geometry_bytes`,
+ * "deadline-passed" if replacing a catalog takes over 20 seconds, or as ens_renderer_apply does. An
+ * image that cannot be used is the warning "missing-texture". */
 bool ens_renderer_install(ens_renderer *renderer, const ens_geometry_catalog *catalog,
                           const ens_envelope *envelope, ens_report *report);
 

@@ -104,6 +104,9 @@ void ens_feed_free(ens_feed *feed);
  * as often as you like: the next update brings only the chunks that change. */
 void ens_feed_focus(ens_feed *feed, ens_vec3 eye, ens_vec3 target);
 
+/* Makes the next update a baseline: for a new renderer, or one that refused an update. */
+void ens_feed_restart(ens_feed *feed);
+
 /* All of it is valid until the world changes or the feed is used again. */
 typedef struct ens_feed_update {
     /* What the draws need, both before this envelope and after it: so install it first. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { DEADLINE_SECONDS = 20 };
+
 ens_bounds ens_vertex_bounds(const float *positions, size_t count) {
     ens_bounds bounds = ENS_BOUNDS_EMPTY;
     for (const float *at = positions; at < positions + 3 * count; at += 3) {
@@ -23,6 +25,13 @@ static const char *fault_of(const ens_model_primitive *primitive) {
         if (!isfinite(primitive->positions[i])) return "has a position that is not finite";
     }
     return NULL;
+}
+
+static size_t bytes_of(const ens_model_primitive *primitive) {
+    size_t floats = 6u + (primitive->uvs[0] ? 2u : 0u) + (primitive->uvs[1] ? 2u : 0u) +
+                    (primitive->colors ? 4u : 0u);
+    return primitive->vertex_count * floats * sizeof(float) +
+           3 * primitive->triangle_count * sizeof(uint32_t);
 }
 
 static void upload_vertices(const ens_renderer *renderer, ens_gpu_geometry *geometry,
@@ -92,7 +101,7 @@ static void release(ens_renderer *renderer, ens_gpu_geometry *geometry) {
     ens_free(&renderer->alloc, geometry);
 }
 
-static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *source,
+static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *source, size_t *room,
                                  ens_report *report) {
     ens_gpu_geometry *geometry = ens_gpu_catalog_find(&renderer->catalog, source->key);
     if (geometry) {
@@ -106,6 +115,14 @@ static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *sou
                          source->key ? source->key : "", fault);
         return NULL;
     }
+    size_t bytes = bytes_of(primitive);
+    if (bytes > *room) {
+        ens_report_error(report, "limit-exceeded", NULL,
+                         "with \"%s\", the old and the new geometry together pass %zu bytes",
+                         source->key, renderer->max_geometry_bytes);
+        return NULL;
+    }
+    *room -= bytes;
     char *key = ens_copy_string(&renderer->alloc, source->key);
     geometry = key ? ens_alloc(&renderer->alloc, 1, sizeof *geometry) : NULL;
     if (!geometry) {
@@ -118,6 +135,7 @@ static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *sou
         .references = 1,
         .vertex_count = primitive->vertex_count,
         .triangle_count = primitive->triangle_count,
+        .bytes = bytes,
         .bounds = ens_vertex_bounds(primitive->positions, primitive->vertex_count),
     };
     upload_vertices(renderer, geometry, primitive);
@@ -138,12 +156,23 @@ bool ens_gpu_catalog_prepare(ens_renderer *renderer, const ens_geometry_catalog 
         !ens_map_reserve(&candidate->by_key, count)) {
         return ens_report_out_of_memory(report);
     }
+    size_t room = renderer->max_geometry_bytes - renderer->catalog.bytes;
+    /* With no catalog yet, giving up would leave no picture to fall back on. */
+    bool replaces = renderer->catalog.list.count > 0;
+    double start = renderer->seconds(renderer->user);
     for (size_t i = 0; i < count; i++) {
         if (ens_gpu_catalog_find(candidate, source->items[i].key)) continue;
-        ens_gpu_geometry *geometry = acquire(renderer, &source->items[i], report);
+        ens_gpu_geometry *geometry = acquire(renderer, &source->items[i], &room, report);
         if (!geometry) return false;
         ens_map_put(&candidate->by_key, geometry->key, (uint32_t)candidate->list.count);
         candidate->list.items[candidate->list.count++] = geometry;
+        candidate->bytes += geometry->bytes;
+        bool is_new = geometry->references == 1;
+        if (replaces && is_new && renderer->seconds(renderer->user) - start > DEADLINE_SECONDS) {
+            return ens_report_error(report, "deadline-passed", NULL,
+                                    "the new geometry was not ready within %d seconds",
+                                    DEADLINE_SECONDS);
+        }
     }
     return true;
 }

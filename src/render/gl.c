@@ -30,6 +30,21 @@ bool ens_gl_load(ens_gl *gl, const ens_renderer_desc *desc, ens_report *report) 
     return true;
 }
 
+static void GL_APIENTRY keep_objects(GLsizei count, const GLuint *names) {
+    (void)count;
+    (void)names;
+}
+
+static void GL_APIENTRY keep_object(GLuint name) {
+    (void)name;
+}
+
+void ens_gl_abandon(ens_gl *gl) {
+    gl->DeleteBuffers = gl->DeleteFramebuffers = gl->DeleteRenderbuffers = keep_objects;
+    gl->DeleteTextures = gl->DeleteVertexArrays = keep_objects;
+    gl->DeleteProgram = gl->DeleteShader = gl->UseProgram = keep_object;
+}
+
 bool ens_gl_check(const ens_gl *gl, const char *doing, ens_report *report) {
     GLenum first = gl->GetError();
     if (first == GL_NO_ERROR) return true;

@@ -92,6 +92,9 @@ typedef struct ens_gl {
 
 bool ens_gl_load(ens_gl *gl, const ens_renderer_desc *desc, ens_report *report);
 
+/* From now on, what freeing a renderer calls does nothing. */
+void ens_gl_abandon(ens_gl *gl);
+
 /* Takes the errors that GL holds, and returns whether there was none. */
 bool ens_gl_check(const ens_gl *gl, const char *doing, ens_report *report);
 

@@ -1,6 +1,15 @@
 /* A renderer's life: making it, feeding it and freeing it. */
 #include "render/renderer.h"
 
+#include <time.h>
+
+static double system_seconds(void *user) {
+    (void)user;
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static int limit_of(const ens_gl *gl, GLenum name) {
     GLint value = 0;
     gl->GetIntegerv(name, &value);
@@ -33,6 +42,9 @@ ens_renderer *ens_renderer_make(const ens_renderer_desc *desc, ens_report *repor
         .largest_frame = least(ENS_MAX_FRAME_SIDE, least(limit_of(&gl, GL_MAX_TEXTURE_SIZE),
                                                          limit_of(&gl, GL_MAX_RENDERBUFFER_SIZE))),
         .texture_by_key = {.alloc = desc->alloc},
+        .max_geometry_bytes = desc->max_geometry_bytes ? desc->max_geometry_bytes : SIZE_MAX,
+        .seconds = desc->seconds ? desc->seconds : system_seconds,
+        .user = desc->user,
     };
     gl.GenVertexArrays(1, &renderer->mesh_layout);
     gl.GenVertexArrays(1, &renderer->empty_layout);
@@ -67,6 +79,11 @@ void ens_renderer_free(ens_renderer *renderer) {
     ens_array_free(&alloc, &renderer->chosen);
     ens_array_free(&alloc, &renderer->instances);
     ens_free(&alloc, renderer);
+}
+
+void ens_renderer_abandon(ens_renderer *renderer) {
+    if (renderer) ens_gl_abandon(&renderer->gl);
+    ens_renderer_free(renderer);
 }
 
 bool ens_renderer_install(ens_renderer *renderer, const ens_geometry_catalog *catalog,

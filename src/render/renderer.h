@@ -43,7 +43,7 @@ typedef struct ens_gpu_geometry {
     GLuint vertices, indices;
     GLuint edges;        /* pairs of indices; 0 until a wireframe needs them */
     uint32_t *triangles; /* a copy of the indices for that, as WebGL cannot map a buffer */
-    size_t vertex_count, triangle_count;
+    size_t vertex_count, triangle_count, bytes;
     size_t offsets[ENS_ATTRIBUTES];
     GLint widths[ENS_ATTRIBUTES]; /* floats a vertex; 0: absent */
     ens_bounds bounds;
@@ -54,6 +54,7 @@ typedef struct ens_gpu_geometry {
 typedef struct ens_gpu_catalog {
     ENS_ARRAY(ens_gpu_geometry *) list;
     ens_map by_key;
+    size_t bytes; /* of its vertices and indices */
 } ens_gpu_catalog;
 
 /* Shares what the installed catalog has already. Free the candidate also after a failure. */
@@ -254,6 +255,9 @@ struct ens_renderer {
     ENS_ARRAY(ens_gpu_texture *) textures;
     ens_map texture_by_key;
     ens_gpu_catalog catalog;
+    size_t max_geometry_bytes;
+    double (*seconds)(void *user);
+    void *user;
 
     ENS_ARRAY(ens_gpu_draw) draws; /* in the order of their ids */
     ens_environment environment;   /* owns its lists, and has no ground image */

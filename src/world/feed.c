@@ -53,6 +53,10 @@ void ens_feed_focus(ens_feed *feed, ens_vec3 eye, ens_vec3 target) {
     }
 }
 
+void ens_feed_restart(ens_feed *feed) {
+    if (feed) feed->in_step = false;
+}
+
 static void release_retiring(ens_feed *feed) {
     ens_land_view_settle(&feed->land_view);
     for (size_t i = 0; i < feed->retiring.count; i++) {

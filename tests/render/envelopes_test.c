@@ -195,6 +195,67 @@ static void a_catalog_cannot_drop_what_is_in_use(void **state) {
     assert_color(stage_at(-2, 0), STAGE_GREY);
 }
 
+static void *find_function(void *user, const char *name) {
+    (void)user;
+    return stage_function(name);
+}
+
+/* A box has 24 vertices of six floats, and 36 indices. */
+enum { BOX_BYTES = 24 * 6 * 4 + 36 * 4 };
+
+static void old_and_new_geometry_share_one_budget(void **state) {
+    (void)state;
+    ens_model_primitive plain = red_box;
+    plain.uvs[0] = NULL;
+    const ens_geometry items[] = {{"a", &plain}, {"b", &plain}, {"c", &plain}};
+    for (size_t short_by = 0; short_by < 2; short_by++) {
+        ens_renderer_desc desc = {find_function, .max_geometry_bytes = 3 * BOX_BYTES - short_by};
+        ens_renderer *renderer = ens_renderer_make(&desc, NULL);
+        assert_true(ens_renderer_install(renderer, &(ens_geometry_catalog){items, 2}, NULL, NULL));
+        ens_report report = {0};
+        ens_renderer_install(renderer, &(ens_geometry_catalog){items + 1, 2}, NULL, &report);
+        assert_codes(&report, short_by ? "limit-exceeded" : "");
+        ens_report_free(&report);
+
+        ens_draw draw = stage_draw(1, short_by ? "a" : "c", (ens_vec3){0}, ONE);
+        ens_envelope baseline = {.draws = &draw, .draw_count = 1};
+        assert_true(ens_renderer_apply(renderer, &baseline, NULL));
+        ens_renderer_free(renderer);
+    }
+}
+
+typedef struct slow_clock {
+    double now, step;
+} slow_clock;
+
+static double read_clock(void *user) {
+    slow_clock *clock = user;
+    return clock->now += clock->step;
+}
+
+static void a_replacement_has_twenty_seconds(void **state) {
+    (void)state;
+    slow_clock clock = {.step = 100};
+    ens_renderer_desc desc = {find_function, &clock, .seconds = read_clock};
+    ens_renderer *renderer = ens_renderer_make(&desc, NULL);
+    assert_true(ens_renderer_install(renderer, &(ens_geometry_catalog){boxes, 1}, NULL, NULL));
+    size_t objects = stage_object_count();
+    ens_draw draw = stage_draw(1, "green", (ens_vec3){0}, ONE);
+    ens_envelope baseline = {.draws = &draw, .draw_count = 1};
+    ens_geometry_catalog both = {boxes, 2};
+
+    ens_report report = {0};
+    clock.step = 20.5;
+    assert_false(ens_renderer_install(renderer, &both, &baseline, &report));
+    assert_false(ens_renderer_apply(renderer, &baseline, &report));
+    assert_codes(&report, "deadline-passed missing-geometry");
+    assert_int_equal(stage_object_count(), objects);
+    ens_report_free(&report);
+    clock.step = 20;
+    assert_true(ens_renderer_install(renderer, &both, &baseline, NULL));
+    ens_renderer_free(renderer);
+}
+
 static void bad_frames_and_drivers_are_refused(void **state) {
     (void)state;
     ens_report report = {0};
@@ -315,6 +376,8 @@ int main(void) {
         cmocka_unit_test(a_delta_keeps_the_environment_and_a_baseline_does_not),
         cmocka_unit_test(a_bad_envelope_changes_nothing),
         cmocka_unit_test(a_catalog_cannot_drop_what_is_in_use),
+        cmocka_unit_test(old_and_new_geometry_share_one_budget),
+        cmocka_unit_test(a_replacement_has_twenty_seconds),
         cmocka_unit_test(bad_frames_and_drivers_are_refused),
         cmocka_unit_test(a_frame_goes_into_the_callers_framebuffer),
         cmocka_unit_test(any_allocation_may_fail),
