@@ -282,6 +282,30 @@ size_t ens_model_draws(const ens_model *model, int32_t node, const ens_posture *
 bool ens_model_deform(const ens_model *model, const ens_posture *posture,
                       const ens_model_draw *draw, float *positions, float *normals);
 
+/* ---- Artifacts: models as a world document holds them --------------------------------------- */
+
+typedef struct ens_artifact_desc {
+    const ens_model *model;
+    bool has_node; /* false: the model's whole scene */
+    int32_t node;  /* it and all below it, placed as ens_model_draws places them */
+    bool at_rest;  /* drops the clips, and keeps skins and morphs only as the shape they rest in */
+} ens_artifact_desc;
+
+/* One normalised GLB with its textures inside. It keeps the names of its nodes, and the same source
+ * gives the same bytes on every machine. */
+typedef struct ens_artifact {
+    const char *format; /* "glb-animated.1" if it has a skin or a clip, else "glb-static.1" */
+    const char *sha256; /* of the GLB, in hexadecimal */
+    const void *glb;
+    size_t size;
+    const char *json; /* all of that as text: a member of a world's `models` */
+} ens_artifact;
+
+/* It uses the model's allocator, and outlives the model. NULL after "limit-exceeded" or
+ * "out-of-memory", and for a NULL model. */
+ens_artifact *ens_artifact_make(const ens_artifact_desc *desc, ens_report *report);
+void ens_artifact_free(ens_artifact *artifact);
+
 /* ---- Export --------------------------------------------------------------------------------- */
 
 /* Writes a scene as one GLB, whole or not at all: a node a piece, named by its id, with meshes,
