@@ -29,11 +29,10 @@ typedef struct cli_call cli_call;
 
 typedef struct cli_command {
     const char *name;
-    const char
-        *operands; /* a word each, as in "WORLD OUT"; "FILE..." for one or more; "" for none */
-    const char *summary; /* one line */
-    const char *details; /* for --help; may be NULL */
-    const char *example; /* the words after "ensemble" */
+    const char *operands; /* "FILE", "[FILE]", "IN OUT", "FILE..." for one or more, or "" */
+    const char *summary;  /* one line */
+    const char *details;  /* for --help; may be NULL */
+    const char *example;  /* the words after "ensemble" */
     const cli_option *options;
     unsigned shared_options;
     void (*run)(cli_call *call);
@@ -135,6 +134,11 @@ extern const cli_command cli_export;
 extern const cli_command cli_render;
 
 extern const cli_command cli_fetch;
+
+/* The `fetch` of an ens_editor_desc. */
+bool cli_fetch_level(void *user, const ens_level *level, ens_report *report);
+
+extern const cli_command cli_edit;
 
 extern const cli_command cli_world;
 extern const cli_command cli_world_catalog;

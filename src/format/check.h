@@ -57,6 +57,7 @@ typedef struct ens_level_check {
     ens_source *top;
     ens_tally made;
     bool is_counting, is_too_large;
+    bool is_amending; /* only one piece's features are read, in a content that is whole */
     ENS_ARRAY(const ens_instance *) linkers; /* those whose documents have links */
     ENS_ARRAY(ens_override) overrides;
     ens_map override_by_id;
@@ -134,6 +135,9 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester);
 void ens_run_generators(ens_level_check *check, const ens_instance *inner);
 double ens_count_generated(ens_level_check *check, const ens_json *piece);
 
+/* The setting of the running generator that names a mesh; NULL if none does. */
+const ens_json *ens_setting_with_mesh(const ens_level_check *check, const char *name);
+
 /* Overrides wait for their pieces between these two, and the unused ones are then problems. */
 size_t ens_open_overrides(ens_level_check *check, const ens_json *overrides, const char *prefix);
 void ens_close_overrides(ens_level_check *check, const ens_json *overrides, size_t first,
@@ -151,6 +155,9 @@ uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *li
 
 /* ---- Pieces (check_pieces.c, check_parents.c, check_features.c, check_subsystems.c) ---- */
 
+/* Whether the frame of its instance has no bearing on its pose. */
+bool ens_stays_put(const ens_content_piece *piece);
+
 bool ens_reserve_pieces(ens_level_check *check, size_t count);
 
 /* The first pass, for one piece and for a list; and the second, for all that is pending. */
@@ -158,8 +165,11 @@ void ens_check_piece(ens_level_check *check, const ens_json *source);
 void ens_check_pieces(ens_level_check *check, const ens_json *sources);
 void ens_check_piece_references(ens_level_check *check);
 
-/* Fills content->built, content->parents_first and the parents' frames. */
+/* Fills content->built, content->parents_first, content->kin and the parents' frames. */
 void ens_order_pieces(ens_level_check *check);
+
+/* Games get floats, and finite numbers can multiply past those. The field at fault, or NULL. */
+const char *ens_magnitude_fault(const ens_content *content, const ens_content_piece *piece);
 
 /* The index of any piece with that id in the current instance, built or not; else ENS_NONE, after
  * `fault`. */

@@ -1,0 +1,28 @@
+add_library(test_ui_driver STATIC driver.c raster.c)
+ensemble_configure(test_ui_driver)
+target_link_libraries(test_ui_driver PUBLIC ensemble::ui test_support)
+ensemble_optional(TEST_PNG "pictures of widgets in tests" HEADER stb/stb_image_write.h)
+if(TARGET ensemble_with_TEST_PNG)
+  target_link_libraries(test_ui_driver PRIVATE ensemble_with_TEST_PNG)
+  # stb_image_write shifts signed numbers out of range.
+  set_source_files_properties(raster.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift)
+endif()
+
+if(ENSEMBLE_HAVE_WIDGETS)
+  add_library(test_ui_sampler STATIC sampler.c)
+  ensemble_configure(test_ui_sampler)
+  target_link_libraries(test_ui_sampler PUBLIC test_ui_driver)
+  ensemble_test(board ensemble::ui)
+  foreach(name controls frame layers typing)
+    ensemble_test(${name} test_ui_sampler)
+  endforeach()
+  target_compile_definitions(test_ui_frame PRIVATE TEST_ICON_FONT="${ENSEMBLE_ICON_FONT}")
+endif()
+
+if(ENSEMBLE_HAVE_WIDGETS)
+  foreach(name dock file_dialog keyboard list monkey pickers)
+    ensemble_test(${name} test_ui_driver)
+  endforeach()
+  ensemble_test(form test_ui_driver ensemble::vocab_scene ensemble::vocab_interactive
+    ensemble::vocab_combat)
+endif()
