@@ -524,9 +524,9 @@ typedef struct ens_load_desc {
 } ens_load_desc;
 
 /* Reads an ensemble or an encounter, expands what it nests and generates, and checks it, with every
- * problem in `report`. It is NULL only if the file cannot be read, is no JSON object or is past a
- * limit, or if memory runs out. A level with errors still builds, without the parts that are wrong:
- * look at report->errors. */
+ * problem in `report`. It is NULL only if the file cannot be read, is no JSON object, is a world
+ * document or is past a limit, or if memory runs out. A level with errors still builds, without the
+ * parts that are wrong: look at report->errors. */
 ens_level *ens_load(const ens_load_desc *desc, ens_report *report);
 
 /* Dispose of its scenes first. */

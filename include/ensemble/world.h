@@ -71,6 +71,10 @@ ens_world *ens_world_of(const ens_host *host);
  * carve it. False where there is neither. */
 bool ens_world_ground_height(const ens_world *world, double x, double z, double *y);
 
+/* The same in any place. NULL is the one that scenes are built in. */
+bool ens_place_ground_height(const ens_world *world, const char *place, double x, double z,
+                             double *y);
+
 /* ---- Entities ------------------------------------------------------------------------------- */
 
 /* It is refused once its entity is gone. All zero is no entity. */

@@ -50,7 +50,8 @@ static void run_domain_checks(ens_content *content, ens_scene **scene, ens_repor
 static ens_content *check_text(const ens_level *level, ens_json_doc *doc, ens_stamp file,
                                ens_stamp_set *seen, ens_report *found) {
     ens_content *content =
-        doc ? ens_content_make(&level->desc, doc, level->content, seen, found) : NULL;
+        doc ? ens_content_make(&level->desc, level->bundle, doc, level->content, seen, found)
+            : NULL;
     if (!content) return NULL;
     ens_scene *scene = NULL;
     run_domain_checks(content, &scene, found);
@@ -100,6 +101,11 @@ static bool hand_over_problems(const ens_content *content, ens_report *found, en
 }
 
 ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
+    return ens_load_bundled(desc, NULL, report);
+}
+
+ens_level *ens_load_bundled(const ens_load_desc *desc, const ens_bundle *bundle,
+                            ens_report *report) {
     if (!desc || (!desc->path && !desc->text)) {
         ens_report_error(report, "cannot-read", NULL, "there is no path and no text to load");
         return NULL;
@@ -108,6 +114,7 @@ ens_level *ens_load(const ens_load_desc *desc, ens_report *report) {
     ens_level *level = ens_alloc(alloc, 1, sizeof *level);
     if (level)
         *level = (ens_level){.arena.alloc = *alloc,
+                             .bundle = bundle,
                              .refused = ens_stamp_set_make(*alloc),
                              .whole_text.alloc = *alloc};
     if (!level || !copy_description(level, desc)) {

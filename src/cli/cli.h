@@ -93,6 +93,13 @@ ens_level *cli_load(cli_call *call, const char *path);
  * (see backdrop.h). NULL for a NULL level. */
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host);
 
+/* Whether cli_load has just refused a file for being a world document. If so, that is forgotten. */
+bool cli_found_a_world(cli_call *call);
+
+/* Reads a world document and opens it with our presets. `place` is that of --place, or the start.
+ */
+struct ens_live *cli_open_world(cli_call *call, const char *path, const char **place);
+
 /* ---- Output (output.c) ---- */
 
 /* Adds a line to call->out. Whatever could drive a terminal is replaced, so it may quote users. */
@@ -122,6 +129,7 @@ extern const cli_command cli_new;
 extern const cli_command cli_check;
 
 extern const cli_command cli_flatten;
+extern const cli_command cli_pack;
 
 extern const cli_command cli_inspect;
 

@@ -8,6 +8,7 @@
 #include "ensemble/preset_interactive.h"
 #include "ensemble/preset_scene.h"
 #include "ensemble/vocab_combat.h"
+#include "ensemble/world_live.h"
 
 #include <string.h>
 
@@ -88,4 +89,43 @@ ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host) {
     if (!cli_open_backdrop(call, level, &desc)) return NULL;
     cli_progress(call, "building");
     return ens_build(level, &desc, &call->report);
+}
+
+bool cli_found_a_world(cli_call *call) {
+    for (size_t i = 0; i < call->report.count; i++) {
+        if (!ens_same(call->report.problems[i].code, "not-an-ensemble")) continue;
+        ens_report_free(&call->report);
+        return true;
+    }
+    return false;
+}
+
+static bool has_only_options_of_worlds(cli_call *call, const char *path) {
+    static const char *const of_ensembles[] = {"--at",      "--rot",     "--scale",  "--on",
+                                               "--preview", "--library", "--project"};
+    for (size_t i = 0; i < ENS_COUNT(of_ensembles); i++) {
+        if (!cli_has(call, of_ensembles[i])) continue;
+        return cli_wrong_call(call, "%s is for an ensemble, and %s is a world document",
+                              of_ensembles[i], path);
+    }
+    return true;
+}
+
+struct ens_live *cli_open_world(cli_call *call, const char *path, const char **place) {
+    ens_load_desc load;
+    if (!has_only_options_of_worlds(call, path) || !cli_load_desc(call, path, &load)) return NULL;
+    cli_progress(call, "reading %s", path);
+    ens_world_doc *doc =
+        ens_world_doc_load(&(ens_world_doc_desc){path, .env = load.env}, &call->report);
+    if (!doc) return NULL;
+    ens_world_doc_info info = ens_world_doc_describe(doc);
+    size_t chosen = SIZE_MAX;
+    ens_live *live = NULL;
+    if (cli_choice(call, "--place", info.places.items, info.places.count, &chosen)) {
+        *place = chosen == SIZE_MAX ? info.start : info.places.items[chosen];
+        ens_live_desc desc = {.presets = load.presets, .preset_count = load.preset_count};
+        live = ens_live_open(doc, &desc, &call->report);
+    }
+    ens_world_doc_free(doc);
+    return live;
 }

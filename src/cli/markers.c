@@ -154,19 +154,49 @@ static void draw_link(pen *self, const ens_link *link) {
     }
 }
 
-static void draw_lamp(pen *self, const ens_piece_info *piece) {
+static void draw_lamp(pen *self, ens_vec3 at, const char *id) {
     self->color = lamp_color;
-    ens_vec3 at = ens_mat4_column(&piece->matrix, 3);
     for (int degrees = 0; degrees < 360; degrees += 45) {
         ens_sin_cos angle = ens_sin_cos_degrees(degrees);
         ens_vec3 out = ens_vec3_add(ens_vec3_scale(self->overlay->right, angle.cos),
                                     ens_vec3_scale(self->overlay->up, angle.sin));
         draw_line(self, step_from(self, at, out, DOT), step_from(self, at, out, LAMP_RAY));
     }
-    draw_tag(self, at, piece->id);
+    draw_tag(self, at, id);
 }
 
-void cli_add_markers(cli_overlay *overlay, ens_scene *scene) {
+static ens_vec3 in_place(const ens_world_doc *doc, uint32_t parent, ens_vec3 at) {
+    return parent == ENS_NONE ? at : ens_mat4_point(&doc->objects[parent].matrix, at);
+}
+
+static void draw_route(pen *self, const ens_world_doc *doc, const ens_doc_object *object) {
+    const ens_doc_motion *motion = object->motion;
+    ens_vec3 *points = ENS_NEW(&self->overlay->call->arena, ens_vec3, motion->route_count);
+    if (!points) return;
+    for (size_t i = 0; i < motion->route_count; i++) {
+        points[i] = in_place(doc, object->parent, ens_vec3_add(object->pose.at, motion->route[i]));
+    }
+    draw_path(self, &(ens_path){object->id, "route", points, motion->route_count,
+                                .closed = motion->mode == ENS_ROUTE_LOOP});
+}
+
+static void draw_place(pen *self, const ens_world_doc *doc, const ens_doc_place *place) {
+    /* A packed place has its spawn from one of its points, or has none of its own. */
+    if (!place->ensemble) {
+        draw_point(self, &(ens_point){"spawn", "spawn", .at = place->spawn, .forward = {0, 0, -1}});
+    }
+    for (size_t i = 0; i < place->light_count; i++) {
+        const ens_doc_light *light = &place->lights[i];
+        draw_lamp(self, in_place(doc, light->parent, light->light.at), light->id);
+    }
+    for (size_t i = 0; i < place->object_count; i++) {
+        const ens_doc_object *object = &doc->objects[place->first_object + i];
+        if (object->motion) draw_route(self, doc, object);
+    }
+}
+
+void cli_add_markers(cli_overlay *overlay, ens_scene *scene, const ens_world_doc *doc,
+                     const ens_doc_place *place) {
     pen self = {.overlay = overlay, .scene = scene};
     for (size_t i = 0; i < ens_point_count(scene); i++) draw_point(&self, ens_point_at(scene, i));
     for (size_t i = 0; i < ens_zone_count(scene); i++) draw_zone(&self, ens_zone_at(scene, i));
@@ -174,7 +204,9 @@ void cli_add_markers(cli_overlay *overlay, ens_scene *scene) {
     for (size_t i = 0; i < ens_link_count(scene); i++) draw_link(&self, ens_link_at(scene, i));
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
         ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, i));
-        if (!piece.mesh && ens_json_get(piece.features, "lamp")) draw_lamp(&self, &piece);
+        if (!piece.mesh && ens_json_get(piece.features, "lamp"))
+            draw_lamp(&self, ens_mat4_column(&piece.matrix, 3), piece.id);
     }
+    if (place) draw_place(&self, doc, place);
     ens_map_free(&self.kinds);
 }

@@ -14,27 +14,27 @@ size_t cli_count_scenery(const ens_envelope *envelope) {
 }
 
 /* The slope up to the skyline, from the land under `at` along a heading. */
-static double skyline(const ens_world *world, ens_vec3 at, double degrees) {
+static double skyline(cli_land land, ens_vec3 at, double degrees) {
     ens_sin_cos heading = ens_sin_cos_degrees(degrees);
     double here, there, steepest = 0;
-    if (!ens_world_ground_height(world, at.x, at.z, &here)) return 0;
+    if (!ens_place_ground_height(land.world, land.place, at.x, at.z, &here)) return 0;
     for (int step = 1; step <= SAMPLES_OF_SIGHT / 2; step++) {
         double distance = 2.0 * step * step;
         double x = at.x + distance * heading.cos, z = at.z + distance * heading.sin;
-        if (ens_world_ground_height(world, x, z, &there)) {
+        if (ens_place_ground_height(land.world, land.place, x, z, &there)) {
             steepest = fmax(steepest, (there - here) / distance);
         }
     }
     return steepest;
 }
 
-ens_camera cli_face_the_open(const ens_world *world, ens_camera fitted) {
+ens_camera cli_face_the_open(cli_land land, ens_camera fitted) {
     /* The iso view's heading stands unless another is clearly better. */
     double best = 0, lowest = INFINITY;
     for (int turn = 0; turn < 360; turn += 15) {
         double heading = 45 + turn, cost = turn == 0 ? -0.25 : 0;
         for (int aside = -20; aside <= 20; aside += 20) {
-            cost += skyline(world, fitted.target, heading + 180 + aside);
+            cost += skyline(land, fitted.target, heading + 180 + aside);
         }
         if (cost < lowest) {
             lowest = cost;
@@ -52,23 +52,24 @@ ens_camera cli_show_the_horizon(ens_camera fitted) {
     return fitted;
 }
 
-static double highest_around(const ens_world *world, ens_vec3 at, double ground) {
+static double highest_around(cli_land land, ens_vec3 at, double ground) {
     for (int degrees = 0; degrees < 360; degrees += 30) {
         ens_sin_cos heading = ens_sin_cos_degrees(degrees);
         double x = at.x + heading.cos * LANDSCAPE_DISTANCE / 2, there;
         double z = at.z + heading.sin * LANDSCAPE_DISTANCE / 2;
-        if (ens_world_ground_height(world, x, z, &there)) ground = fmax(ground, there);
+        if (ens_place_ground_height(land.world, land.place, x, z, &there))
+            ground = fmax(ground, there);
     }
     return ground;
 }
 
 /* The line must also keep some height to spare, more of it toward the eye. */
-static bool is_in_sight(const ens_world *world, ens_vec3 target, ens_vec3 back) {
+static bool is_in_sight(cli_land land, ens_vec3 target, ens_vec3 back) {
     for (int i = SAMPLES_OF_SIGHT / 8; i <= SAMPLES_OF_SIGHT; i++) {
         ens_vec3 step = ens_vec3_scale(back, (double)i / SAMPLES_OF_SIGHT);
         ens_vec3 at = ens_vec3_add(target, step);
         double ground;
-        if (ens_world_ground_height(world, at.x, at.z, &ground) &&
+        if (ens_place_ground_height(land.world, land.place, at.x, at.z, &ground) &&
             at.y < ground + 0.05 * ens_vec3_length(step)) {
             return false;
         }
@@ -76,17 +77,18 @@ static bool is_in_sight(const ens_world *world, ens_vec3 target, ens_vec3 back) 
     return true;
 }
 
-ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshes) {
+ens_camera cli_outlook(cli_land land, ens_camera fitted, bool has_meshes) {
     ens_camera camera = fitted;
     ens_vec3 back = ens_vec3_sub(camera.eye, camera.target);
     double distance = ens_vec3_length(back), ground;
-    if (!ens_world_ground_height(world, camera.target.x, camera.target.z, &ground)) return camera;
+    if (!ens_place_ground_height(land.world, land.place, camera.target.x, camera.target.z, &ground))
+        return camera;
     /* Meshes on a hilltop can stand all around a target that is a little way inside it. */
     if (!has_meshes || camera.target.y < ground - distance / 4) {
         distance = LANDSCAPE_DISTANCE;
         back = ens_vec3_scale(ens_vec3_normalize(back), distance);
         if (camera.ortho_height > 0) camera.ortho_height = distance;
-        camera.target.y = highest_around(world, camera.target, ground);
+        camera.target.y = highest_around(land, camera.target, ground);
     }
 
     ens_vec3 seen = {camera.target.x, fmax(camera.target.y, ground), camera.target.z};
@@ -94,7 +96,7 @@ ens_camera cli_outlook(const ens_world *world, ens_camera fitted, bool has_meshe
     for (int degrees = 0; degrees <= STEEPEST; degrees += DEGREES_A_RAISE) {
         ens_sin_cos raise = ens_sin_cos_degrees(degrees);
         if (raise.sin * distance <= back.y) continue;
-        if (is_in_sight(world, seen, back)) break;
+        if (is_in_sight(land, seen, back)) break;
         back = ens_vec3_scale(level, raise.cos * distance);
         back.y = raise.sin * distance;
         camera.target = seen;

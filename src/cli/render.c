@@ -6,6 +6,7 @@
 #include "cli/markers.h"
 #include "cli/outlook.h"
 #include "kit/png.h"
+#include "world/live/live.h"
 #include "world/primitives.h"
 
 enum { LONGEST_TIME = 3600, SITE_RADIUS = 50 };
@@ -17,6 +18,14 @@ typedef struct request {
     size_t view;
     double time;
 } request;
+
+/* What is drawn: a level's scene, or a place of a world, which may have a scene too. */
+typedef struct subject {
+    ens_world *world;
+    ens_scene *scene;
+    const ens_live *live;
+    const ens_doc_place *place;
+} subject;
 
 /* Returns the end of the digits, or NULL if they are no length of a side. */
 static const char *read_side(const char *text, int *side) {
@@ -79,13 +88,35 @@ static ens_bounds site_of(cli_call *call, const ens_scene *scene) {
     return (ens_bounds){ens_vec3_sub(at, reach), ens_vec3_add(at, reach)};
 }
 
+/* Boxes for the objects of a place that no piece stands for. Returns how many. */
+static size_t box_objects(const subject *shown, ens_draw *boxes, ens_bounds *whole) {
+    size_t count = 0;
+    for (size_t i = 0; shown->place && i < shown->place->object_count; i++) {
+        size_t index = shown->place->first_object + i;
+        const ens_doc_object *object = &shown->live->doc->objects[index];
+        if (object->mesh == ENS_DOC_NO_MESH || object->is_flat || !object->visible ||
+            ens_hosted_at(shown->world, shown->live->entities[index].slot).is_scenes) {
+            continue;
+        }
+        ens_bounds bounds = ens_object_bounds(shown->live->doc, object);
+        if (ens_bounds_is_empty(bounds)) continue;
+        boxes[count] = box_draw(count, &object->matrix, bounds);
+        count++;
+        *whole = ens_bounds_union(*whole, ens_bounds_transform(&object->matrix, bounds));
+    }
+    return count;
+}
+
 /* Frames boxes in the place of the level's meshes and markers, and so leaves the backdrop out. */
-static bool frame_level(cli_studio *studio, ens_scene *scene, const cli_overlay *markers,
+static bool frame_level(cli_studio *studio, const subject *shown, const cli_overlay *markers,
                         cli_shot *shot) {
-    size_t count = 0, most = ens_piece_count(scene) + 2 * markers->strokes.count;
+    ens_scene *scene = shown->scene;
+    size_t most = ens_piece_count(scene) + 2 * markers->strokes.count;
+    if (shown->place) most += shown->place->object_count;
     ens_draw *boxes = ENS_NEW(&studio->call->arena, ens_draw, most + 1);
     if (!boxes) return false;
     ens_bounds whole = ENS_BOUNDS_EMPTY;
+    size_t count = box_objects(shown, boxes, &whole);
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
         ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, i));
         if (!piece.mesh || ens_bounds_is_empty(piece.mesh->bounds)) continue;
@@ -135,23 +166,28 @@ static bool stage_world(cli_call *call, ens_feed *feed, cli_shot *shot) {
     return true;
 }
 
+static void add_markers(cli_overlay *markers, const subject *shown) {
+    if (!cli_has(markers->call, "--markers")) return;
+    cli_add_markers(markers, shown->scene, shown->live ? shown->live->doc : NULL, shown->place);
+}
+
 /* Markers are framed by their places alone; their sizes then follow from the camera. */
-static bool find_camera(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
+static bool find_camera(cli_studio *studio, const subject *shown, cli_shot *shot) {
     cli_call *call = studio->call;
     cli_overlay markers = {.call = call};
-    if (cli_has(call, "--markers")) cli_add_markers(&markers, scene);
+    add_markers(&markers, shown);
     bool is_found = markers.strokes.count > 0 || cli_backdrop_scene(call)
-                        ? frame_level(studio, scene, &markers, shot)
+                        ? frame_level(studio, shown, &markers, shot)
                         : cli_studio_frame(studio, shot);
     cli_overlay_free(&markers);
     return is_found;
 }
 
-static void shoot(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
+static void shoot(cli_studio *studio, const subject *shown, cli_shot *shot) {
     cli_call *call = studio->call;
     cli_overlay markers = {.call = call};
     cli_overlay_aim(&markers, shot);
-    if (cli_has(call, "--markers")) cli_add_markers(&markers, scene);
+    add_markers(&markers, shown);
     ens_pixels pixels = {0};
     if (markers.strokes.count == 0 || cli_overlay_stage(&markers, shot)) {
         pixels = cli_studio_shoot(studio, shot);
@@ -165,55 +201,79 @@ static void shoot(cli_studio *studio, ens_scene *scene, cli_shot *shot) {
     cli_overlay_free(&markers);
 }
 
-static void take_picture(cli_call *call, const request *wanted, ens_scene *scene,
-                         ens_world *world) {
+static void take_picture(cli_call *call, const request *wanted, const subject *shown) {
+    cli_land land = {shown->world, shown->place ? shown->place->id : NULL};
     cli_progress(call, "drawing");
     cli_studio studio = {.call = call};
     cli_shot shot = {.width = wanted->width, .height = wanted->height};
-    ens_feed *feed = ens_feed_make(world, NULL);
+    ens_feed *feed = ens_feed_make(shown->world, land.place);
     bool is_ready = stage_world(call, feed, &shot);
     aim(call, wanted, &shot);
     if (is_ready && shot.frames_everything) {
-        if (cli_count_scenery(&shot.baseline) > 0) shot.world = world;
-        is_ready = find_camera(&studio, scene, &shot);
+        if (cli_count_scenery(&shot.baseline) > 0) shot.land = land;
+        is_ready = find_camera(&studio, shown, &shot);
     }
-    if (is_ready && shot.world) {
+    if (is_ready && shot.land.world) {
         /* The land again, in the detail that suits that camera. */
         ens_feed_free(feed);
-        feed = ens_feed_make(world, NULL);
+        feed = ens_feed_make(shown->world, land.place);
         ens_feed_focus(feed, shot.camera.eye, shot.camera.target);
         is_ready = stage_world(call, feed, &shot);
     }
-    if (is_ready) shoot(&studio, scene, &shot);
+    if (is_ready) shoot(&studio, shown, &shot);
     cli_studio_close(&studio);
     ens_feed_free(feed);
+}
+
+static void render_level(cli_call *call, const request *wanted, ens_level *level) {
+    if (cli_has(call, "--place")) {
+        cli_wrong_call(call, "--place is for a world document, and %s is an ensemble",
+                       call->operands[0]);
+        return;
+    }
+    subject shown = {.world = ens_world_make(NULL)};
+    if (!shown.world) {
+        ens_report_out_of_memory(&call->report);
+        return;
+    }
+    shown.scene = cli_build(call, level, ens_world_host(shown.world));
+    if (shown.scene) {
+        ens_advance(shown.scene, wanted->time);
+        ens_advance(cli_backdrop_scene(call), wanted->time);
+        take_picture(call, wanted, &shown);
+    }
+    ens_dispose(shown.scene);
+    cli_close_backdrop(call);
+    ens_world_free(shown.world);
+}
+
+static void render_world(cli_call *call, const request *wanted) {
+    const char *place = NULL;
+    ens_live *live = cli_open_world(call, call->operands[0], &place);
+    if (!live) return;
+    ens_live_advance(live, wanted->time);
+    subject shown = {live->world, ens_live_scene(live, place), live,
+                     &live->doc->places[ens_map_get(&live->doc->place_by_id, place)]};
+    take_picture(call, wanted, &shown);
+    ens_live_close(live);
 }
 
 static void run_render(cli_call *call) {
     request wanted;
     if (!parse_request(call, &wanted)) return;
-    ens_world *world = ens_world_make(NULL);
-    if (!world) {
-        ens_report_out_of_memory(&call->report);
-        return;
-    }
     ens_level *level = cli_load(call, call->operands[0]);
-    ens_scene *scene = cli_build(call, level, ens_world_host(world));
-    if (scene) {
-        ens_advance(scene, wanted.time);
-        ens_advance(cli_backdrop_scene(call), wanted.time);
-        take_picture(call, &wanted, scene, world);
+    if (level) {
+        render_level(call, &wanted, level);
+    } else if (cli_found_a_world(call)) {
+        render_world(call, &wanted);
     }
-    ens_dispose(scene);
-    cli_close_backdrop(call);
-    ens_world_free(world);
     ens_unload(level);
 }
 
 const cli_command cli_render = {
     .name = "render",
     .operands = "FILE",
-    .summary = "Draw a level into a PNG, with no display.",
+    .summary = "Draw a level or a world into a PNG, with no display.",
     .details =
         "It uses the level's own camera and lights. With no camera, or with --view, it frames\n"
         "every mesh; with no lights, it brings its own. A level with errors is still drawn,\n"
@@ -222,6 +282,7 @@ const cli_command cli_render = {
     .options =
         (const cli_option[]){
             {"-o", "OUT.png", "the picture to write", .is_required = true},
+            {"--place", "ID", .help = "of a world document; its start by default"},
             {"--size", "WxH", .help = "in pixels; 1280x720 by default"},
             {"--view", "VIEW", .help = "iso, top (north up), front (along -Z) or side (along -X)"},
             {"--ortho", .help = "no perspective"},

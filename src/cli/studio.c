@@ -20,10 +20,10 @@ static ens_camera look_over_land(const cli_studio *studio, const cli_shot *shot,
     ens_camera camera = shot->camera;
     bool has_meshes = cli_count_scenery(&shot->baseline) < shot->baseline.draw_count;
     if (shot->finds_a_view) {
-        camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->world, camera), aspect);
+        camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->land, camera), aspect);
         camera = cli_show_the_horizon(camera);
     }
-    return cli_outlook(shot->world, camera, has_meshes);
+    return cli_outlook(shot->land, camera, has_meshes);
 }
 
 bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {
@@ -42,7 +42,7 @@ bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {
     if (shot->frames_everything) {
         double aspect = (double)shot->width / shot->height;
         shot->camera = ens_renderer_fit(studio->renderer, shot->camera, aspect);
-        if (shot->world) shot->camera = look_over_land(studio, shot, aspect);
+        if (shot->land.world) shot->camera = look_over_land(studio, shot, aspect);
         shot->frames_everything = false;
     }
     return true;

@@ -3,8 +3,7 @@
 #define ENS_CLI_STUDIO_H
 
 #include "cli/cli.h"
-#include "ensemble/render.h"
-#include "ensemble/world.h"
+#include "cli/outlook.h"
 
 /* The direction of the iso view's eye, and the field of view of every framed picture. */
 #define CLI_ISO_EYE ((ens_vec3){1, 1, 1})
@@ -24,7 +23,7 @@ typedef struct cli_shot {
     ens_camera camera;
     bool frames_everything; /* the camera then gives only a direction and a lens */
     /* That of the baseline, if it has land: a framing camera then stays clear of that. */
-    const ens_world *world;
+    cli_land land;
     bool finds_a_view; /* of the landscape, in place of the camera's direction and lens */
 } cli_shot;
 

@@ -15,9 +15,21 @@ int ens_compare_places(const void *a, const void *b) {
     return strcmp(left->summary, right->summary);
 }
 
-ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
-                              const ens_content *previous, ens_stamp_set *seen,
+static bool is_a_world(const ens_json *root) {
+    return ens_json_get(root, "format") && ens_json_get(root, "places") &&
+           !ens_json_get(root, "pieces") && !ens_json_get(root, "encounter");
+}
+
+ens_content *ens_content_make(const ens_load_desc *desc, const ens_bundle *bundle,
+                              ens_json_doc *doc, const ens_content *previous, ens_stamp_set *seen,
                               ens_report *report) {
+    if (is_a_world(&doc->root)) {
+        ens_report_error(report, "not-an-ensemble", doc->file,
+                         "this is a world document, where an ensemble is needed; \"ensemble "
+                         "render\" and \"ensemble world\" take those");
+        ens_json_free(doc);
+        return NULL;
+    }
     ens_content *content = ENS_NEW(&doc->arena, ens_content, 1);
     if (!content) {
         ens_json_free(doc);
@@ -29,6 +41,7 @@ ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
                              .shelf = ens_shelf_make(&desc->env, desc->models),
                              .scale = 1,
                              .piece_by_id.alloc = desc->env.alloc};
+    content->shelf.bundle = bundle;
     content->shelf.previous = previous ? &previous->shelf : NULL;
     bool is_read = ens_project_open(&content->project, desc, &content->shelf, report) &&
                    ens_check_document(content, desc, report);

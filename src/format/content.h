@@ -121,8 +121,9 @@ typedef struct ens_content {
 /* Checks `doc`, which it takes over, also when it fails. `previous` lends its unchanged models.
  * `seen`, if given, gets every file that was looked at, whatever the outcome. `report` must not be
  * NULL, and is sorted. NULL where ens_load gives that. */
-ens_content *ens_content_make(const ens_load_desc *desc, ens_json_doc *doc,
-                              const ens_content *previous, ens_stamp_set *seen, ens_report *report);
+ens_content *ens_content_make(const ens_load_desc *desc, const ens_bundle *bundle,
+                              ens_json_doc *doc, const ens_content *previous, ens_stamp_set *seen,
+                              ens_report *report);
 void ens_content_release(ens_content *content);
 
 /* The order of problems, for qsort. */

@@ -7,7 +7,8 @@
 
 struct ens_level {
     ens_arena arena;
-    ens_load_desc desc;   /* with its own copy of every string and list */
+    ens_load_desc desc; /* with its own copy of every string and list */
+    const ens_bundle *bundle;
     ens_content *content; /* content->libraries lists its libraries */
     ens_stamp file;       /* its own, as last read or saved */
     /* The files that a failed reload saw, so that polling does not try the same ones again. */

@@ -204,9 +204,24 @@ static const ens_model_file *open_model(ens_shelf *shelf, const char *path,
     return model;
 }
 
+static ens_io list_bundled(ens_shelf *shelf, ens_library *library) {
+    uint32_t index = ens_map_get(&shelf->bundle->library_by_name, library->name);
+    if (index == ENS_NONE) return ENS_IO_MISSING;
+    const ens_bundled_library *bundled = &shelf->bundle->libraries.items[index];
+    for (size_t i = 0; i < bundled->meshes.count; i++) {
+        const ens_mesh *mesh = bundled->meshes.items[i];
+        add_entry(shelf, library,
+                  (ens_library_entry){mesh->name, mesh->path, mesh->node, .is_listed = true,
+                                      .mesh = mesh});
+    }
+    library->state = ENS_LIBRARY_LISTED;
+    return ENS_IO_OK;
+}
+
 ens_io ens_library_list(ens_shelf *shelf, ens_library *library, const ens_model_file **model) {
     *model = NULL;
     library->by_name.alloc = shelf->env.alloc;
+    if (shelf->bundle) return list_bundled(shelf, library);
     ens_stamp stamp = ens_shelf_look(shelf, library->path);
     if (stamp.status != ENS_IO_OK) return stamp.status;
     if (stamp.info.kind == ENS_FILE_FOLDER) {

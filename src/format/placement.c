@@ -191,7 +191,8 @@ ens_landing ens_land(ens_arena *arena, const ens_content *content, const ens_con
     bool needs_copy = written != content->pieces || (has_ground && content->has_grounded_pieces);
     const ens_content_piece *lifted = needs_copy ? lift_pieces(arena, &below, written) : NULL;
     if (lifted) landing.pieces = lifted;
-    if (landing.provinces) landing.rises = lift_markers(arena, &below);
+    /* A bundled level was landed when it was packed. */
+    if (landing.provinces && !content->shelf.bundle) landing.rises = lift_markers(arena, &below);
     return landing;
 }
 

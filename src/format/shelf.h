@@ -3,7 +3,7 @@
 #define ENS_FORMAT_SHELF_H
 
 #include "base/files.h"
-#include "base/map.h"
+#include "format/bundle.h"
 
 /* A file as it was when it was looked at. */
 typedef struct ens_stamp {
@@ -41,7 +41,8 @@ typedef struct ens_model_file {
 typedef struct ens_shelf {
     ens_env env;
     ens_model_loader loader;
-    ens_arena arena; /* libraries and meshes; `failed` stands for the whole shelf */
+    const ens_bundle *bundle; /* if there is one, no library is read from a file */
+    ens_arena arena;          /* libraries and meshes; `failed` stands for the whole shelf */
     ens_stamp_set files;
     ENS_ARRAY(ens_model_file *) models;
     ens_map model_by_path;

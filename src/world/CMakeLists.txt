@@ -4,3 +4,5 @@ ensemble_library(world
   places.c primitives.c quadtree.c query.c reparent.c shapes.c snapshot.c store.c table.c
   transaction.c value_json.c world.c)
 target_link_libraries(ensemble_world PUBLIC ensemble::kit)
+target_sources(ensemble_world PRIVATE live/entities.c live/live.c live/place_level.c
+  pack/cargo.c pack/export_glb.c pack/objects.c pack/pack.c pack/remainder.c)

@@ -190,6 +190,16 @@ static ens_mesh_asset *make_shape(const ens_allocator *alloc, ens_solid_shape sh
     return asset;
 }
 
+ens_mesh_asset *ens_asset_hold_shape(ens_assets *assets, ens_solid_shape shape, double scale,
+                                     unsigned flip) {
+    char id[64];
+    snprintf(id, sizeof id, "shape:%s*%s%s", ens_solid_shape_name(shape), ens_number(scale).text,
+             flips[flip]);
+    ens_mesh_asset *asset = hold_again(assets, id);
+    return asset ? asset
+                 : add_asset(assets, id, make_shape(&assets->by_id.alloc, shape, scale, flip));
+}
+
 static ens_mesh_asset *make_described(const ens_allocator *alloc, const ens_mesh_desc *desc) {
     unsigned flip = (desc->mirror_x ? ENS_FLIP_X : 0u) | (desc->mirror_y ? ENS_FLIP_Y : 0u) |
                     (desc->mirror_z ? ENS_FLIP_Z : 0u);

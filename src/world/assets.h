@@ -45,6 +45,8 @@ typedef struct ens_assets {
  * runs out. */
 ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigned flip);
 ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned flip);
+ens_mesh_asset *ens_asset_hold_shape(ens_assets *assets, ens_solid_shape shape, double scale,
+                                     unsigned flip);
 
 /* Gives the id, which is free or defined, a new asset; or none, for a NULL `desc`. The old one
  * lives on for its holders. False if memory runs out. */

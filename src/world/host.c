@@ -60,11 +60,22 @@ static void make_up_id(ens_world *world, const char *base, made_up_id *id) {
     } while (ens_store_find(&world->store, id->text).slot);
 }
 
-static const char *add_entity(ens_world *world, const char *id, ens_entity parent,
-                              const ens_pose *pose, const ens_mesh *mesh, ens_entity *entity) {
+static ens_mesh_asset *hold_mesh(ens_world *world, const ens_newcomer *newcomer, unsigned flip) {
+    const ens_mesh *mesh = newcomer->mesh;
+    return newcomer->is_shape
+               ? ens_asset_hold_shape(&world->assets, newcomer->shape, mesh->scale, flip)
+               : ens_asset_hold(&world->assets, mesh, flip);
+}
+
+const char *ens_host_add(ens_world *world, const ens_newcomer *newcomer, ens_entity *entity) {
+    const char *id = newcomer->id;
+    ens_entity parent = newcomer->parent;
+    const ens_pose *pose = &newcomer->pose;
+    const ens_mesh *mesh = newcomer->mesh;
     made_up_id made_up;
     if (!id || ens_store_find(&world->store, id).slot) {
         const char *base = id ? id : ens_entity_id(world, parent);
+        if (!base) base = newcomer->place;
         make_up_id(world, base ? base : "root", &made_up);
         id = made_up.text;
     }
@@ -72,20 +83,20 @@ static const char *add_entity(ens_world *world, const char *id, ens_entity paren
     ens_hosted above = ens_hosted_at(world, parent.slot);
     ens_vec3 scale = pose->scale;
     ens_hosted hosted = {
-        .is_scenes = true,
+        .is_scenes = !newcomer->is_free,
         .flip = above.flip ^ signs_of(scale),
         .own_flip = signs_of(scale),
         .collapsed = above.collapsed || scale.x == 0 || scale.y == 0 || scale.z == 0,
     };
     if (!ens_world_reserve_hosted(world)) return ENS_NO_MEMORY;
-    if (mesh) hosted.asset = ens_asset_hold(&world->assets, mesh, hosted.flip);
+    if (mesh) hosted.asset = hold_mesh(world, newcomer, hosted.flip);
     if (mesh && !hosted.asset) return ENS_NO_MEMORY;
 
     ens_pose transform = transform_of(pose, above.flip);
-    ens_place_membership member = {ENS_SCENE_PLACE};
+    ens_place_membership member = {newcomer->place ? newcomer->place : ENS_SCENE_PLACE};
     ens_store_get(&world->store, parent, ENS_PLACE_MEMBERSHIP, &member);
     ens_parent link = {ens_entity_id(world, parent)};
-    ens_render_mesh render_mesh = {.visible = !hosted.collapsed};
+    ens_render_mesh render_mesh = {.visible = !hosted.collapsed && !newcomer->is_hidden};
     ens_op ops[5] = {
         {ENS_OP_CREATE, .id = id},
         {ENS_OP_SET, .component = ENS_TRANSFORM, .value = &transform},
@@ -111,7 +122,7 @@ static const char *add_entity(ens_world *world, const char *id, ens_entity paren
 
 const char *ens_host_add_helper(ens_world *world, ens_entity parent, const ens_pose *pose,
                                 ens_entity *helper) {
-    return add_entity(world, NULL, parent, pose, NULL, helper);
+    return ens_host_add(world, &(ens_newcomer){.parent = parent, .pose = *pose}, helper);
 }
 
 const char *ens_host_add_lamp_body(ens_world *world, ens_entity helper, bool is_spot) {
@@ -178,19 +189,24 @@ void ens_host_remove_turn(ens_world *world, ens_entity entity, const ens_part_tu
     ens_store_touch(&world->store, entity.slot);
 }
 
-static const char *make_root(void *user, const ens_pose *pose, ens_node *root) {
-    ens_world *world = user;
+static const char *add_root(ens_world *world, const char *place, const ens_pose *pose,
+                            ens_node *root) {
     /* Carving cannot fail, so each root has its carver from the start. */
     if (!world || !ens_array_reserve(&world->alloc, &world->carvers, world->carvers.count + 1)) {
         return ENS_NO_MEMORY;
     }
     ens_entity entity = {0};
-    const char *refusal = add_entity(world, NULL, (ens_entity){0}, pose, NULL, &entity);
+    const char *refusal =
+        ens_host_add(world, &(ens_newcomer){.place = place, .pose = *pose}, &entity);
     *root = node_of(entity);
     if (refusal) return refusal;
     world->hosted.items[entity.slot].is_root = true;
     world->carvers.items[world->carvers.count++] = (ens_carver){.root = entity.slot};
     return NULL;
+}
+
+static const char *make_root(void *user, const ens_pose *pose, ens_node *root) {
+    return add_root(user, NULL, pose, root);
 }
 
 /* NULL for a node that is no root. */
@@ -215,8 +231,9 @@ static void carve(void *user, ens_node root, const ens_provinces *provinces) {
 static const char *make_node(void *user, ens_node parent, const ens_piece_info *piece,
                              ens_node *node) {
     ens_entity entity = {0};
-    const char *refusal =
-        add_entity(user, piece->id, ens_node_entity(parent), &piece->pose, piece->mesh, &entity);
+    ens_newcomer newcomer = {piece->id, ens_node_entity(parent), .pose = piece->pose,
+                             .mesh = piece->mesh};
+    const char *refusal = ens_host_add(user, &newcomer, &entity);
     *node = node_of(entity);
     return refusal;
 }
@@ -245,6 +262,48 @@ ens_host ens_world_host(ens_world *world) {
                       .carve = carve};
 }
 
+/* ---- In a place whose objects stand already ---- */
+
+static const char *make_place_root(void *user, const ens_pose *pose, ens_node *root) {
+    const ens_place_host *host = user;
+    return add_root(host->world, host->place, pose, root);
+}
+
+static const char *make_place_node(void *user, ens_node parent, const ens_piece_info *piece,
+                                   ens_node *node) {
+    const ens_place_host *host = user;
+    ens_entity entity = host->entity_of(host->user, piece->id);
+    if (!entity.slot) return make_node(host->world, parent, piece, node);
+    host->world->hosted.items[entity.slot].is_scenes = true;
+    *node = node_of(entity);
+    return NULL;
+}
+
+static const char *refuse_move(void *user, ens_node node, const ens_pose *pose) {
+    (void)user;
+    (void)node;
+    (void)pose;
+    return "a place is a frame of its own, and does not move";
+}
+
+static void remove_place_node(void *user, ens_node node) {
+    remove_node(((const ens_place_host *)user)->world, node);
+}
+
+static void carve_place(void *user, ens_node root, const ens_provinces *provinces) {
+    carve(((const ens_place_host *)user)->world, root, provinces);
+}
+
+ens_host ens_host_in_place(ens_place_host *host) {
+    return (ens_host){.make_root = make_place_root,
+                      .make_node = make_place_node,
+                      .move = refuse_move,
+                      .remove = remove_place_node,
+                      .user = host,
+                      .carve = carve_place};
+}
+
 ens_world *ens_world_of(const ens_host *host) {
+    if (host && host->make_node == make_place_node) return ((ens_place_host *)host->user)->world;
     return host && host->make_node == make_node ? host->user : NULL;
 }

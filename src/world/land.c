@@ -35,6 +35,7 @@ ens_land ens_land_of(const ens_world *world, const char *place,
                      const ens_environment *environment) {
     ens_land land = {
         .world = world,
+        .place = place,
         .extent = {-INFINITY, -INFINITY, INFINITY, INFINITY},
         .sea_level = environment->water.present ? environment->water.at.y : -INFINITY,
     };
@@ -45,11 +46,17 @@ ens_land ens_land_of(const ens_world *world, const char *place,
         if (matrix) add_relief(&land, (ens_land_layer){scenery, ens_mat4_column(matrix, 3)});
     }
     const ens_ground *ground = &environment->ground;
-    if (ground->present && ens_carving_version(world, area_of(ground)) != 0) {
+    if (ground->present && ens_carving_version(world, place, area_of(ground)) != 0) {
         land.ground = *ground;
         if (land.relief_count == 0) land.extent = area_of(ground);
     }
     return land;
+}
+
+const ens_provinces *ens_provinces_in(const ens_world *world, size_t index, const char *place) {
+    const ens_carver *carver = &world->carvers.items[index];
+    return carver->provinces && ens_matrix_in(world, carver->root, place) ? carver->provinces
+                                                                          : NULL;
 }
 
 /* The highest layer before any carving; NULL for the ground. */
@@ -73,7 +80,7 @@ double ens_land_height(const ens_land *land, double x, double z) {
     top_layer(land, x, z, &height);
     /* A scene lands on what the scenes before it have carved. */
     for (size_t i = 0; i < land->world->carvers.count; i++) {
-        const ens_provinces *provinces = land->world->carvers.items[i].provinces;
+        const ens_provinces *provinces = ens_provinces_in(land->world, i, land->place);
         if (provinces) height = ens_carve(provinces, x, z, height);
     }
     return height;
@@ -113,11 +120,11 @@ static bool carves_in(const ens_provinces *provinces, ens_area area) {
     return false;
 }
 
-uint64_t ens_carving_version(const ens_world *world, ens_area area) {
+uint64_t ens_carving_version(const ens_world *world, const char *place, ens_area area) {
     uint64_t version = 0;
     for (size_t i = 0; i < world->carvers.count; i++) {
         const ens_carver *carver = &world->carvers.items[i];
-        if (carves_in(carver->provinces, area)) {
+        if (carves_in(ens_provinces_in(world, i, place), area)) {
             version = ens_hash(&carver->revision, sizeof carver->revision, version) | 1;
         }
     }
@@ -125,10 +132,16 @@ uint64_t ens_carving_version(const ens_world *world, ens_area area) {
 }
 
 bool ens_world_ground_height(const ens_world *world, double x, double z, double *y) {
+    return ens_place_ground_height(world, NULL, x, z, y);
+}
+
+bool ens_place_ground_height(const ens_world *world, const char *place, double x, double z,
+                             double *y) {
     if (!world) return false;
+    if (!place) place = ENS_SCENE_PLACE;
     ens_environment environment = {0};
-    ens_gather_scenery(world, ENS_SCENE_PLACE, &environment);
-    ens_land land = ens_land_of(world, ENS_SCENE_PLACE, &environment);
+    ens_gather_scenery(world, place, &environment);
+    ens_land land = ens_land_of(world, place, &environment);
     land.ground = is_on(&environment.ground, x, z) ? environment.ground : (ens_ground){0};
     if (!ens_land_exists(&land)) return false;
     *y = ens_land_height(&land, x, z);

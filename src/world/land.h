@@ -1,5 +1,5 @@
 /* The land of a place as one height function: its terrains and its ground, as the provinces of
- * every scene in the world carve them. */
+ * every scene in that place carve them. */
 #ifndef ENS_WORLD_LAND_H
 #define ENS_WORLD_LAND_H
 
@@ -33,6 +33,7 @@ typedef struct ens_land_layer {
 /* Valid until the world changes. */
 typedef struct ens_land {
     const ens_world *world;
+    const char *place;
     ens_land_layer reliefs[ENS_MAX_RELIEFS];
     size_t relief_count;
     ens_ground ground; /* present only if a province lies on it; else it stays a renderer's plane */
@@ -42,6 +43,9 @@ typedef struct ens_land {
 
 /* `environment` is that of the same place. */
 ens_land ens_land_of(const ens_world *world, const char *place, const ens_environment *environment);
+
+/* Those of one of the world's carvers; NULL if it has none, or stands in another place. */
+const ens_provinces *ens_provinces_in(const ens_world *world, size_t index, const char *place);
 
 static inline bool ens_land_exists(const ens_land *land) {
     return land->relief_count > 0 || land->ground.present;
@@ -54,6 +58,6 @@ ens_vec3 ens_land_color(const ens_land *land, const ens_land_spot *spot);
 /* While these stay the same, so do the land's heights and colours: apart from its provinces, and
  * inside an area. */
 uint64_t ens_land_version(const ens_land *land);
-uint64_t ens_carving_version(const ens_world *world, ens_area area);
+uint64_t ens_carving_version(const ens_world *world, const char *place, ens_area area);
 
 #endif

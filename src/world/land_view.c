@@ -51,9 +51,10 @@ static bool add_sites(const ens_land_view *view, double size, interest_list *int
     return true;
 }
 
-static bool add_provinces(const ens_world *world, interest_list *interests) {
+static bool add_provinces(const ens_land_view *view, interest_list *interests) {
+    const ens_world *world = view->world;
     for (size_t i = 0; i < world->carvers.count; i++) {
-        const ens_provinces *provinces = world->carvers.items[i].provinces;
+        const ens_provinces *provinces = ens_provinces_in(world, i, view->place);
         size_t count = provinces ? ens_province_count(provinces) : 0;
         for (size_t j = 0; j < count; j++) {
             ens_area area = ens_area_under(ens_province_bounds(provinces, j));
@@ -108,8 +109,8 @@ static bool plan(const ens_land_view *view, const ens_land *land, const ens_view
     /* A ground is flat but for its provinces, so neither pieces nor the eye need more of it. */
     bool is_hilly = land->relief_count > 0;
     interest_list interests = {0};
-    bool listed = add_provinces(view->world, &interests) &&
-                  (!is_hilly || add_sites(view, desc.finest, &interests));
+    bool listed =
+        add_provinces(view, &interests) && (!is_hilly || add_sites(view, desc.finest, &interests));
     if (listed) {
         desc.interests = interests.items;
         desc.interest_count = interests.count;
@@ -139,8 +140,9 @@ static bool looks_the_same(const ens_chunk *a, const ens_chunk *b) {
  * yet. It has no `chunk` if memory runs out. */
 static ens_shown_chunk chunk_for(const ens_land_view *view, const ens_land *land,
                                  const ens_square *square, ens_land_finish *finish) {
-    const uint64_t versions[] = {ens_land_version(land),
-                                 ens_carving_version(view->world, ens_chunk_sources(square))};
+    const uint64_t versions[] = {
+        ens_land_version(land),
+        ens_carving_version(view->world, view->place, ens_chunk_sources(square))};
     uint64_t version = ens_hash(versions, sizeof versions, 0);
     version = ens_hash(square->around, sizeof square->around, version);
     const ens_shown_chunk *old = find(&view->chunks, square);

@@ -160,7 +160,8 @@ static ens_vec3 less_lift(ens_tools *tools, ens_vec3 at) {
     ens_workspace *workspace = tools->workspace;
     const ens_thing *thing = &tools->placing.thing;
     ens_area everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
-    if (ens_carving_version(ens_workspace_world(workspace), everywhere) == 0) return at;
+    if (ens_carving_version(ens_workspace_world(workspace), ENS_SCENE_PLACE, everywhere) == 0)
+        return at;
     ens_change *change = ens_change_begin(workspace, "Insert");
     const char *id = ens_arena_string(&tools->scratch,
                                       ens_add_thing(workspace, change, thing, at, (ens_vec3){0}));

@@ -1,0 +1,292 @@
+/* It starts from the flattened level, and leaves out what the objects hold. Settings are written
+ * with their defaults, and positions as they landed, so that neither can change afterwards. */
+#include "world/pack/packer.h"
+
+#include "base/math.h"
+#include "base/text.h"
+#include "format/flatten.h"
+
+static void copy_among(ens_json_writer *writer, const ens_json *object, const char *const *names,
+                       size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const ens_json *member = ens_json_get(object, names[i]);
+        if (member) ens_write_value(writer, names[i], member);
+    }
+}
+
+static void write_extras(ens_json_writer *writer, const ens_json *object, const char *const *known,
+                         size_t count) {
+    size_t written = 0;
+    ENS_JSON_EACH (member, object) {
+        if (ens_is_among(member->key, known, count)) continue;
+        if (written++ == 0) ens_write_object(writer, "extras");
+        ens_write_value(writer, member->key, member);
+    }
+    if (written > 0) ens_write_object_end(writer);
+}
+
+/* ---- Features ---- */
+
+/* The checks have looked up each mesh that a setting names, so only those have a `use`. */
+static void note_meshes(ens_packed_place *place, const ens_json *value) {
+    ENS_JSON_EACH (item, value) note_meshes(place, item);
+    if (value->type != ENS_JSON_STRING) return;
+    for (size_t i = 0; i < place->content->libraries.count; i++) {
+        const ens_library_entry *entry =
+            ens_library_find(&place->content->libraries.items[i], value->string);
+        if (entry && entry->use > 0) place->named_meshes[entry->use - 1] = true;
+    }
+}
+
+static void write_settings(ens_packed_place *place, const ens_content_piece *piece,
+                           const ens_json *settings) {
+    ens_json_writer *writer = &place->packer->writer;
+    const ens_entry *entry =
+        ens_registry_find(place->content->project.registry, ENS_FEATURES, settings->key);
+    const ens_json *schemas = ens_json_get(entry ? entry->json : NULL, "properties");
+    note_meshes(place, settings);
+    if (settings->type != ENS_JSON_OBJECT) {
+        ens_write_value(writer, settings->key, settings);
+        return;
+    }
+    ens_write_object(writer, settings->key);
+    ENS_JSON_EACH (setting, settings) {
+        bool may_be_file = piece->is_built && setting->type == ENS_JSON_STRING &&
+                           ens_get_bool(ens_json_get(schemas, setting->key), "x-file", false);
+        const char *file = may_be_file ? ens_pack_file(place, piece, setting->string) : NULL;
+        if (file) {
+            ens_write_string(writer, setting->key, file);
+        } else {
+            ens_write_value(writer, setting->key, setting);
+        }
+    }
+    ens_write_object_end(writer);
+}
+
+static void write_features(ens_packed_place *place, const ens_content_piece *piece,
+                           const ens_json *resolved, const ens_json *flat) {
+    ens_json_writer *writer = &place->packer->writer;
+    if (ens_json_count(resolved) + ens_json_count(flat) == 0) return;
+    ens_write_object(writer, "features");
+    ENS_JSON_EACH (settings, resolved) write_settings(place, piece, settings);
+    /* These switch off what its role gives. */
+    ENS_JSON_EACH (settings, flat) {
+        if (!ens_json_get(resolved, settings->key))
+            ens_write_value(writer, settings->key, settings);
+    }
+    ens_write_object_end(writer);
+}
+
+static void write_subsystems(ens_packed_place *place, const ens_content_piece *piece,
+                             const ens_json *flat) {
+    ens_json_writer *writer = &place->packer->writer;
+    if (piece->subsystem_count == 0) return;
+    ens_write_array(writer, "subsystems");
+    for (size_t i = 0; i < piece->subsystem_count; i++) {
+        const ens_json *subsystem = ens_json_at(flat, i);
+        ens_write_object(writer, NULL);
+        ENS_JSON_EACH (member, subsystem) {
+            if (!ens_same(member->key, "features")) ens_write_value(writer, member->key, member);
+        }
+        write_features(place, piece, piece->subsystems[i].features, NULL);
+        ens_write_object_end(writer);
+    }
+    ens_write_array_end(writer);
+}
+
+/* ---- Pieces ---- */
+
+static void write_own_pose(ens_packed_place *place, const ens_content_piece *piece) {
+    ens_json_writer *writer = &place->packer->writer;
+    ens_euler_pose pose = ens_packed_pose(place, piece);
+    if (piece->parent != ENS_NONE)
+        ens_write_string(writer, "parent", place->content->pieces[piece->parent].id);
+    ens_write_vec3(writer, "at", pose.at);
+    if (!ens_vec3_equal(pose.rot, (ens_vec3){0})) ens_write_vec3(writer, "rot", pose.rot);
+    if (!ens_vec3_equal(pose.scale, (ens_vec3){1, 1, 1}))
+        ens_write_vec3(writer, "scale", pose.scale);
+}
+
+static void write_piece(ens_packed_place *place, size_t index, const ens_json *flat) {
+    /* The first four are copied. A piece that is not built keeps the last two as extras. */
+    static const char *const known[] = {"role",     "values",   "points",     "zones", "id",
+                                        "parent",   "at",       "rot",        "scale", "enabled",
+                                        "grounded", "features", "subsystems", "mesh",  "library"};
+    const ens_content_piece *piece = &place->content->pieces[index];
+    const char *entity_id = place->entity_ids[index];
+    ens_json_writer *writer = &place->packer->writer;
+    ens_write_object(writer, NULL);
+    ens_write_string(writer, "id", piece->id);
+    if (!entity_id) {
+        write_own_pose(place, piece);
+    } else if (!piece->mesh || !ens_same(entity_id, piece->id)) {
+        ens_write_string(writer, "entityId", entity_id);
+    }
+    if (entity_id && piece->mesh) {
+        ens_write_string(writer, "mesh", piece->mesh->name);
+        ens_write_string(writer, "library", piece->mesh->library);
+    }
+    if (!piece->is_built) ens_write_bool(writer, "enabled", false);
+    write_features(place, piece, piece->features, ens_json_get(flat, "features"));
+    write_subsystems(place, piece, ens_json_get(flat, "subsystems"));
+    copy_among(writer, flat, known, 4);
+    write_extras(writer, flat, known, ENS_COUNT(known) - (piece->is_built ? 0 : 2));
+    ens_write_object_end(writer);
+}
+
+static void write_pieces(ens_packed_place *place, const ens_json *flat) {
+    ens_write_array(&place->packer->writer, "pieces");
+    ENS_JSON_EACH (piece, flat) {
+        uint32_t index = ens_map_get(&place->content->piece_by_id, ens_get_string(piece, "id", ""));
+        if (index != ENS_NONE) write_piece(place, index, piece);
+    }
+    ens_write_array_end(&place->packer->writer);
+}
+
+/* ---- Points, zones and paths that belong to no piece ---- */
+
+static void write_landed(ens_packed_place *place, ens_marker_list list, const char *id,
+                         const ens_json *member) {
+    ens_json_writer *writer = &place->packer->writer;
+    double scale = place->content->scale;
+    const char *key = member->key;
+    const ens_point *point = list == ENS_POINTS ? ens_find_point(place->scene, id) : NULL;
+    const ens_zone *zone = list == ENS_ZONES ? ens_find_zone(place->scene, id) : NULL;
+    const ens_path *path = list == ENS_PATHS ? ens_find_path(place->scene, id) : NULL;
+    if ((point || zone) && ens_same(key, "at")) {
+        ens_write_vec3(writer, key, point ? point->at : zone->at);
+    } else if (zone && ens_same(key, "radius")) {
+        ens_write_number(writer, key, member->number * scale);
+    } else if (zone && ens_same(key, "size")) {
+        ens_write_vec3(writer, key, ens_vec3_scale(ens_as_vec3(member, zone->size), scale));
+    } else if (path && ens_same(key, "points")) {
+        ens_write_array(writer, key);
+        for (size_t i = 0; i < path->point_count; i++)
+            ens_write_vec3(writer, NULL, path->points[i]);
+        ens_write_array_end(writer);
+    } else {
+        ens_write_value(writer, key, member);
+    }
+}
+
+static void write_markers(ens_packed_place *place, ens_marker_list list, const ens_json *markers) {
+    ens_json_writer *writer = &place->packer->writer;
+    if (!markers) return;
+    ens_write_array(writer, markers->key);
+    ENS_JSON_EACH (marker, markers) {
+        const char *id = ens_get_string(marker, "id", "");
+        ens_write_object(writer, NULL);
+        ENS_JSON_EACH (member, marker) write_landed(place, list, id, member);
+        ens_write_object_end(writer);
+    }
+    ens_write_array_end(writer);
+}
+
+/* ---- The level's own fields ---- */
+
+static bool is_on(const ens_preset *preset, const ens_json *listed) {
+    if (preset->use == ENS_PRESET_ALWAYS) return true;
+    ENS_JSON_EACH (name, listed) {
+        if (ens_same(ens_as_string(name, NULL), preset->name)) return true;
+    }
+    return !listed && preset->use == ENS_PRESET_DEFAULT;
+}
+
+static void write_project(ens_packed_place *place) {
+    static const char *const kept[] = {"features",  "roles",     "pointKinds",
+                                       "zoneKinds", "linkKinds", "player"};
+    ens_json_writer *writer = &place->packer->writer;
+    const ens_load_desc *desc = &place->level->desc;
+    const ens_json *project =
+        place->content->project.doc ? &place->content->project.doc->root : NULL;
+    const ens_json *listed = ens_json_get(project, "presets");
+    ens_write_object(writer, "project");
+    if (desc->preset_count > 0) {
+        ens_write_array(writer, "presets");
+        for (size_t i = 0; i < desc->preset_count; i++) {
+            if (is_on(&desc->presets[i], listed))
+                ens_write_string(writer, NULL, desc->presets[i].name);
+        }
+        ens_write_array_end(writer);
+    } else if (listed) {
+        ens_write_value(writer, "presets", listed);
+    }
+    copy_among(writer, project, kept, ENS_COUNT(kept));
+    ens_write_object_end(writer);
+}
+
+static void write_libraries(ens_packed_place *place) {
+    ens_json_writer *writer = &place->packer->writer;
+    ens_write_array(writer, "libraries");
+    for (size_t i = 0; i < place->content->libraries.count; i++) {
+        const ens_library *library = &place->content->libraries.items[i];
+        ens_write_object(writer, NULL);
+        ens_write_string(writer, "name", library->name);
+        if (library->scale != 1) ens_write_number(writer, "scale", library->scale);
+        size_t written = 0;
+        for (size_t j = 0; j < library->entries.count; j++) {
+            const ens_library_entry *entry = &library->entries.items[j];
+            if (entry->use == 0 || !place->named_meshes[entry->use - 1]) continue;
+            if (written++ == 0) ens_write_object(writer, "meshes");
+            ens_write_string(writer, entry->name, ens_pack_model(place, entry->use - 1));
+        }
+        if (written > 0) ens_write_object_end(writer);
+        ens_write_object_end(writer);
+    }
+    ens_write_array_end(writer);
+}
+
+static void write_footprint(ens_packed_place *place, const ens_json *footprint) {
+    ens_json_writer *writer = &place->packer->writer;
+    if (!footprint) return;
+    ens_write_array(writer, "footprint");
+    ENS_JSON_EACH (corner, footprint) {
+        double scale = place->content->scale;
+        double at[2] = {corner->items[0].number * scale, corner->items[1].number * scale};
+        ens_write_numbers(writer, NULL, at, 2);
+    }
+    ens_write_array_end(writer);
+}
+
+static void write_objectives(ens_packed_place *place) {
+    ens_string_list ids = place->content->objectives;
+    if (ids.count == 0) return;
+    ens_write_array(&place->packer->writer, "objectives");
+    for (size_t i = 0; i < ids.count; i++)
+        ens_write_string(&place->packer->writer, NULL, ids.items[i]);
+    ens_write_array_end(&place->packer->writer);
+}
+
+static void write_level(ens_packed_place *place, const ens_json *flat) {
+    /* The first four are copied. */
+    static const char *const known[] = {"name",      "kind",      "values", "placement", "scale",
+                                        "footprint", "libraries", "pieces", "points",    "zones",
+                                        "paths",     "links",     "preview"};
+    static const char *const lists[ENS_MARKER_LIST_COUNT] = {"points", "zones", "paths", "links"};
+    ens_json_writer *writer = &place->packer->writer;
+    copy_among(writer, flat, known, 4);
+    write_footprint(place, ens_json_get(flat, "footprint"));
+    write_objectives(place);
+    write_extras(writer, flat, known, ENS_COUNT(known));
+    write_project(place);
+    write_pieces(place, ens_json_get(flat, "pieces"));
+    write_libraries(place);
+    for (ens_marker_list list = 0; list < ENS_MARKER_LIST_COUNT; list++) {
+        write_markers(place, list, ens_json_get(flat, lists[list]));
+    }
+}
+
+void ens_pack_remainder(ens_packed_place *place) {
+    ens_packer *packer = place->packer;
+    ens_buffer text = {.alloc = packer->arena.alloc};
+    ens_flatten(place->content, "", &text);
+    ens_json_doc *flat = ens_json_adopt(place->content->doc->file, &text, &packer->problems);
+    if (!flat) return;
+    /* Its lists lie one level deeper than the objects, and get a line an item too. */
+    packer->writer.open_levels++;
+    ens_write_object(&packer->writer, "ensemble");
+    write_level(place, &flat->root);
+    ens_write_object_end(&packer->writer);
+    packer->writer.open_levels--;
+    ens_json_free(flat);
+}
