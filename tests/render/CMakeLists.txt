@@ -12,3 +12,4 @@ target_link_libraries(test_stage PUBLIC ensemble::render ensemble::platform test
 foreach(name envelopes materials lighting lamps scenery weather pictures overlays)
   ensemble_test(${name} test_stage)
 endforeach()
+ensemble_test(worlds test_stage ensemble::world)

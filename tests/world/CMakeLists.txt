@@ -16,3 +16,13 @@ ensemble_test(transaction ensemble::world)
 ensemble_test(catalog ensemble::world)
 ensemble_test(manifest ensemble::world)
 target_sources(test_world_manifest PRIVATE catalog_page.c)
+
+add_library(test_likeness STATIC likeness.c)
+ensemble_configure(test_likeness)
+target_link_libraries(test_likeness PUBLIC test_world_stage ensemble::preset_scene
+  ensemble::preset_interactive ensemble::vocab_combat)
+target_compile_definitions(test_likeness PUBLIC STARTER_FOLDER="${PROJECT_BINARY_DIR}/starter")
+add_dependencies(test_likeness ensemble_starter)
+foreach(name live pack pack_examples)
+  ensemble_test(${name} test_likeness)
+endforeach()
