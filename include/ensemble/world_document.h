@@ -56,11 +56,11 @@ typedef struct ens_world_doc_info {
 
 ens_world_doc_info ens_world_doc_describe(const ens_world_doc *doc);
 
-/* The next revision, or NULL if the transaction is refused. `doc` stays as it is either way.
+/* The next revision, or NULL if the transaction in `desc` is refused. `doc` stays as it is.
  *
  *     {"baseRevision": 3, "baseHash": "...", "operations": [
  *         {"op": "set", "entityId": "urn", "property": "position", "value": [0, 1, 0]}]}  */
-ens_world_doc *ens_world_doc_apply(const ens_world_doc *doc, const ens_world_doc_desc *transaction,
+ens_world_doc *ens_world_doc_apply(const ens_world_doc *doc, const ens_world_doc_desc *desc,
                                    ens_report *report);
 
 /* The text that it was read from, or that its transaction made, in UTF-8. `size` may be NULL. */

@@ -115,6 +115,13 @@ static void sync_folder_of(char *path) {
     close(folder);
 }
 
+static ens_file_status fill_and_close(int file, const void *bytes, size_t size) {
+    ens_file_status status = ENS_FILE_OK;
+    if (!write_all(file, bytes, size) || fsync(file) != 0) status = status_of_errno();
+    if (close(file) != 0 && status == ENS_FILE_OK) status = status_of_errno();
+    return status;
+}
+
 static ens_file_status disk_write(void *user, const char *path, const void *bytes, size_t size) {
     (void)user;
     if (strlen(path) >= PATH_MAX) return ENS_FILE_FAILED;
@@ -128,15 +135,38 @@ static ens_file_status disk_write(void *user, const char *path, const void *byte
     int file = create_temporary(path, temporary, sizeof temporary);
     if (file < 0) return status_of_errno();
     if (exists) fchmod(file, old.st_mode & 07777);
-    ens_file_status status = ENS_FILE_OK;
-    if (!write_all(file, bytes, size) || fsync(file) != 0) status = status_of_errno();
-    if (close(file) != 0 && status == ENS_FILE_OK) status = status_of_errno();
+    ens_file_status status = fill_and_close(file, bytes, size);
     if (status == ENS_FILE_OK && rename(temporary, path) != 0) status = status_of_errno();
     if (status == ENS_FILE_OK) {
         sync_folder_of(temporary);
     } else {
         unlink(temporary);
     }
+    return status;
+}
+
+/* A hard link takes the name in one step, or fails. On a file system with none, such as FAT, the
+ * name is taken by an empty file first. */
+static ens_io take_new_name(const char *temporary, const char *path) {
+    if (link(temporary, path) == 0) return ENS_IO_OK;
+    int claim = errno == EEXIST ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0) return errno == EEXIST ? ENS_IO_EXISTS : (ens_io)status_of_errno();
+    close(claim);
+    if (rename(temporary, path) == 0) return ENS_IO_OK;
+    ens_io status = (ens_io)status_of_errno();
+    unlink(path);
+    return status;
+}
+
+ens_io ens_disk_create(const char *path, const void *bytes, size_t size) {
+    if (strlen(path) >= PATH_MAX) return ENS_IO_FAILED;
+    char temporary[PATH_MAX + 64];
+    int file = create_temporary(path, temporary, sizeof temporary);
+    if (file < 0) return (ens_io)status_of_errno();
+    ens_io status = (ens_io)fill_and_close(file, bytes, size);
+    if (status == ENS_IO_OK) status = take_new_name(temporary, path);
+    unlink(temporary);
+    if (status == ENS_IO_OK) sync_folder_of(temporary);
     return status;
 }
 

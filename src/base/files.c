@@ -17,6 +17,7 @@ const char *ens_io_reason(ens_io status) {
     case ENS_IO_TOO_LARGE: return "it is larger than the limit of 512 MiB";
     case ENS_IO_OUTSIDE_ROOT: return "it lies outside the root folder";
     case ENS_IO_OUT_OF_MEMORY: return "memory ran out";
+    case ENS_IO_EXISTS: return "it exists, and is left as it is";
     default: return "the system reported a fault";
     }
 }
@@ -202,7 +203,10 @@ static ens_io write_file(const ens_env *env, const char *path, const void *bytes
 
 bool ens_file_save(const ens_env *env, const char *path, const void *bytes, size_t size,
                    ens_report *report) {
-    ens_io status = write_file(env, path, bytes, size);
+    return ens_check_written(write_file(env, path, bytes, size), path, report);
+}
+
+bool ens_check_written(ens_io status, const char *path, ens_report *report) {
     if (status == ENS_IO_OK) return true;
     const char *reason =
         status == ENS_IO_MISSING ? "its folder does not exist" : ens_io_reason(status);

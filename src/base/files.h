@@ -20,7 +20,8 @@ typedef enum ens_io {
     ENS_IO_NOT_REGULAR,
     ENS_IO_TOO_LARGE,
     ENS_IO_OUTSIDE_ROOT,
-    ENS_IO_OUT_OF_MEMORY
+    ENS_IO_OUT_OF_MEMORY,
+    ENS_IO_EXISTS
 } ens_io;
 
 /* Such as "there is no such file". */
@@ -28,6 +29,9 @@ const char *ens_io_reason(ens_io status);
 
 /* The default hooks. Their `write` goes to a temporary name, syncs, then renames. */
 ens_files ens_disk_files(void);
+
+/* The same write, to a name that nothing has: not even a link, or a file that comes meanwhile. */
+ens_io ens_disk_create(const char *path, const void *bytes, size_t size);
 
 ens_io ens_file_stat(const ens_env *env, const char *path, ens_file_info *info);
 
@@ -52,6 +56,9 @@ const char *ens_file_locate(const ens_env *env, ens_arena *arena, const char *fo
 bool ens_file_load(const ens_env *env, const char *path, ens_buffer *bytes, ens_report *report);
 bool ens_file_save(const ens_env *env, const char *path, const void *bytes, size_t size,
                    ens_report *report);
+
+/* Reports "cannot-write" for any status but ENS_IO_OK, and says whether it was that. */
+bool ens_check_written(ens_io status, const char *path, ens_report *report);
 
 /* If the bytes are something that people get in place of a file (a Git LFS pointer, an HTML page,
  * a ZIP archive), a sentence that says so and what to do; else NULL. */

@@ -1,6 +1,7 @@
 ensemble_library(kit
   accessor.c buffers.c clips.c container.c draw.c export.c extras.c fields.c format.c glb.c
   glb_model.c image.c material.c measure.c mesh.c model.c png.c posture.c prefab.c scene.c)
+target_sources(ensemble_kit PRIVATE artifact.c artifact_read.c)
 target_link_libraries(ensemble_kit PUBLIC ensemble::core)
 
 ensemble_optional(STB_IMAGE "PNG and JPEG textures" HEADER stb/stb_image.h)

@@ -59,6 +59,10 @@ typedef struct ens_gltf {
     ENS_ARRAY(uint32_t) renumbering; /* all ENS_NONE between primitives */
 } ens_gltf;
 
+/* Reads desc->bytes. `admits` may be NULL; it sees the JSON before anything is decoded. */
+ens_model *ens_gltf_read_model(const ens_model_desc *desc, bool (*admits)(ens_gltf *gltf),
+                               ens_report *report);
+
 /* ---- fields.c: problems, the allowance, and checked fields ---- */
 
 /* "bad-model" at a value of the JSON, or for the whole file with NULL. Returns false. */

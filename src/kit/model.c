@@ -58,7 +58,8 @@ static void close_reader(ens_gltf *gltf) {
     ens_arena_free(&gltf->scratch);
 }
 
-static ens_model *read_model(const ens_model_desc *desc, ens_report *report) {
+ens_model *ens_gltf_read_model(const ens_model_desc *desc, bool (*admits)(ens_gltf *gltf),
+ ens_report *report) {
     ens_arena arena = {.alloc = desc->env.alloc};
     ens_owned_model *owned = ENS_NEW(&arena, ens_owned_model, 1);
     if (!owned) {
@@ -75,7 +76,7 @@ static ens_model *read_model(const ens_model_desc *desc, ens_report *report) {
                      .file_indices = {.alloc = desc->env.alloc},
                      .memory_left = FREE_MEMORY,
                      .work_left = FREE_WORK};
-    bool is_read = ens_gltf_open(&gltf, desc->bytes, desc->size) && make_room(&gltf) &&
+    bool is_read = ens_gltf_open(&gltf, desc->bytes, desc->size) && (!admits || admits(&gltf)) && make_room(&gltf) &&
                    ens_gltf_read_scene(&gltf) && ens_gltf_read_clips(&gltf) &&
                    ens_gltf_measure(&gltf) && list_files(&gltf) && write_extras(&gltf);
     close_reader(&gltf);
@@ -87,13 +88,13 @@ static ens_model *read_model(const ens_model_desc *desc, ens_report *report) {
 ens_model *ens_model_load(const ens_model_desc *desc, ens_report *report) {
     ens_model_desc whole = desc ? *desc : (ens_model_desc){0};
     if (!whole.path) whole.path = "";
-    if (whole.bytes) return read_model(&whole, report);
+    if (whole.bytes) return ens_gltf_read_model(&whole, NULL, report);
     ens_buffer content = {.alloc = whole.env.alloc};
     ens_model *model = NULL;
     if (ens_file_load(&whole.env, whole.path, &content, report)) {
         whole.bytes = ens_buffer_text(&content);
         whole.size = content.size;
-        model = read_model(&whole, report);
+        model = ens_gltf_read_model(&whole, NULL, report);
     }
     ens_buffer_free(&content);
     return model;

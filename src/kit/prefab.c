@@ -1,7 +1,6 @@
 #include "kit/prefab.h"
 
 #include "base/math.h"
-#include "kit/model.h"
 
 static uint32_t add_box(ens_glb *glb, ens_bounds bounds) {
     /* Bits 0, 1 and 2 of a corner choose the greater x, y and z. */
@@ -100,6 +99,33 @@ static bool moves_in(const ens_prefab *prefab, const ens_model_clip *clip) {
     return false;
 }
 
+static bool ends_early(const ens_prefab *prefab, const ens_model_clip *clip) {
+    for (size_t i = 0; i < clip->channel_count; i++) {
+        const ens_model_channel *channel = &clip->channels[i];
+        bool is_last = channel->times[channel->key_count - 1] >= clip->seconds;
+        if (is_last && find_target(prefab, channel) != ENS_NONE) return false;
+    }
+    return moves_in(prefab, clip);
+}
+
+ens_prefab ens_prefab_plan_alone(ens_glb *glb, const ens_model *model, ens_model_span span) {
+    ens_prefab prefab = {.model = model,
+                         .own_mesh = ENS_NONE,
+                         .first_root = ENS_NONE,
+                         .holder = {span.offset, ENS_QUAT_IDENTITY, {1, 1, 1}},
+                         .span = span};
+    /* glTF wants the joints of a skin under one root. */
+    bool has_holder = !ens_vec3_equal(span.offset, (ens_vec3){0, 0, 0}) ||
+                      ens_span_has_outside_joints(model, span);
+    choose_nodes(glb, &prefab, span, has_holder);
+    link_nodes(&prefab);
+    for (size_t i = 0; i < model->clip_count; i++) {
+        prefab.is_animated |= moves_in(&prefab, &model->clips[i]);
+        prefab.needs_clock |= ends_early(&prefab, &model->clips[i]);
+    }
+    return prefab;
+}
+
 ens_prefab ens_prefab_plan(ens_glb *glb, const ens_mesh *mesh, const ens_model *model) {
     ens_prefab prefab = {.model = model, .own_mesh = ENS_NONE, .first_root = ENS_NONE};
     if (!model) prefab.own_mesh = add_box(glb, mesh->bounds);
@@ -130,7 +156,8 @@ ens_prefab ens_prefab_plan(ens_glb *glb, const ens_mesh *mesh, const ens_model *
 /* With the piece's id in front, no inner name can be taken for a piece's. */
 static void write_inner_name(ens_glb *glb, ens_json_writer *item, const char *piece_id,
                              const char *name) {
-    ens_write_string(item, "name", ens_arena_format(&glb->arena, "%s:%s", piece_id, name));
+    if (piece_id) name = ens_arena_format(&glb->arena, "%s:%s", piece_id, name);
+    ens_write_string(item, "name", name);
 }
 
 static uint32_t add_skin(ens_glb *glb, const ens_prefab *prefab, const ens_model_skin *source,
@@ -150,7 +177,10 @@ static void add_node(ens_glb *glb, const ens_prefab *prefab, const ens_prefab_no
     const ens_model_node *source =
         planned->source < 0 ? NULL : &prefab->model->nodes[planned->source];
     ens_json_writer node = ens_glb_begin(glb, ENS_GLTF_NODES);
-    if (source && source->name[0]) write_inner_name(glb, &node, piece_id, source->name);
+    bool is_own = planned->source >= prefab->span.first && planned->source < prefab->span.end;
+    if (source && source->name[0] && (piece_id || is_own)) {
+        write_inner_name(glb, &node, piece_id, source->name);
+    }
     ens_glb_write_pose(&node, source ? &source->pose : &prefab->holder);
     if (source && planned->draws) {
         ens_glb_write_mesh_use(glb, &node, source);
@@ -168,6 +198,27 @@ static void add_node(ens_glb *glb, const ens_prefab *prefab, const ens_prefab_no
     ens_glb_end(glb, ENS_GLTF_NODES, &node);
 }
 
+static void write_clock_sampler(ens_glb *glb, ens_json_writer *samplers, double seconds) {
+    float time = (float)seconds;
+    ens_glb_array times = {.values = &time, .count = 1, .width = 1, .with_range = true};
+    ens_write_object(samplers, NULL);
+    ens_write_number(samplers, "input", ens_glb_accessor(glb, times));
+    ens_write_number(samplers, "output",
+                     ens_glb_accessor(glb, (ens_glb_array){.count = 1, .width = 3}));
+    ens_write_object_end(samplers);
+}
+
+static void write_channel(ens_json_writer *channels, size_t sampler, uint32_t node,
+                          ens_channel_target target) {
+    ens_write_object(channels, NULL);
+    ens_write_number(channels, "sampler", (double)sampler);
+    ens_write_object(channels, "target");
+    ens_write_number(channels, "node", node);
+    ens_write_string(channels, "path", ens_gltf_channel_targets[target]);
+    ens_write_object_end(channels);
+    ens_write_object_end(channels);
+}
+
 static void add_animation(ens_glb *glb, const ens_prefab *prefab, const ens_model_clip *clip,
                           const char *piece_id, uint32_t base) {
     ens_json_writer animation = ens_glb_begin(glb, ENS_GLTF_ANIMATIONS);
@@ -177,18 +228,18 @@ static void add_animation(ens_glb *glb, const ens_prefab *prefab, const ens_mode
         if (find_target(prefab, &clip->channels[i]) == ENS_NONE) continue;
         ens_glb_write_sampler(glb, &animation, &clip->channels[i]);
     }
+    bool has_clock = prefab->needs_clock && ends_early(prefab, clip);
+    if (has_clock) write_clock_sampler(glb, &animation, clip->seconds);
     ens_write_array_end(&animation);
     ens_write_array(&animation, "channels");
-    for (size_t i = 0, sampler = 0; i < clip->channel_count; i++) {
+    size_t sampler = 0;
+    for (size_t i = 0; i < clip->channel_count; i++) {
         uint32_t target = find_target(prefab, &clip->channels[i]);
         if (target == ENS_NONE) continue;
-        ens_write_object(&animation, NULL);
-        ens_write_number(&animation, "sampler", (double)sampler++);
-        ens_write_object(&animation, "target");
-        ens_write_number(&animation, "node", base + target);
-        ens_write_string(&animation, "path", ens_gltf_channel_targets[clip->channels[i].target]);
-        ens_write_object_end(&animation);
-        ens_write_object_end(&animation);
+        write_channel(&animation, sampler++, base + target, clip->channels[i].target);
+    }
+    if (has_clock) {
+        write_channel(&animation, sampler, base + prefab->node_count, ENS_CHANNEL_TRANSLATION);
     }
     ens_write_array_end(&animation);
     ens_glb_end(glb, ENS_GLTF_ANIMATIONS, &animation);
@@ -198,6 +249,10 @@ void ens_prefab_write(ens_glb *glb, const ens_prefab *prefab, const char *piece_
     uint32_t base = glb->lists[ENS_GLTF_NODES].count;
     for (uint32_t i = 0; i < prefab->node_count; i++) {
         add_node(glb, prefab, &prefab->nodes[i], piece_id, base);
+    }
+    if (prefab->needs_clock) {
+        ens_json_writer clock = ens_glb_begin(glb, ENS_GLTF_NODES);
+        ens_glb_end(glb, ENS_GLTF_NODES, &clock);
     }
     for (size_t i = 0; prefab->is_animated && i < prefab->model->clip_count; i++) {
         const ens_model_clip *clip = &prefab->model->clips[i];
