@@ -143,5 +143,11 @@ extern const cli_command cli_edit;
 extern const cli_command cli_world;
 extern const cli_command cli_world_catalog;
 extern const cli_command cli_world_transforms;
+extern const cli_command cli_world_import_model;
+extern const cli_command cli_world_attach_model;
+extern const cli_command cli_world_prepare;
+extern const cli_command cli_world_apply;
+extern const cli_command cli_world_compile;
+extern const cli_command cli_world_export;
 
 #endif

@@ -1,13 +1,19 @@
 #include "cli/cli.h"
 
 #include "format/schema_export.h"
+#include "world/document/document.h"
 
 static void run_schema(cli_call *call) {
+    enum { WORLD = ENS_SCHEMA_OF_PROJECT + 1 };
     static const char *const kinds[] = {
-        [ENS_SCHEMA_OF_ENSEMBLE] = "ensemble", [ENS_SCHEMA_OF_PROJECT] = "project"};
+        [ENS_SCHEMA_OF_ENSEMBLE] = "ensemble", [ENS_SCHEMA_OF_PROJECT] = "project", [WORLD] = "world"};
     size_t kind = ENS_SCHEMA_OF_ENSEMBLE;
     ens_load_desc desc;
     if (!cli_choice(call, "--kind", kinds, ENS_COUNT(kinds), &kind)) return;
+    if (kind == WORLD) {
+        ens_buffer_add_string(&call->out, ens_world_doc_schema());
+        return;
+    }
     if (!cli_load_desc(call, NULL, &desc)) return;
     ens_export_schema(&desc, (ens_schema_of)kind, &call->out, &call->report);
 }
@@ -21,7 +27,7 @@ const cli_command cli_schema = {
     .example = "schema > ensemble.schema.json",
     .options =
         (const cli_option[]){
-            {"--kind", "KIND", .help = "ensemble (the default) or project"},
+            {"--kind", "KIND", .help = "ensemble (the default), project or world"},
             {"--json", .help = "print problems as JSON too"},
             {0},
         },

@@ -3,12 +3,18 @@
 
 const cli_command cli_world = {
     .name = "world",
-    .summary = "Work with worlds: their components and snapshots.",
+    .summary = "Work with worlds: their components, snapshots and documents.",
     .example = "world transforms snapshot.json",
     .subcommands =
         (const cli_command *const[]){
             &cli_world_catalog,
             &cli_world_transforms,
+            &cli_world_import_model,
+            &cli_world_attach_model,
+            &cli_world_prepare,
+            &cli_world_apply,
+            &cli_world_compile,
+            &cli_world_export,
             NULL,
         },
 };

@@ -3,7 +3,10 @@
 static void run_apply(cli_call *call) {
     if (!cli_output_is_new(call)) return;
     ens_world_doc *doc = cli_read_world(call, call->operands[0]);
-    if (doc) cli_write_revision(call, doc, &(ens_world_doc_desc){.path = call->operands[1]});
+    ens_world_doc_desc transaction = {.path = call->operands[1]};
+    ens_world_doc *next = ens_world_doc_apply(doc, &transaction, &call->report);
+    if (next) cli_write_revision(call, next);
+    ens_world_doc_free(next);
     ens_world_doc_free(doc);
 }
 

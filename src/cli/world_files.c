@@ -47,11 +47,8 @@ void cli_describe_world(cli_call *call, const ens_world_doc *doc) {
     ens_write_object_end(&writer);
 }
 
-void cli_write_revision(cli_call *call, const ens_world_doc *doc,
-                        const ens_world_doc_desc *transaction) {
-    ens_world_doc *next = ens_world_doc_apply(doc, transaction, &call->report);
+void cli_write_revision(cli_call *call, const ens_world_doc *next) {
     size_t size = 0;
     const char *text = ens_world_doc_text(next, &size);
-    if (next && cli_write_new(call, text, size)) cli_describe_world(call, next);
-    ens_world_doc_free(next);
+    if (cli_write_new(call, text, size)) cli_describe_world(call, next);
 }

@@ -15,8 +15,7 @@ bool cli_write_new(cli_call *call, const void *bytes, size_t size);
 /* The answer of `world compile`. */
 void cli_describe_world(cli_call *call, const ens_world_doc *doc);
 
-/* Applies a transaction, writes the result, and describes it. */
-void cli_write_revision(cli_call *call, const ens_world_doc *doc,
-                        const ens_world_doc_desc *transaction);
+/* Writes it to the output, and describes it. */
+void cli_write_revision(cli_call *call, const ens_world_doc *next);
 
 #endif

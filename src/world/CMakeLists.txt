@@ -3,4 +3,5 @@ ensemble_library(world
   environment.c feed.c hierarchy.c host.c invariants.c lamp_body.c land.c land_view.c names.c
   places.c primitives.c quadtree.c query.c reparent.c shapes.c snapshot.c store.c table.c
   transaction.c value_json.c world.c)
+include(document/document.cmake)
 target_link_libraries(ensemble_world PUBLIC ensemble::kit)

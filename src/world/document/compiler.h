@@ -54,13 +54,15 @@ bool ens_doc_use(ens_doc_compiler *compiler, const ens_json *at, const char *wha
 
 /* Zeroed memory that lasts as long as the document. */
 void *ens_doc_keep(ens_doc_compiler *compiler, size_t count, size_t size);
-#define ENS_DOC_KEEP(compiler, type, count) ((type *)ens_doc_keep((compiler), (count), sizeof(type)))
+#define ENS_DOC_KEEP(compiler, type, count)                                                        \
+    ((type *)ens_doc_keep((compiler), (count), sizeof(type)))
 
 /* Holds a value to one of the schema's $defs, or with NULL to the whole schema. */
 bool ens_doc_check_shape(ens_doc_compiler *compiler, const char *def, const ens_json *value);
 bool ens_doc_check_finite(ens_doc_compiler *compiler, const ens_json *value);
 
-/* The schema counts characters, and the store UTF-16 code units. `at` may be NULL, which is fine. */
+/* The schema counts characters, and the store UTF-16 code units. `at` may be NULL, which is fine.
+ */
 const char *ens_doc_id(ens_doc_compiler *compiler, const ens_json *at);
 bool ens_doc_check_component(ens_doc_compiler *compiler, const ens_json *at,
                              ens_component component, const void *value);

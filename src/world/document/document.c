@@ -99,7 +99,8 @@ static bool check_format(ens_doc_compiler *compiler) {
     double number = ens_as_number(format, 0);
     if (number == 2 || number == 3) return true;
     const char *why = "this is no world document, which has \"format\": 2 or 3";
-    if (number > 3) why = "this version of Ensemble reads formats 2 and 3; a newer one may read this";
+    if (number > 3)
+        why = "this version of Ensemble reads formats 2 and 3; a newer one may read this";
     if (ens_json_get(root, "pieces")) {
         why = "this is an ensemble; \"ensemble pack\" makes a world document of it";
     }
@@ -126,8 +127,9 @@ static void compile_frame(ens_doc_compiler *compiler) {
 ens_world_doc *ens_doc_compile(ens_json_doc *json, const ens_world_doc *previous,
                                const ens_doc_budget *limits, ens_report *report) {
     static void (*const stages[])(ens_doc_compiler *) = {
-        compile_frame,          ens_doc_compile_models,  ens_doc_index_places, ens_doc_compile_objects,
-        ens_doc_compile_places, ens_doc_compile_forests, compile_hashes};
+        compile_frame,           ens_doc_compile_models, ens_doc_index_places,
+        ens_doc_compile_objects, ens_doc_compile_places, ens_doc_compile_forests,
+        compile_hashes};
     if (!json) return NULL;
     ens_world_doc *doc = ENS_NEW(&json->arena, ens_world_doc, 1);
     if (!doc) {
@@ -162,9 +164,9 @@ ens_json_doc *ens_doc_read_text(const ens_world_doc_desc *desc, ens_report *repo
     ens_world_doc_desc whole = desc ? *desc : (ens_world_doc_desc){0};
     const char *path = whole.path ? whole.path : "";
     ens_report found = {.alloc = whole.env.alloc};
-    ens_json_doc *json = whole.text
-                             ? ens_json_parse(&found.alloc, path, whole.text, whole.text_size, &found)
-                             : ens_json_load(&whole.env, path, &found);
+    ens_json_doc *json =
+        whole.text ? ens_json_parse(&found.alloc, path, whole.text, whole.text_size, &found)
+                   : ens_json_load(&whole.env, path, &found);
     if (found.errors > 0) {
         ens_json_free(json);
         json = NULL;
@@ -196,7 +198,8 @@ void ens_world_doc_free(ens_world_doc *doc) {
 
 ens_world_doc_info ens_world_doc_describe(const ens_world_doc *doc) {
     if (doc) return doc->info;
-    return (ens_world_doc_info){.id = "", .hash = "", .fingerprint = "", .signature = "", .start = ""};
+    return (ens_world_doc_info){
+        .id = "", .hash = "", .fingerprint = "", .signature = "", .start = ""};
 }
 
 const char *ens_world_doc_text(const ens_world_doc *doc, size_t *size) {

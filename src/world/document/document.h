@@ -206,6 +206,10 @@ bool ens_is_world_doc(const ens_json *root);
 /* Appends its RFC 8785 form, whose SHA-256 is its hash. */
 void ens_world_doc_canonical(const ens_world_doc *doc, ens_buffer *text);
 
+/* Appends an object with that id and its defaults filled in, if it breaks no rule by itself. */
+bool ens_doc_prepare_object(const ens_world_doc_desc *desc, const char *entity_id, ens_buffer *text,
+                            ens_report *report);
+
 /* The format as JSON Schema 2020-12. */
 const char *ens_world_doc_schema(void);
 

@@ -64,7 +64,8 @@ bool ens_doc_refuse(ens_doc_compiler *compiler, const char *code, const ens_json
 
 static const char *hint_of(ens_doc_compiler *compiler, const ens_suggestion *nearest) {
     if (!nearest->best) return "";
-    const char *hint = ens_arena_format(&compiler->scratch, "; did you mean \"%s\"?", nearest->best);
+    const char *hint =
+        ens_arena_format(&compiler->scratch, "; did you mean \"%s\"?", nearest->best);
     return hint ? hint : "";
 }
 
@@ -128,7 +129,8 @@ static void tell_finding(void *user, const ens_finding *finding) {
                             .on_key = finding->on_key};
     const char *hint = hint_of(compiler, &nearest);
     if (!name || (value && !value->key)) {
-        ens_json_report(compiler->json, compiler->report, fault, "this %s%s", finding->message, hint);
+        ens_json_report(compiler->json, compiler->report, fault, "this %s%s", finding->message,
+                        hint);
     } else {
         ens_json_report(compiler->json, compiler->report, fault, "\"%.256s\" %s%s",
                         value ? value->key : name + 1, finding->message, hint);
@@ -188,7 +190,8 @@ bool ens_doc_check_component(ens_doc_compiler *compiler, const ens_json *at,
 
 /* ---- Defaults ---- */
 
-const ens_json *ens_doc_filled(ens_doc_compiler *compiler, const char *def, const ens_json *object) {
+const ens_json *ens_doc_filled(ens_doc_compiler *compiler, const char *def,
+                               const ens_json *object) {
     const ens_json *defs = ens_json_get(schema_root(compiler), "$defs");
     const ens_json *properties = ens_json_get(ens_json_get(defs, def), "properties");
     ens_json *filled = ENS_NEW(&compiler->scratch, ens_json, 1 + ens_json_count(properties));

@@ -52,7 +52,8 @@ static bool place_object(doc_forest *forest, uint32_t index) {
         object->is_flat |= parent->is_flat;
     }
     if (object->motion || object->hinge) node.mover = index;
-    if (object->motion) node.reach = sum_of_bounds(node.reach, route_bounds(object->motion, parent));
+    if (object->motion)
+        node.reach = sum_of_bounds(node.reach, route_bounds(object->motion, parent));
     forest->nodes[index] = node;
 
     if (node.depth > ENS_MAX_NODE_DEPTH) {
@@ -177,7 +178,8 @@ static void compile_forest(doc_forest *forest, ens_doc_place *place) {
     for (size_t i = 0; i < place->light_count; i++) {
         const ens_doc_light *light = &place->lights[i];
         if (light->parent != ENS_NONE && forest->nodes[light->parent].depth == ENS_MAX_NODE_DEPTH) {
-            refuse_depth(compiler, ens_json_at(ens_json_get(place->source, "lights"), i), light->id);
+            refuse_depth(compiler, ens_json_at(ens_json_get(place->source, "lights"), i),
+                         light->id);
         }
     }
     place->bounds = ENS_BOUNDS_EMPTY;

@@ -64,7 +64,8 @@ uint32_t ens_doc_material_of(ens_doc_compiler *compiler, const ens_json *materia
     const char *kept = ens_arena_string(&compiler->scratch, values.text);
     index = (uint32_t)doc->materials.count;
     if (key && kept &&
-        ens_array_push(&doc->json->arena.alloc, &doc->materials, (ens_doc_material){key, surface}) &&
+        ens_array_push(&doc->json->arena.alloc, &doc->materials,
+                       (ens_doc_material){key, surface}) &&
         ens_map_put(&compiler->material_by_values, kept, index)) {
         return index;
     }

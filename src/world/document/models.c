@@ -49,8 +49,9 @@ static const ens_model *read_glb(ens_doc_compiler *compiler, const ens_doc_model
     if (found.count > 0) {
         const ens_problem *problem = &found.problems[0];
         const char *code = ens_same(problem->code, "limit-exceeded") ? problem->code : NULL;
-        ens_doc_refuse(compiler, code ? code : "invalid-artifact", ens_json_get(entry->source, "glb"),
-                       "the GLB of \"%s\" cannot be used: %s", alias, problem->message);
+        ens_doc_refuse(compiler, code ? code : "invalid-artifact",
+                       ens_json_get(entry->source, "glb"), "the GLB of \"%s\" cannot be used: %s",
+                       alias, problem->message);
     }
     ens_report_free(&found);
     return model;
@@ -62,7 +63,8 @@ static const ens_doc_model *find_model(const ens_world_doc *doc, const char *key
 }
 
 static void load_model(ens_doc_compiler *compiler, ens_doc_model *entry) {
-    entry->is_animated = ens_same(ens_get_string(entry->source, "format", ""), ENS_ANIMATED_ARTIFACT);
+    entry->is_animated =
+        ens_same(ens_get_string(entry->source, "format", ""), ENS_ANIMATED_ARTIFACT);
     const ens_doc_model *before = find_model(compiler->previous, entry->key);
     if (before && ens_json_equal(before->source, entry->source)) {
         entry->model = ens_model_retain(before->model);

@@ -1,8 +1,8 @@
 /* Objects: their own rules, and what they name. */
 #include "base/math.h"
 #include "base/text.h"
-#include "world/document/compiler.h"
 #include "world/components.h"
+#include "world/document/compiler.h"
 
 ens_quat ens_doc_rotation(ens_vec3 radians) {
     ens_sin_cos x = ens_sin_cos_radians(radians.x / 2), y = ens_sin_cos_radians(radians.y / 2);
@@ -12,8 +12,8 @@ ens_quat ens_doc_rotation(ens_vec3 radians) {
 }
 
 static ens_doc_mesh mesh_of(const ens_json *object) {
-    return (ens_doc_mesh)ENS_DOC_CHOICE(object, "mesh", "box", "sphere", "cylinder", "cone", "plane",
-                                        "model", "none");
+    return (ens_doc_mesh)ENS_DOC_CHOICE(object, "mesh", "box", "sphere", "cylinder", "cone",
+                                        "plane", "model", "none");
 }
 
 static ens_doc_collider collider_of(const ens_json *object) {
@@ -70,7 +70,8 @@ static void check_interaction_keys(ens_doc_compiler *compiler, const ens_json *i
     for (size_t i = 0; i < ENS_COUNT(keys); i++) {
         const ens_json *given = ens_json_get(interaction, keys[i].key);
         if (given && !(keys[i].takers & action)) {
-            ens_doc_refuse(compiler, "invalid-value", given, "%s takes no \"%s\"", name, given->key);
+            ens_doc_refuse(compiler, "invalid-value", given, "%s takes no \"%s\"", name,
+                           given->key);
         } else if (!given && keys[i].needers & action) {
             ens_doc_refuse(compiler, "invalid-value", interaction, "%s needs \"%s\"", name,
                            keys[i].key);
@@ -84,7 +85,8 @@ void ens_doc_check_object(ens_doc_compiler *compiler, const ens_json *object) {
     ENS_JSON_EACH (member, object) {
         const char *key = member->key;
         if (mesh != ENS_DOC_MODEL && (ens_same(key, "model") || ens_same(key, "animation"))) {
-            ens_doc_refuse(compiler, "invalid-value", member, "\"%s\" needs \"mesh\": \"model\"", key);
+            ens_doc_refuse(compiler, "invalid-value", member, "\"%s\" needs \"mesh\": \"model\"",
+                           key);
         }
     }
     if (mesh == ENS_DOC_NO_MESH && collider_of(object) != ENS_DOC_NO_COLLIDER) {
@@ -122,7 +124,8 @@ static const ens_animation_state *read_animation(ens_doc_compiler *compiler, con
                                    .speed = ens_get_number(all, "speed", 0),
                                    .loop = ens_get_bool(all, "loop", false)};
     ens_doc_check_component(compiler, json, ENS_ANIMATION_STATE, state);
-    if (model != ENS_NONE && ens_model_find_clip(compiler->doc->models[model].model, state->clip) < 0) {
+    if (model != ENS_NONE &&
+        ens_model_find_clip(compiler->doc->models[model].model, state->clip) < 0) {
         ens_doc_refuse(compiler, "unknown-clip", ens_json_get(json, "clip"),
                        "its model has no clip \"%s\"", state->clip);
     }
@@ -175,8 +178,8 @@ static uint32_t find_target(ens_doc_compiler *compiler, const ens_json *json, ui
         refuse_texture(compiler, ens_json_get(json, "material"));
     }
     if (action_of(json) == ENS_DOC_TOGGLE_HINGE && !ens_json_get(object->source, "hinge")) {
-        ens_doc_refuse(compiler, "invalid-value", name ? name : json, "\"%s\" has no hinge to toggle",
-                       object->id);
+        ens_doc_refuse(compiler, "invalid-value", name ? name : json,
+                       "\"%s\" has no hinge to toggle", object->id);
     }
     return target;
 }

@@ -22,8 +22,8 @@ static const ens_json *need_member(doc_transaction *transaction, const ens_json 
                                    const char *key, ens_json_type type) {
     const ens_json *member = ens_json_get(object, key);
     if (ens_json_is(member, type)) return member;
-    ens_doc_refuse(&transaction->own, "invalid-value", member ? member : object, "\"%s\" must be %s",
-                   key, ens_json_type_name(&(ens_json){.type = type & 7}));
+    ens_doc_refuse(&transaction->own, "invalid-value", member ? member : object,
+                   "\"%s\" must be %s", key, ens_json_type_name(&(ens_json){.type = type & 7}));
     return NULL;
 }
 
@@ -63,7 +63,8 @@ static bool create_object(doc_transaction *transaction, const ens_json *op) {
     ens_draft *draft = &transaction->draft;
     const ens_json *name = need_member(transaction, op, "place", ENS_JSON_STRING);
     const ens_json *object = name ? need_member(transaction, op, "object", ENS_JSON_OBJECT) : NULL;
-    const ens_json *id = object ? need_member(transaction, object, "entityId", ENS_JSON_STRING) : NULL;
+    const ens_json *id =
+        object ? need_member(transaction, object, "entityId", ENS_JSON_STRING) : NULL;
     if (!id) return false;
     const ens_map *places = &draft->base->place_by_id;
     uint32_t place = ens_map_get(places, name->string);
@@ -91,7 +92,8 @@ static bool set_property(doc_transaction *transaction, const ens_json *op) {
                               "the object has more properties than any may have");
     }
     ens_members members;
-    if (!ens_members_begin(&members, transaction->draft.arena, item->value.count + 1u)) return false;
+    if (!ens_members_begin(&members, transaction->draft.arena, item->value.count + 1u))
+        return false;
     const ens_json *object = &item->value, *value = ens_json_get(op, "value");
     ENS_JSON_EACH (member, object) *ens_members_claim(&members, member->key) = *member;
     ens_json *property = ens_members_claim(&members, key->string);
@@ -123,8 +125,8 @@ static bool run_operation(doc_transaction *transaction, const ens_json *op) {
     const ens_json_source *source = &transaction->source;
     const ens_json *name = need_member(transaction, op, "op", ENS_JSON_STRING);
     uint32_t kind = 0;
-    if (!name ||
-        !ens_source_choice(source, name, "\"op\"", (ens_string_list){names, ENS_COUNT(names)}, &kind)) {
+    if (!name || !ens_source_choice(source, name, "\"op\"",
+                                    (ens_string_list){names, ENS_COUNT(names)}, &kind)) {
         return false;
     }
     ens_string_list keys = {kinds[kind].keys, kinds[kind].key_count};
@@ -214,7 +216,8 @@ ens_world_doc *ens_world_doc_apply(const ens_world_doc *doc, const ens_world_doc
     bool goes_on = check_base(&transaction, doc) &&
                    ens_draft_begin(&transaction.draft, doc, operations, &transaction.own.scratch);
     ENS_JSON_EACH (op, operations) goes_on = goes_on && run_operation(&transaction, op);
-    ens_world_doc *next = goes_on && check_removed_models(&transaction) ? publish(&transaction) : NULL;
+    ens_world_doc *next =
+        goes_on && check_removed_models(&transaction) ? publish(&transaction) : NULL;
     ens_draft_free(&transaction.draft);
     ens_doc_compiler_end(&transaction.own);
     ens_json_free(json);
