@@ -1,3 +1,3 @@
-foreach(name containers files math number regex report sha256 text)
+foreach(name base64 containers files math number regex report sha256 text)
   ensemble_test(${name})
 endforeach()

@@ -1,3 +1,3 @@
-foreach(name export faults image posture reader samples)
+foreach(name artifact export faults image posture reader samples)
   ensemble_test(${name} ensemble::kit)
 endforeach()

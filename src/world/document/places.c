@@ -127,6 +127,17 @@ static void check_pieces(ens_doc_compiler *compiler, const ens_doc_place *place)
     }
 }
 
+static void check_libraries(ens_doc_compiler *compiler, const ens_json *libraries) {
+    const ens_map *aliases = &compiler->doc->model_by_alias;
+    ENS_JSON_EACH (library, libraries) {
+        const ens_json *meshes = ens_json_get(library, "meshes");
+        ENS_JSON_EACH (alias, meshes) {
+            if (ens_map_get(aliases, alias->string) != ENS_NONE) continue;
+            ens_doc_refuse_name(compiler, "unknown-model", alias, "model", aliases);
+        }
+    }
+}
+
 static void read_player(ens_doc_compiler *compiler, const ens_json *json) {
     const ens_json *all = ens_doc_filled(compiler, "player", json);
     ens_doc_player player = {
@@ -158,6 +169,7 @@ void ens_doc_compile_places(ens_doc_compiler *compiler) {
         ens_doc_read_environment(compiler, ens_json_get(place->source, "environment"),
                                  &place->environment);
         check_pieces(compiler, place);
+        check_libraries(compiler, ens_json_get(place->ensemble, "libraries"));
         /* The schema does not look inside it, and canonical JSON has no word for infinity. */
         ens_doc_check_finite(compiler, place->ensemble);
     }

@@ -158,16 +158,31 @@ static bool check_base(doc_transaction *transaction, const ens_world_doc *doc) {
                           doc->info.hash);
 }
 
+static bool is_still_there(doc_transaction *transaction, const ens_json *alias, const char *user) {
+    const ens_draft_list *models = &transaction->draft.models;
+    if (!ens_json_is(alias, ENS_JSON_STRING)) return true;
+    uint32_t model = ens_map_get(&models->by_name, alias->string);
+    return model == ENS_NONE || models->items[model].value.type != ENS_JSON_ABSENT ||
+           ens_doc_refuse(&transaction->own, "model-in-use", models->items[model].op,
+                          "\"%s\" still uses the model \"%s\"", user, alias->string);
+}
+
 static bool check_removed_models(doc_transaction *transaction) {
     const ens_draft *draft = &transaction->draft;
     for (uint32_t i = 0; i < draft->objects.count; i++) {
         const ens_json *object = &draft->objects.items[i].value;
-        const char *alias = ens_get_string(object, "model", NULL);
-        uint32_t model = alias ? ens_map_get(&draft->models.by_name, alias) : ENS_NONE;
-        if (model == ENS_NONE || draft->models.items[model].value.type != ENS_JSON_ABSENT) continue;
-        return ens_doc_refuse(&transaction->own, "model-in-use", draft->models.items[model].op,
-                              "the object \"%s\" still uses the model \"%s\"",
-                              ens_get_string(object, "entityId", ""), alias);
+        const char *id = ens_get_string(object, "entityId", "");
+        if (!is_still_there(transaction, ens_json_get(object, "model"), id)) return false;
+    }
+    for (size_t i = 0; i < draft->base->place_count; i++) {
+        const ens_doc_place *place = &draft->base->places[i];
+        const ens_json *libraries = ens_json_get(place->ensemble, "libraries");
+        ENS_JSON_EACH (library, libraries) {
+            const ens_json *meshes = ens_json_get(library, "meshes");
+            ENS_JSON_EACH (alias, meshes) {
+                if (!is_still_there(transaction, alias, place->id)) return false;
+            }
+        }
     }
     return true;
 }

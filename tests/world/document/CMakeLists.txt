@@ -1,0 +1,3 @@
+foreach(name compile limits revise)
+  ensemble_test(${name} ensemble::world)
+endforeach()
