@@ -1,14 +1,22 @@
 #include "cli/world_files.h"
 
+#include "base/text.h"
+#include "world/pack/export_glb.h"
+
 static void run_world_export(cli_call *call) {
     if (!cli_output_is_new(call)) return;
     ens_world_doc *doc = cli_read_world(call, call->operands[0]);
     if (!doc) return;
     ens_buffer bytes = {0};
-    ens_world_doc_canonical(doc, &bytes);
+    const char *path = call->operands[1];
+    if (ens_ends_with_nocase(path, ".glb")) {
+        ens_world_doc_glb(doc, path, &bytes, &call->report);
+    } else {
+        ens_world_doc_canonical(doc, &bytes);
+    }
     if (bytes.failed) {
         ens_report_out_of_memory(&call->report);
-    } else if (cli_write_new(call, bytes.bytes, bytes.size)) {
+    } else if (call->report.errors == 0 && cli_write_new(call, bytes.bytes, bytes.size)) {
         cli_describe_world(call, doc);
     }
     ens_buffer_free(&bytes);

@@ -46,16 +46,20 @@ static void write_rich_level(void) {
         "'tap':{'type':'string','x-widget':'ref'},'spare':{'type':'string','x-widget':'mesh'}}}},"
         "'roles':{'wet':{'features':{'hose':{'reach':2},'spin':{}}}},'player':{'height':2,'"
         "maxSlope':30}}");
+    test_write_json("inner/field.json",
+                    "{'name':'field','pieces':[{'id':'ground','features':"
+                    "{'ground':{'texture':'../red.png','width':90,'height':90}}}]}");
     test_write_json(
         "inner/yard.json",
         "{'name':'yard','libraries':[{'name':'kit','url':'../kit'}],'pieces':["
-        "{'id':'ground','features':{'ground':{'texture':'../red.png','width':90,'height':90}}},"
+
         "{'id':'cart','mesh':'wedge','at':[1,0,0]}],'paths':[{'id':'lane','points':[[0,0,0],[1,0,1]"
         "]}]}");
     test_write_json(
         "level.json",
         "{'name':'farm','kind':'site','scale':2,'mood':'calm','values':{'day':3}," KIT ",'pieces':["
         "{'id':'sun','at':[-1,2,1],'features':{'sun':{}}},"
+        "{'id':'field','ensemble':'inner/field'},"
         "{'id':'eye','at':[0,1,0],'features':{'camera':{}}},"
         "{'id':'yard','ensemble':'inner/yard','group':true,'at':[2,0,2],'rot':[0,40,0]},"
         "{'id':'mound','features':{'province':{'footprint':[[-9,-9],[9,-9],[9,9],[-9,9]],'"

@@ -2,6 +2,7 @@
 
 #include "base/math.h"
 #include "base/report.h"
+#include "base/text.h"
 
 #define TICK_SECONDS (1.0 / 60)
 
@@ -23,7 +24,12 @@ static bool bind_ensemble(ens_live *live, size_t index, const ens_live_desc *des
     ens_report found = {.alloc = desc->env.alloc};
     place->scene = ens_build(place->packed.level, &build, &found);
     bool is_bound = place->scene && found.errors == 0;
-    ens_place_level_report(&place->packed, &found, report);
+    for (size_t i = 0; i < found.count; i++) {
+        /* A host can only give its reason in words. */
+        if (ens_ends_with_nocase(found.problems[i].message, ENS_NO_MEMORY))
+            found.out_of_memory = true;
+    }
+    is_bound &= ens_place_level_report(&place->packed, &found, report);
     ens_report_free(&found);
     return is_bound;
 }

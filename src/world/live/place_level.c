@@ -297,15 +297,13 @@ static void write_level(drafting *draft) {
 
 /* ---- Loading ---- */
 
-void ens_place_level_report(const ens_place_level *packed, const ens_report *found,
+bool ens_place_level_report(const ens_place_level *packed, const ens_report *found,
                             ens_report *report) {
     /* They are about how a level is written, and this one was written just now. */
     static const char *const of_no_use[] = {"unknown-field", "non-positive-scale", "no-pieces",
                                             "below-origin"};
-    if (found->out_of_memory) {
-        ens_report_out_of_memory(report);
-        return;
-    }
+    if (found->out_of_memory) return ens_report_out_of_memory(report);
+    bool had_run_out = report && report->out_of_memory;
     for (size_t i = 0; i < found->count; i++) {
         const ens_problem *problem = &found->problems[i];
         if (problem->severity == ENS_WARNING &&
@@ -316,6 +314,7 @@ void ens_place_level_report(const ens_place_level *packed, const ens_report *fou
         ens_json_fault fault = {problem->severity, problem->code, within, .below = problem->path};
         ens_json_report(packed->doc->json, report, fault, "%s", problem->message);
     }
+    return !report || had_run_out || !report->out_of_memory;
 }
 
 static ens_string_list list_objectives(ens_place_level *packed) {
@@ -349,7 +348,7 @@ static bool load_text(ens_place_level *packed, const ens_buffer *text, const ens
     packed->level = ens_load_bundled(&load, &packed->bundle, &found);
     if (packed->level) packed->level->content->objectives = objectives;
     bool is_loaded = packed->level && found.errors == 0;
-    ens_place_level_report(packed, &found, report);
+    is_loaded &= ens_place_level_report(packed, &found, report);
     ens_report_free(&found);
     return is_loaded;
 }

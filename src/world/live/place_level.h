@@ -27,8 +27,9 @@ bool ens_place_level_load(ens_place_level *packed, const ens_world_doc *doc,
                           ens_report *report);
 void ens_place_level_free(ens_place_level *packed);
 
-/* Adds the problems of the level, or of a build of it, at their places in the world document. */
-void ens_place_level_report(const ens_place_level *packed, const ens_report *found,
+/* Adds the problems of the level, or of a build of it, at their places in the world document. False
+ * if memory ran out, then or now. */
+bool ens_place_level_report(const ens_place_level *packed, const ens_report *found,
                             ens_report *report);
 
 #endif

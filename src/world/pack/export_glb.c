@@ -1,5 +1,5 @@
 /* A world document as one GLB. */
-#include "ensemble/world_pack.h"
+#include "world/pack/export_glb.h"
 
 #include "base/files.h"
 #include "base/math.h"
@@ -205,22 +205,27 @@ static void add_world(world_exporter *out) {
     }
 }
 
+bool ens_world_doc_glb(const ens_world_doc *doc, const char *path, ens_buffer *bytes,
+                       ens_report *report) {
+    world_exporter out = {.doc = doc, .glb = ens_glb_make(&bytes->alloc)};
+    out.objects = ENS_NEW(&out.glb.arena, exported, doc->object_count);
+    if (out.objects) add_world(&out);
+    bool is_whole = ens_glb_finish(&out.glb, path, bytes, report);
+    for (size_t i = 0; i < ENS_COUNT(out.shapes); i++) ens_free(&bytes->alloc, out.shapes[i]);
+    ens_array_free(&bytes->alloc, &out.prefabs);
+    ens_glb_free(&out.glb);
+    return is_whole;
+}
+
 bool ens_world_doc_export_glb(const ens_world_doc *doc, const ens_env *env, const char *path,
                               ens_report *report) {
     if (!doc || !path) {
         return ens_report_error(report, "cannot-write", path, "there is no %s to export",
                                 doc ? "path" : "world");
     }
-    ens_allocator alloc = env ? env->alloc : (ens_allocator){0};
-    world_exporter out = {.doc = doc, .glb = ens_glb_make(&alloc)};
-    out.objects = ENS_NEW(&out.glb.arena, exported, doc->object_count);
-    if (out.objects) add_world(&out);
-    ens_buffer bytes = {.alloc = alloc};
-    bool is_written = ens_glb_finish(&out.glb, path, &bytes, report) &&
+    ens_buffer bytes = {.alloc = env ? env->alloc : (ens_allocator){0}};
+    bool is_written = ens_world_doc_glb(doc, path, &bytes, report) &&
                       ens_file_save(env, path, bytes.bytes, bytes.size, report);
     ens_buffer_free(&bytes);
-    for (size_t i = 0; i < ENS_COUNT(out.shapes); i++) ens_free(&alloc, out.shapes[i]);
-    ens_array_free(&alloc, &out.prefabs);
-    ens_glb_free(&out.glb);
     return is_written;
 }
