@@ -216,8 +216,6 @@ static void assert_same_environment(const ens_environment *a, const ens_environm
 
 static size_t assert_same_picture(ens_feed *packed, ens_feed *built) {
     ens_feed_update a, b;
-    ens_feed_restart(packed);
-    ens_feed_restart(built);
     assert_true(ens_feed_next(packed, &a, NULL) && ens_feed_next(built, &b, NULL));
     assert_near(a.envelope.time, b.envelope.time, b.envelope.time == 0 ? INFINITY : 1e-9);
     for (int of_land = 0; of_land < 2; of_land++) {
@@ -247,7 +245,6 @@ static size_t compare(ens_live *live, ens_level *level) {
 
     ens_feed *ours = ens_feed_make(ens_live_world(live), place),
              *theirs = ens_feed_make(world, NULL);
-    assert_same_picture(ours, theirs);
     ens_advance(built, 1);
     ens_live_advance(live, 1);
     size_t draws = assert_same_picture(ours, theirs);

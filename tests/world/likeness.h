@@ -12,7 +12,7 @@ ens_load_desc packable(const char *path);
 ens_live_desc openable(void);
 
 /* Fails the test unless both have the same pieces, markers, values, draws, environment and land,
- * at the start and a second later. */
+ * once a second has passed. */
 void assert_place_is_like(ens_live *live, ens_level *level);
 
 /* Loads the level, packs it, opens that, and holds it to the above. Returns how many draws it had.

@@ -25,7 +25,7 @@ static void every_example_packs_whole(void **state) {
     assert_true(draws > 1000);
 }
 
-/* Two of their libraries are not to be had, so a wedge stands for each mesh. */
+/* Three of their libraries are not to be had, so a wedge stands for each mesh. */
 static void write_stand_ins(const char *path) {
     write_kit();
     char *wedge = test_read("kit/wedge.gltf", NULL);
@@ -52,11 +52,9 @@ static void every_real_document_packs_whole(void **state) {
                                         "pirate-cove", "standard-scene", "terrain-test"};
     test_path pirate = test_data("kits/kenney-pirate"), roads = test_data("kits/kenney-city-roads");
     test_path shops = test_data("kits/kenney-city-commercial");
-    const ens_library_desc libraries[] = {{"pirate", pirate.text},
-                                          {"roads", roads.text},
-                                          {"commercial", shops.text},
-                                          {"sample", "kit"},
-                                          {"suburban", "kit"}};
+    const ens_library_desc libraries[] = {{"pirate", pirate.text},    {"roads", roads.text},
+                                          {"commercial", shops.text}, {"sample", "kit"},
+                                          {"suburban", "kit"},        {"industrial", "kit"}};
     write_stand_ins(test_data("ensembles/ocean-rig.json").text);
     write_stand_ins(test_data("ensembles/city-block.json").text);
     test_write("project.json", "{\"presets\": [\"scene\", \"interactive\", \"combat\"]}");
