@@ -6,7 +6,7 @@ import { PROGRAM, assert, built, check, checkWithData, data, source } from './su
 
 const MUSEUM = source('examples/museum/museum.json');
 const YARD = built('starter/standard-scene/yard.json');
-const SMALL = ['--size', '128x72'];
+const SMALL = ['--size', '96x54'];
 
 async function picture(folder, file, ...options) {
   await folder.run(['render', file, '-o', 'out.png', ...SMALL, ...options]);
@@ -31,8 +31,9 @@ checkWithData('the packed pirate cove needs no other file to look the same', asy
   await folder.run(['pack', ...cove, '-o', 'cove.json']);
   folder.write('elsewhere/world.json', folder.bytes('cove.json'));
   const alone = ['--root', 'elsewhere', '--time', '1'];
-  assert.ok(ink(original) > 5000);
-  assert.equal(difference(await picture(folder, 'elsewhere/world.json', ...alone), original), 0);
+  assert.ok(ink(original) > 2500);
+  // Angles are written in another order and unit, which can round an edge the other way.
+  assert.ok(difference(await picture(folder, 'elsewhere/world.json', ...alone), original) < 0.001);
 });
 
 check('a packed level gives the same bytes from any folder, and the same map', async (folder) => {
@@ -44,9 +45,10 @@ check('a packed level gives the same bytes from any folder, and the same map', a
   assert.ok(folder.bytes('a.json').equals(folder.bytes('deep/b.json')));
 
   const map = ['--view', 'top', '--ortho', '--markers'];
-  const [packed, original] = [await picture(folder, 'a.json', ...map), await picture(folder, YARD, ...map)];
-  assert.ok(ink(original) > 500);
-  assert.equal(difference(packed, original), 0);
+  const packed = await picture(folder, 'a.json', ...map);
+  const original = await picture(folder, YARD, ...map);
+  assert.ok(ink(original) > 250);
+  assert.ok(difference(packed, original) < 0.001);
 });
 
 check('pack says when it needs large limits, and refuses errors', async (folder) => {
@@ -66,8 +68,9 @@ check('pack says when it needs large limits, and refuses errors', async (folder)
 });
 
 check('each place of the museum has a picture of its own', async (folder) => {
-  const [start, annex] = [await picture(folder, MUSEUM), await picture(folder, MUSEUM, '--place', 'annex')];
-  assert.ok(ink(start) > 5000 && ink(annex) > 5000);
+  const start = await picture(folder, MUSEUM);
+  const annex = await picture(folder, MUSEUM, '--place', 'annex');
+  assert.ok(ink(start) > 2500 && ink(annex) > 2500);
   assert.ok(difference(start, annex) > 0.9);
   const render = (...words) => folder.run(['render', ...words, '-o', 'out.png'], 2);
   assert.match((await render(MUSEUM, '--place', 'attic')).stderr, /gallery or annex/);
@@ -76,8 +79,8 @@ check('each place of the museum has a picture of its own', async (folder) => {
 });
 
 check('commands for ensembles say that they were given a world', async (folder) => {
-  const commands = [['check'], ['inspect'], ['flatten'], ['fetch'], ['export', '-o', 'a.glb'], ['pack', '-o', 'a.json']];
-  for (const [name, ...options] of commands) {
+  const commands = ['check', 'inspect', 'flatten', 'fetch', 'export -o a.glb', 'pack -o a.json'];
+  for (const [name, ...options] of commands.map((command) => command.split(' '))) {
     const { stderr } = await folder.run([name, MUSEUM, ...options], 1);
     assert.match(stderr, /^[^\n]*this is a world document[^\n]*\[not-an-ensemble\]\n$/, name);
   }

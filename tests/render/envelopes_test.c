@@ -209,7 +209,8 @@ static void old_and_new_geometry_share_one_budget(void **state) {
     plain.uvs[0] = NULL;
     const ens_geometry items[] = {{"a", &plain}, {"b", &plain}, {"c", &plain}};
     for (size_t short_by = 0; short_by < 2; short_by++) {
-        ens_renderer_desc desc = {find_function, .max_geometry_bytes = 3 * BOX_BYTES - short_by};
+        ens_renderer_desc desc = {find_function,
+                                  .max_geometry_bytes = (size_t)3 * BOX_BYTES - short_by};
         ens_renderer *renderer = ens_renderer_make(&desc, NULL);
         assert_true(ens_renderer_install(renderer, &(ens_geometry_catalog){items, 2}, NULL, NULL));
         ens_report report = {0};
@@ -222,6 +223,24 @@ static void old_and_new_geometry_share_one_budget(void **state) {
         assert_true(ens_renderer_apply(renderer, &baseline, NULL));
         ens_renderer_free(renderer);
     }
+}
+
+static void the_standard_budget_is_32_mebibytes(void **state) {
+    (void)state;
+    /* With UVs a vertex is 32 bytes, and eight triangles are as much as three vertices. */
+    const size_t vertices = ((size_t)1 << 20) - 3;
+    float *zeros = calloc(vertices, 3 * sizeof(float));
+    const uint32_t indices[3 * 9] = {0};
+    ens_model_primitive big = {vertices, zeros, zeros, {zeros}, .indices = indices};
+    ens_renderer_desc desc = {find_function, .max_geometry_bytes = ENS_STANDARD_GEOMETRY_BYTES};
+    ens_renderer *renderer = ens_renderer_make(&desc, NULL);
+    for (big.triangle_count = 9; big.triangle_count >= 8; big.triangle_count--) {
+        ens_geometry_catalog catalog = {&(ens_geometry){"big", &big}, 1};
+        assert_int_equal(ens_renderer_install(renderer, &catalog, NULL, NULL),
+                         big.triangle_count == 8);
+    }
+    ens_renderer_free(renderer);
+    free(zeros);
 }
 
 typedef struct slow_clock {
@@ -377,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_bad_envelope_changes_nothing),
         cmocka_unit_test(a_catalog_cannot_drop_what_is_in_use),
         cmocka_unit_test(old_and_new_geometry_share_one_budget),
+        cmocka_unit_test(the_standard_budget_is_32_mebibytes),
         cmocka_unit_test(a_replacement_has_twenty_seconds),
         cmocka_unit_test(bad_frames_and_drivers_are_refused),
         cmocka_unit_test(a_frame_goes_into_the_callers_framebuffer),

@@ -4,6 +4,7 @@
 #include "ensemble/store.h"
 #include "ensemble/world_live.h"
 #include "support/levels.h"
+#include "world/document/document.h"
 
 /* A yellow square that faces +Z and is a metre across, and gives a little blue light of its own. */
 static ens_artifact *make_panel(void) {
@@ -163,6 +164,12 @@ static void another_world_comes_in_one_step_or_not_at_all(void **state) {
     close_world(&next);
 }
 
+static void the_renderers_budgets_are_those_of_the_limits(void **state) {
+    (void)state;
+    assert_int_equal(ens_doc_limits(ENS_STANDARD_LIMITS)->gpu_bytes, ENS_STANDARD_GEOMETRY_BYTES);
+    assert_int_equal(ens_doc_limits(ENS_LARGE_LIMITS)->gpu_bytes, ENS_LARGE_GEOMETRY_BYTES);
+}
+
 static void a_lost_context_loses_nothing(void **state) {
     shown view = open_world(PANEL("a", 0, 0, "") BALL, "hall");
     uint64_t before = install(&view);
@@ -192,6 +199,7 @@ int main(void) {
         test_in_folder(each_object_has_its_own_material),
         test_in_folder(each_place_has_its_own_feed_and_shares_the_geometry),
         test_in_folder(another_world_comes_in_one_step_or_not_at_all),
+        cmocka_unit_test(the_renderers_budgets_are_those_of_the_limits),
         test_in_folder(a_lost_context_loses_nothing),
     };
     return cmocka_run_group_tests(tests, stage_open, stage_close);

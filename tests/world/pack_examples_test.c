@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "json/document.h"
 #include "stage.h"
+#include "support/levels.h"
 
 static void every_example_packs_whole(void **state) {
     (void)state;
@@ -72,9 +73,22 @@ static void every_real_document_packs_whole(void **state) {
     assert_true(draws > 100);
 }
 
+static void skinned_characters_move_as_they_did(void **state) {
+    (void)state;
+    test_write_json(
+        "level.json",
+        "{'name':'a','libraries':[{'name':'kit','url':'%s','scale':2}],'pieces':["
+        "{'id':'a','mesh':'character-human','features':{'animation':{'clip':'walk','speed':0.7}}},"
+        "{'id':'b','mesh':'character-orc','scale':[-1,1,1],'features':{'animation':{'clip':'die'}}}"
+        "]}",
+        test_data("kits/kenney-mini-dungeon").text);
+    assert_true(assert_packs_whole(packable("level.json")) >= 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_packs_whole),
+        test_in_folder(skinned_characters_move_as_they_did),
         test_in_folder(every_real_document_packs_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

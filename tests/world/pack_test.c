@@ -206,6 +206,14 @@ static void what_a_world_cannot_hold_is_refused(void **state) {
                    "cannot-pack", "fetch");
 }
 
+static void an_encounter_may_not_pass_the_bounds_of_a_setting(void **state) {
+    (void)state;
+    write_kit();
+    write_level(1, "{'id':'top','mesh':'wedge','features':{'spin':{}}}");
+    assert_refused("'encounter':'level','multiply':{'spin.degreesPerSecond':1e9}", "cannot-pack",
+                   "degreesPerSecond");
+}
+
 static void large_limits_are_asked_for_only_when_needed(void **state) {
     (void)state;
     write_kit();
@@ -284,6 +292,7 @@ int main(void) {
         test_in_folder(the_meshes_of_one_file_stand_as_they_did),
         test_in_folder(a_later_level_gives_way_on_a_shared_id),
         test_in_folder(what_a_world_cannot_hold_is_refused),
+        test_in_folder(an_encounter_may_not_pass_the_bounds_of_a_setting),
         test_in_folder(large_limits_are_asked_for_only_when_needed),
         test_in_folder(an_edited_object_takes_its_piece_along),
         test_in_folder(any_allocation_may_fail),

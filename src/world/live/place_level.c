@@ -174,15 +174,11 @@ static void copy_members(drafting *draft, const ens_json *object, const char *co
 }
 
 /* Those that a level gives a meaning would bypass the objects, or reach for other files. */
-static void copy_extras(drafting *draft, const ens_json *object) {
-    static const char *const meaningful[] = {
-        "id",        "name",       "kind",     "mesh",     "library",   "libraries", "at",
-        "rot",       "scale",      "parent",   "grounded", "enabled",   "role",      "features",
-        "values",    "subsystems", "points",   "zones",    "paths",     "links",     "pieces",
-        "placement", "footprint",  "ensemble", "group",    "overrides", "encounter", "preview"};
+static void copy_extras(drafting *draft, const ens_json *object, const char *const *meaningful,
+                        size_t count) {
     const ens_json *extras = ens_json_get(object, "extras");
     ENS_JSON_EACH (member, extras) {
-        if (!ens_is_among(member->key, meaningful, ENS_COUNT(meaningful)))
+        if (!ens_is_among(member->key, meaningful, count))
             ens_write_value(&draft->writer, member->key, member);
     }
 }
@@ -224,10 +220,14 @@ static void write_object(drafting *draft, const ens_json *piece, const ens_doc_o
 
 static void write_piece(drafting *draft, const ens_json *piece) {
     static const char *const kept[] = {"id", "role", "features", "values", "points", "zones"};
+    static const char *const fields[] = {"id",       "mesh",   "library",    "at",      "rot",
+                                         "scale",    "parent", "grounded",   "enabled", "role",
+                                         "features", "values", "subsystems", "points",  "zones",
+                                         "ensemble", "group",  "overrides"};
     static const char *const own[] = {"at", "rot", "scale", "parent", "enabled"};
     ens_write_object(&draft->writer, NULL);
     copy_members(draft, piece, kept, ENS_COUNT(kept));
-    copy_extras(draft, piece);
+    copy_extras(draft, piece, fields, ENS_COUNT(fields));
     /* Every height is the one that it landed at. */
     ens_write_bool(&draft->writer, "grounded", false);
     uint32_t object = object_of(draft->packed, piece);
@@ -276,12 +276,15 @@ static void write_pieces(drafting *draft, const ens_json *pieces) {
 static void write_level(drafting *draft) {
     static const char *const kept[] = {"kind",   "placement", "footprint", "values",
                                        "points", "zones",     "paths",     "links"};
+    static const char *const fields[] = {"name",      "kind",      "scale",   "libraries", "pieces",
+                                         "placement", "footprint", "values",  "points",    "zones",
+                                         "paths",     "links",     "preview", "encounter"};
     const ens_doc_place *place = draft->packed->place;
     ens_json_writer *writer = &draft->writer;
     ens_write_object(writer, NULL);
     ens_write_string(writer, "name", ens_get_string(place->ensemble, "name", place->id));
     copy_members(draft, place->ensemble, kept, ENS_COUNT(kept));
-    copy_extras(draft, place->ensemble);
+    copy_extras(draft, place->ensemble, fields, ENS_COUNT(fields));
     add_meshes_of_features(draft, ens_json_get(place->ensemble, "libraries"));
     write_pieces(draft, ens_json_get(place->ensemble, "pieces"));
     ens_write_array(writer, "libraries");

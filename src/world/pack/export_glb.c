@@ -5,6 +5,7 @@
 #include "base/math.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "kit/model.h"
 #include "kit/prefab.h"
 #include "world/document/document.h"
 #include "world/shapes.h"
@@ -64,7 +65,7 @@ static bool finish_mesh(ens_arena *arena, ens_model_mesh *mesh, const ens_surfac
 
 static const ens_model *finish_model(ens_arena *arena, const ens_model *source,
                                      const ens_surface *surface) {
-    ens_model *model = ens_arena_copy(arena, source, 1, sizeof *model);
+    ens_model *model = ens_arena_copy(arena, source, 1, sizeof(ens_owned_model));
     ens_model_mesh *meshes =
         ens_arena_copy(arena, source->meshes, source->mesh_count, sizeof *meshes);
     ens_model_node *nodes = ens_arena_copy(arena, source->nodes, source->node_count, sizeof *nodes);
@@ -86,8 +87,8 @@ static const ens_model *model_of_shape(world_exporter *out, ens_solid_shape shap
     if (!out->shapes[shape]) out->shapes[shape] = ens_solid_shape_make(&arena->alloc, shape);
     ens_model_mesh *mesh = ENS_NEW(arena, ens_model_mesh, 1);
     ens_model_node *node = ENS_NEW(arena, ens_model_node, 1);
-    ens_model *model = ENS_NEW(arena, ens_model, 1);
-    if (!out->shapes[shape] || !mesh || !node || !model) return NULL;
+    ens_owned_model *owned = ENS_NEW(arena, ens_owned_model, 1);
+    if (!out->shapes[shape] || !mesh || !node || !owned) return NULL;
     *mesh = (ens_model_mesh){ens_solid_shape_name(shape), out->shapes[shape], 1, 0};
     *node = (ens_model_node){.name = "",
                              .parent = -1,
@@ -96,8 +97,9 @@ static const ens_model *model_of_shape(world_exporter *out, ens_solid_shape shap
                              .local = ENS_MAT4_IDENTITY,
                              .matrix = ENS_MAT4_IDENTITY,
                              .mesh = mesh};
-    *model = (ens_model){.nodes = node, .node_count = 1, .meshes = mesh, .mesh_count = 1};
-    return model;
+    owned->model = (ens_model){.nodes = node, .node_count = 1, .meshes = mesh, .mesh_count = 1};
+    owned->outline.node_count = 1;
+    return &owned->model;
 }
 
 static uint32_t prefab_of_object(world_exporter *out, const ens_doc_object *object) {
