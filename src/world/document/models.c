@@ -95,7 +95,7 @@ static void check_twin(ens_doc_compiler *compiler, const ens_doc_model *first, e
 
 static void compile_artifacts(ens_doc_compiler *compiler, const ens_json *models) {
     ens_world_doc *doc = compiler->doc;
-    size_t count = ens_json_count(models);
+    size_t count = models ? models->count : 0;
     if (!ENS_DOC_USE(compiler, models, "model aliases", count, aliases)) return;
     ens_doc_model *aliases = ENS_NEW(&compiler->scratch, ens_doc_model, count);
     const char **keys = ENS_DOC_KEEP(compiler, const char *, count);

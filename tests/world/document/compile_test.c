@@ -84,17 +84,14 @@ static void a_prepared_object_means_what_the_bare_one_does(void **state) {
 
 static void rotations_are_xyz_and_children_follow_mirrors(void **state) {
     (void)state;
-    ens_world_doc *doc =
-        load_world(
-            OBJECTS(MODEL("child", ",'parent':'top','position':[1,2,3],'modelScale':10,'collider':"
-                                   "true") ","
-                                           "{'entityId':'top','mesh':'none','rotation':[1."
-                                           "5707963267948966,1.5707963267948966,0],"
-                                           "'scale':[-2,1,1]}," MODEL(
-                                               "flat",
-                                               ",'scale':[1,0,1]") "," MODEL("under",
-                                                                             ",'parent':'flat','"
-                                                                             "collider':true")));
+    ens_world_doc *doc = load_world(OBJECTS(
+        MODEL("child", ",'parent':'top','position':[1,2,3],'modelScale':10,'collider':"
+                       "true") ","
+                               "{'entityId':'top','mesh':'none','rotation':[1."
+                               "5707963267948966,1.5707963267948966,0],"
+                               "'scale':[-2,1,1]}," MODEL("flat", ",'scale':[1,0,1]") "," MODEL(
+                                   "under", ",'parent':'flat','"
+                                            "collider':true")));
     /* The scale gives (-2,2,3), Ry then (3,2,2), and Rx (3,-2,2). */
     assert_vec3(ens_mat4_column(&object_of(doc, "child")->matrix, 3), 3, -2, 2);
     const ens_doc_place *place = &doc->places[0];
@@ -111,24 +108,35 @@ static void rotations_are_xyz_and_children_follow_mirrors(void **state) {
 
 static void white_keeps_a_models_colours_and_equal_materials_are_one(void **state) {
     (void)state;
-    ens_world_doc *doc = load_world(OBJECTS(
-        MODEL("white", ",'material':{'color':[1,1,1]}") "," MODEL("matt", ",'material':{'roughness'"
-                                                                          ":0}") "," MODEL(
-            "red",
-            ",'material':{'color':[1,0,0],'emission':2}") "," BOX("also",
-                                                                  ",'material':{'emission':2.0,'"
-                                                                  "color':[1,0,-0]}") "," BOX("gri"
-                                                                                              "d",
-                                                                                              ",'"
-                                                                                              "mate"
-                                                                                              "rial"
-                                                                                              "':{'"
-                                                                                              "text"
-                                                                                              "ure'"
-                                                                                              ":'"
-                                                                                              "grid"
-                                                                                              "'"
-                                                                                              "}")));
+    ens_world_doc
+        *doc =
+            load_world(
+                OBJECTS(
+                    MODEL("white", ",'material':{'color':[1,1,1]}") "," MODEL(
+                        "matt", ",'material':{'roughness'"
+                                ":0}") "," MODEL("red", ",'material':{'color':[1,0,0],'emission':"
+                                                        "2}") "," BOX("also", ",'material':{'"
+                                                                              "emission':2.0,'"
+                                                                              "color':[1,0,-0]"
+                                                                              "}") "," BOX("gr"
+                                                                                           "i"
+                                                                                           "d",
+                                                                                           ",'"
+                                                                                           "ma"
+                                                                                           "te"
+                                                                                           "ri"
+                                                                                           "al"
+                                                                                           "':"
+                                                                                           "{'"
+                                                                                           "te"
+                                                                                           "xt"
+                                                                                           "ur"
+                                                                                           "e'"
+                                                                                           ":'"
+                                                                                           "gr"
+                                                                                           "id"
+                                                                                           "'"
+                                                                                           "}")));
     assert_int_equal(doc->materials.count, 4);
     assert_int_equal(object_of(doc, "white")->material, 0);
     assert_int_equal(object_of(doc, "red")->material, object_of(doc, "also")->material);

@@ -73,34 +73,25 @@ static void with_nodes(ens_buffer *text, size_t count) {
     ens_buffer_add_string(text, "]}]}");
 }
 
-/* A mesh of so many triangles, whose corners go round so many vertices. With normals, the reader
- * keeps those vertices as they are. */
-static void add_mesh(ens_buffer *text, size_t vertices, size_t triangles) {
+/* A mesh whose parts each have 1,024 vertices and 8,192 triangles; the last has `more` besides.
+ * With normals, the reader keeps those vertices as they are. */
+static void add_mesh(ens_buffer *text, size_t parts, size_t more) {
+    enum { VERTICES = 1024, CORNERS = 3 * 8192 };
     ens_buffer data = {0}, members = {0};
-    for (size_t i = 0; i < vertices; i++) ens_buffer_add(&data, (float[]){0, 1, 0}, 12);
-    for (size_t i = 0; i < 3 * triangles; i++)
-        ens_buffer_add(&data, &(uint16_t){(uint16_t)(i % vertices)}, 2);
-    ens_buffer_format(
-        &members,
-        ONE_MESH(
-            "'attributes':{'POSITION':0,'NORMAL':0,'TEXCOORD_0':1},'indices':2") ",'accessors':[{'"
-                                                                                 "bufferView':0,'"
-                                                                                 "componentType':"
-                                                                                 "5126,'type':'"
-                                                                                 "VEC3','count':%"
-                                                                                 "zu},"
-                                                                                 "{'bufferView':0,'"
-                                                                                 "componentType':"
-                                                                                 "5126,'type':'"
-                                                                                 "VEC2','count':%"
-                                                                                 "zu},"
-                                                                                 "{'bufferView':0,'"
-                                                                                 "componentType':"
-                                                                                 "5123,'type':'"
-                                                                                 "SCALAR','"
-                                                                                 "byteOffset':%zu,'"
-                                                                                 "count':%zu}]",
-        vertices, vertices, 12 * vertices, 3 * triangles);
+    for (size_t i = 0; i < VERTICES; i++) ens_buffer_add(&data, (float[]){0, 1, 0}, 12);
+    for (size_t i = 0; i < CORNERS + 3 * more; i++)
+        ens_buffer_add(&data, &(uint16_t){i % VERTICES}, 2);
+    ens_buffer_add_string(&members, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[");
+    for (size_t i = 1; i <= parts; i++) {
+        ens_buffer_format(&members,
+                          "{'attributes':{'POSITION':0,'NORMAL':0,'TEXCOORD_0':1},'indices':%s",
+                          i < parts ? "2}," : "3}");
+    }
+    ens_buffer_add_string(&members,
+                          "]}],'accessors':[" FLOATS(VEC3, 0, 1024) "," FLOATS(VEC2, 0, 1024) ",");
+    ens_buffer_add_string(&members, ACCESSOR(5123, SCALAR, 12288, 24576, "") ",");
+    ens_buffer_add_string(&members, "{'bufferView':0,'componentType':5123,'type':'SCALAR',");
+    ens_buffer_format(&members, "'byteOffset':12288,'count':%zu}]", CORNERS + 3 * more);
     add_artifact(text, members.bytes, data.bytes, data.size);
     ens_buffer_free(&members);
     ens_buffer_free(&data);
@@ -108,16 +99,16 @@ static void add_mesh(ens_buffer *text, size_t vertices, size_t triangles) {
 
 static void with_triangles(ens_buffer *text, size_t count) {
     ens_buffer_add_string(text, HEAD "'models':{'m':@,'big':");
-    add_mesh(text, 3, 1024);
+    add_mesh(text, 1, 0);
     ens_buffer_add_string(text, "},'places':[{'id':'a','objects':[" BOX("free", "") ",");
-    add_objects(text, count / 1024, "'mesh':'model','model':'big'");
-    ens_buffer_add_string(text, count % 1024 ? MODEL("one", "") "]}]}" : "]}]}");
+    add_objects(text, count / 8192, "'mesh':'model','model':'big'");
+    ens_buffer_add_string(text, count % 8192 ? MODEL("one", "") "]}]}" : "]}]}");
 }
 
 /* 32 bytes a vertex and 12 a triangle, for two windings: 65,536 and 524,288 make 16 MiB. */
 static void with_geometry(ens_buffer *text, size_t triangles) {
     ens_buffer_add_string(text, HEAD "'places':[{'id':'a'}],'models':{'m':");
-    add_mesh(text, 65536, triangles);
+    add_mesh(text, 64, triangles - 524288);
     ens_buffer_add_string(text, "}}");
 }
 

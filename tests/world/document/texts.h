@@ -28,11 +28,15 @@ static inline void add_artifact(ens_buffer *text, const char *members, const voi
 /* The artifact is one triangle. */
 static inline void add_text(ens_buffer *text, const char *source) {
     static const float corners[] = {TRIANGLE};
-    for (; *source; source++) {
+    for (;; source++) {
+        size_t plain = strcspn(source, "@'");
+        ens_buffer_add(text, source, plain);
+        source += plain;
+        if (!*source) return;
         if (*source == '@') {
             add_artifact(text, "'nodes':[{'mesh':0}]," TRIANGLE_MESH, corners, sizeof corners);
         } else {
-            ens_buffer_add_char(text, (char)(*source == '\'' ? '"' : *source));
+            ens_buffer_add_char(text, '"');
         }
     }
 }
