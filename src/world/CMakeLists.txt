@@ -5,3 +5,5 @@ ensemble_library(world
   transaction.c value_json.c world.c)
 include(document/document.cmake)
 target_link_libraries(ensemble_world PUBLIC ensemble::kit)
+target_sources(ensemble_world PRIVATE live/entities.c live/live.c live/place_level.c
+  pack/cargo.c pack/export_glb.c pack/objects.c pack/pack.c pack/remainder.c)
