@@ -101,6 +101,7 @@ static bool check_format(ens_doc_compiler *compiler) {
     const char *why = "this is no world document, which has \"format\": 2 or 3";
     if (number > 3)
         why = "this version of Ensemble reads formats 2 and 3; a newer one may read this";
+    if (ens_json_is(format, ENS_JSON_STRING)) why = "\"format\" must be 2 or 3, with no quotes";
     if (ens_json_get(root, "pieces")) {
         why = "this is an ensemble; \"ensemble pack\" makes a world document of it";
     }

@@ -108,35 +108,32 @@ static void rotations_are_xyz_and_children_follow_mirrors(void **state) {
 
 static void white_keeps_a_models_colours_and_equal_materials_are_one(void **state) {
     (void)state;
-    ens_world_doc
-        *doc =
-            load_world(
-                OBJECTS(
-                    MODEL("white", ",'material':{'color':[1,1,1]}") "," MODEL(
-                        "matt", ",'material':{'roughness'"
-                                ":0}") "," MODEL("red", ",'material':{'color':[1,0,0],'emission':"
-                                                        "2}") "," BOX("also", ",'material':{'"
-                                                                              "emission':2.0,'"
-                                                                              "color':[1,0,-0]"
-                                                                              "}") "," BOX("gr"
-                                                                                           "i"
-                                                                                           "d",
-                                                                                           ",'"
-                                                                                           "ma"
-                                                                                           "te"
-                                                                                           "ri"
-                                                                                           "al"
-                                                                                           "':"
-                                                                                           "{'"
-                                                                                           "te"
-                                                                                           "xt"
-                                                                                           "ur"
-                                                                                           "e'"
-                                                                                           ":'"
-                                                                                           "gr"
-                                                                                           "id"
-                                                                                           "'"
-                                                                                           "}")));
+    ens_world_doc *doc =
+        load_world(OBJECTS(MODEL("white", ",'material':{'color':[1,1,1]}") "," MODEL(
+            "matt", ",'material':{'roughness'"
+                    ":0}") "," MODEL("red", ",'material':{'color':[1,0,0],'emission':"
+                                            "2}") "," BOX("also", ",'material':{'"
+                                                                  "emission':2.0,'"
+                                                                  "color':[1,0,-0]"
+                                                                  "}") "," BOX("gr"
+                                                                               "i"
+                                                                               "d",
+                                                                               ",'"
+                                                                               "ma"
+                                                                               "te"
+                                                                               "ri"
+                                                                               "al"
+                                                                               "':"
+                                                                               "{'"
+                                                                               "te"
+                                                                               "xt"
+                                                                               "ur"
+                                                                               "e'"
+                                                                               ":'"
+                                                                               "gr"
+                                                                               "id"
+                                                                               "'"
+                                                                               "}")));
     assert_int_equal(doc->materials.count, 4);
     assert_int_equal(object_of(doc, "white")->material, 0);
     assert_int_equal(object_of(doc, "red")->material, object_of(doc, "also")->material);
@@ -197,7 +194,8 @@ static void each_fault_has_its_code_and_its_place(void **state) {
         {OBJECTS(BOX("x", "") "," BOX("x", "")), "duplicate-id", "/places/0/objects/1/entityId"},
         {OBJECTS("{'entityId':'x','mesh':'model'}"), "invalid-value", AT "/mesh"},
         {OBJECTS("{'entityId':'x','mesh':'model','model':'n'}"), "unknown-model", AT "/model"},
-        {OBJECTS("{'entityId':'x','mesh':'none','collider':true}"), "invalid-value", AT "/collider"},
+        {OBJECTS("{'entityId':'x','mesh':'none','collider':true}"), "invalid-value",
+         AT "/collider"},
         {OBJECTS(MODEL("x", ",'material':{'texture':'noise'}")), "invalid-value",
          AT "/material/texture"},
         {OBJECTS(MODEL("x", ",'animation':{'clip':'run'}")), "unknown-clip", AT "/animation/clip"},
@@ -228,6 +226,8 @@ static void each_fault_has_its_code_and_its_place(void **state) {
         {HALL("'lights':[{'entityId':'x','direction':[0,0,0]}]"), "invalid-value",
          "/places/0/lights/0/direction"},
         {HALL("'ensemble':{'values':{'x':1e999}}"), "invalid-value", "/places/0/ensemble/values/x"},
+        {HALL("'ensemble':{'libraries':[{'name':'k','meshes':{'jet':'n'}}]}"), "unknown-model",
+         "/places/0/ensemble/libraries/0/meshes/jet"},
         {HALL("'ensemble':{'pieces':[{'id':'x','mesh':'m'}]}"), "unknown-entity",
          "/places/0/ensemble/pieces/0/id"},
     };

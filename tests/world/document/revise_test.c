@@ -95,6 +95,16 @@ static void a_removed_object_takes_its_piece_and_links_along(void **state) {
     ens_world_doc_free(doc);
 }
 
+static void a_model_that_only_a_feature_names_is_in_use(void **state) {
+    (void)state;
+    ens_world_doc *doc =
+        load_world(HALL("'ensemble':{'libraries':[{'name':'k','meshes':{'jet':'m'}}]}"));
+    ens_report report = {0};
+    assert_null(try_apply(doc, DROP("m"), &report));
+    assert_problem(&report, "model-in-use", "/operations/0");
+    ens_world_doc_free(doc);
+}
+
 static void each_refusal_names_its_operation(void **state) {
     (void)state;
     // clang-format off
@@ -198,6 +208,7 @@ int main(void) {
         cmocka_unit_test(operations_apply_in_order_and_only_the_result_counts),
         cmocka_unit_test(a_model_promotes_format_2_and_nothing_else_does),
         cmocka_unit_test(a_removed_object_takes_its_piece_and_links_along),
+        cmocka_unit_test(a_model_that_only_a_feature_names_is_in_use),
         cmocka_unit_test(each_refusal_names_its_operation),
         cmocka_unit_test(an_oversized_result_is_refused),
         test_in_folder(a_saved_revision_opens_as_itself),
