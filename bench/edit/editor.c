@@ -19,6 +19,7 @@ typedef struct desk {
     ens_screen screen;
     ens_feed *feed;
     ens_ui_point mouse;
+    ens_item aim;
     size_t changed_draws; /* in the last frame's envelope */
 } desk;
 
@@ -50,8 +51,8 @@ static void look_at_a_piece(desk *at, size_t round) {
     ens_workspace *workspace = at->editor->workspace;
     size_t index = round * 7919 % ens_item_count(workspace, ENS_ITEM_PIECE);
     ens_select(workspace, (ens_item_list){0}, ENS_SELECT_ONLY);
-    ens_view_frame(&at->editor->view,
-                   ens_item_bounds(workspace, ens_item_at(workspace, ENS_ITEM_PIECE, index)));
+    at->aim = ens_item_at(workspace, ENS_ITEM_PIECE, index);
+    ens_view_frame(&at->editor->view, ens_item_bounds(workspace, at->aim));
     frame(at);
 }
 
@@ -62,7 +63,8 @@ static bool pick(desk *at) {
     send(at, (ens_event){.kind = ENS_EVENT_PRESS});
     send(at, (ens_event){.kind = ENS_EVENT_RELEASE});
     frame(at);
-    return ens_selection(at->editor->workspace).count == 1;
+    ens_item_list selection = ens_selection(at->editor->workspace);
+    return selection.count == 1 && ens_item_equal(selection.items[0], at->aim);
 }
 
 static bool move(desk *at) {
@@ -110,7 +112,7 @@ static bool time_actions(desk *at, double load) {
             has_worked = actions[step].act(at);
             times[step][done] = milliseconds() - start;
         }
-        /* The middle of an arch is air, so a pick may miss. Nothing else may fail. */
+        /* A pick may meet a neighbour, or the air under an arch. Nothing else may fail. */
         if (step > 0 && step < ENS_COUNT(actions)) {
             fprintf(stderr, "the %s had no effect\n", actions[step].name);
             return false;
