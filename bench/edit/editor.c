@@ -64,11 +64,13 @@ static bool pick(desk *at) {
     send(at, (ens_event){.kind = ENS_EVENT_RELEASE});
     frame(at);
     ens_item_list selection = ens_selection(at->editor->workspace);
-    return selection.count == 1 && ens_item_equal(selection.items[0], at->aim);
+    ens_ui_entry handle;
+    return selection.count == 1 && ens_item_equal(selection.items[0], at->aim) &&
+           ens_ui_find(at->editor->ui, "move y", &handle);
 }
 
 static bool move(desk *at) {
-    if (!point_at(at, "move y")) return false;
+    point_at(at, "move y");
     send(at, (ens_event){.kind = ENS_EVENT_PRESS});
     at->mouse.y -= 200;
     send(at, (ens_event){.kind = ENS_EVENT_MOVE, .dy = -200});
@@ -112,7 +114,7 @@ static bool time_actions(desk *at, double load) {
             has_worked = actions[step].act(at);
             times[step][done] = milliseconds() - start;
         }
-        /* A pick may meet a neighbour, or the air under an arch. Nothing else may fail. */
+        /* A pick may miss, or leave the handle covered. Nothing else may fail. */
         if (step > 0 && step < ENS_COUNT(actions)) {
             fprintf(stderr, "the %s had no effect\n", actions[step].name);
             return false;
