@@ -1,0 +1,15 @@
+if(NOT TARGET ensemble_ui_present)
+  return()
+endif()
+
+add_library(test_editor_seat STATIC seat.c)
+ensemble_configure(test_editor_seat)
+target_link_libraries(test_editor_seat PUBLIC ensemble::editor ensemble::editor_tools
+  ensemble::ui_present test_editor_desk)
+
+foreach(name dialogs inspector memory monkey)
+  ensemble_test(${name} test_editor_seat)
+endforeach()
+if(TARGET test_stage)
+  ensemble_test(endurance test_editor_seat test_stage)
+endif()
