@@ -18,7 +18,7 @@ typedef struct folder_entry {
 
 /* It lasts while the dialog is open. */
 typedef struct browser_state {
-    bool has_started, lists_dots, asks_to_replace, is_new_folder;
+    bool has_started, lists_dots, asks_to_replace, is_new_folder, wants_name_focus;
     char folder[ENS_MAX_PATH], name[ENS_MAX_PATH], replaced[ENS_MAX_PATH];
     char message[256];
     ens_arena listing;
@@ -112,6 +112,9 @@ static void go_to_folder(browser_pass *pass, const char *path) {
 }
 
 static const char *path_in_folder(const browser_pass *pass, const char *name) {
+    if (pass->desc->home && (ens_same(name, "~") || ens_starts_with(name, "~/"))) {
+        return ens_arena_format(ens_ui_scratch(pass->ui), "%s%s", pass->desc->home, name + 1);
+    }
     return ens_path_join(ens_ui_scratch(pass->ui), pass->state->folder, name);
 }
 
@@ -208,6 +211,26 @@ static void get_file_row(void *user, size_t index, ens_ui_list_row *row) {
     row->note = pass->state->note;
 }
 
+static void build_folder_maker(browser_pass *pass) {
+    ens_ui *ui = pass->ui;
+    bool is_pressed = ens_ui_icon_button(ui, "New folder", ENS_ICON_FOLDER_PLUS, NULL);
+    if (is_pressed) ens_ui_open_popup(ui, "New folder");
+    if (!ens_ui_popup(ui, "New folder", &(ens_ui_popup_options){.width = 220})) return;
+    if (is_pressed) ens_ui_next_focus(ui);
+    ens_ui_text_options options = {.placeholder = "The new folder's name"};
+    ens_ui_text_result typed = ens_ui_text_field(ui, "Folder name", "", &options);
+    const char *path = typed.entered && typed.text[0] ? path_in_folder(pass, typed.text) : NULL;
+    if (typed.entered) ens_ui_close_popup(ui);
+    ens_ui_end(ui);
+    if (!path) return;
+    if (pass->desc->make_folder(pass->desc->user, path)) {
+        go_to_folder(pass, path);
+        pass->state->wants_name_focus = true;
+    } else {
+        snprintf(pass->state->message, sizeof pass->state->message, "Cannot make that folder.");
+    }
+}
+
 static void build_folder_row(browser_pass *pass) {
     ens_ui *ui = pass->ui;
     browser_state *state = pass->state;
@@ -220,6 +243,7 @@ static void build_folder_row(browser_pass *pass) {
         go_to_folder(pass, path_in_folder(pass, typed.text));
     }
     if (ens_ui_icon_button(ui, "Refresh", ENS_ICON_REFRESH, NULL)) list_folder(pass);
+    if (pass->desc->make_folder && pass->desc->mode == ENS_UI_SAVE_FILE) build_folder_maker(pass);
     ens_ui_end(ui);
 }
 
@@ -269,13 +293,14 @@ static void build_browser_lists(browser_pass *pass) {
     ens_ui_end(ui);
 }
 
-static void build_name_row(browser_pass *pass, bool is_first) {
+static void build_name_row(browser_pass *pass) {
     ens_ui *ui = pass->ui;
     browser_state *state = pass->state;
     ens_ui_row(ui, NULL);
     ens_ui_next_size(ui, ENS_UI_FIT, 0);
     ens_ui_label(ui, "Name", &(ens_ui_style){.color = ens_ui_theme_of(ui)->text_dim});
-    if (is_first) ens_ui_next_focus(ui);
+    if (state->wants_name_focus) ens_ui_next_focus(ui);
+    state->wants_name_focus = false;
     ens_ui_text_result typed = ens_ui_text_field(ui, "Name", state->name, NULL);
     if (typed.text && !ens_same(typed.text, state->name)) {
         set_name(pass, typed.text);
@@ -344,9 +369,8 @@ const char *ens_ui_file_dialog(ens_ui *ui, const char *title, bool *open,
     ens_ui_dialog_options options = {.width = fmaxf(1, fminf(680, screen.width)),
                                      .height = fmaxf(1, fminf(460, screen.height))};
     if (ens_ui_dialog(ui, title, open, &options)) {
-        bool is_first = !state->has_started;
-        if (is_first) {
-            state->has_started = true;
+        if (!state->has_started) {
+            state->has_started = state->wants_name_focus = true;
             state->lists_dots = false;
             go_to_folder(&pass, desc->folder ? desc->folder : ".");
             set_name(&pass, desc->name ? desc->name : "");
@@ -354,7 +378,7 @@ const char *ens_ui_file_dialog(ens_ui *ui, const char *title, bool *open,
         if (takes_escape(ui)) *open = false;
         build_folder_row(&pass);
         build_browser_lists(&pass);
-        build_name_row(&pass, is_first);
+        build_name_row(&pass);
         if (!build_browser_buttons(&pass) || pass.chosen) *open = false;
         ens_ui_end(ui);
     }

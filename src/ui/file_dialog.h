@@ -36,6 +36,10 @@ typedef struct ens_ui_file_desc {
     ens_string_list endings;
     const ens_ui_file_place *places;
     size_t place_count;
+    const char *home; /* what a typed "~" stands for; may be NULL */
+    /* With one, saving offers "New folder". False if it could not be made. */
+    bool (*make_folder)(void *user, const char *path);
+    void *user;
 } ens_ui_file_desc;
 
 /* Call it in every pass. It clears `*open` when it ends, and gives the chosen path, valid until the
