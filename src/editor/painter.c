@@ -5,6 +5,10 @@
 
 enum { STILL_WIDTH = 1920 };
 
+/* Behind a level with no sky. A fog with no density only colours the background. */
+static const ens_fog dark_void = {
+    .present = true, .mode = ENS_FOG_EXP, .color = {0.085, 0.095, 0.115}};
+
 struct ens_painter {
     ens_allocator alloc;
     ens_workspace *workspace;
@@ -89,6 +93,7 @@ static void feed_renderer(ens_painter *painter, ens_report *report) {
     if (envelope->environment || envelope->kind == ENS_BASELINE) {
         if (envelope->environment) environment = *envelope->environment;
         environment.fog.present &= painter->shows_fog;
+        if (!environment.fog.present && !environment.skybox.present) environment.fog = dark_void;
         envelope->environment = &environment;
         painter->viewpoint = environment.viewpoint;
     }

@@ -278,7 +278,8 @@ static void build_label(ens_form *form, const ens_form_field *field, field_head 
         ens_ui_text_width(ui, text, &style) > rect.width) {
         text += strlen("Item ");
     }
-    bool is_cut = ens_ui_draw_text(ui, rect, text, &style);
+    const char *name = field->parent && !field->key ? ens_get_string(field->first, "name", "") : "";
+    bool is_cut = ens_ui_draw_text(ui, rect, name[0] && head->is_group ? name : text, &style);
     if (is_hovered) explain_field(form, field, head, is_cut);
 }
 
@@ -447,6 +448,12 @@ static void build_root(ens_form *form, const char *name) {
     field_head head = {0};
     choose_kind(&flat, &head);
     if (has_only_objects && flat.schema.count == 0) flat.kind = ENS_FORM_OBJECT;
+    if (flat.kind == ENS_FORM_ARRAY && desc->is_bare) {
+        ens_form_build_problems(form, &flat, false);
+        ens_form_build_items(form, &flat);
+        ens_form_build_problems(form, &flat, true);
+        return;
+    }
     if (flat.kind != ENS_FORM_OBJECT || head.has_kinds) {
         build_field(form, &root);
         return;

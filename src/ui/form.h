@@ -53,6 +53,7 @@ typedef struct ens_ui_form_desc {
     size_t value_count;
     ens_string_list only;   /* the top-level keys to show, in this order; none: all */
     ens_string_list hidden; /* top-level keys to leave out */
+    bool is_bare;           /* an array has no row of its own above its items */
 
     /* A field that is not set shows, dimmed, the value of the first source that has it, or else
      * the schema's default. One that is set has a "Reset" button, unless it is required. */

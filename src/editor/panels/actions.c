@@ -300,18 +300,18 @@ void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {
 
 static void list_shortcut(ens_ui *ui, const char *what, const char *how) {
     ens_ui_row(ui, &(ens_ui_box){.name = what, .height = 18});
-    ens_ui_next_size(ui, 210, 0);
+    ens_ui_next_size(ui, 156, 0);
     ens_ui_label(ui, what, &(ens_ui_style){.color = ens_ui_theme_of(ui)->text_dim});
     ens_ui_label(ui, how, NULL);
     ens_ui_end(ui);
 }
 
-void ens_list_shortcuts(ens_ui *ui) {
+static void list_gestures(ens_ui *ui) {
     static const char *const gestures[][2] = {
         {"Orbit", "Middle button, or Alt+left"},
         {"Pan", "The same with Shift"},
         {"Zoom to the pointer", "Wheel"},
-        {"Fly", "Right button with W A S D Q E; Shift is faster"},
+        {"Fly", "Right button with W A S D Q E"},
         {"Add to the selection", "Shift+click, or Shift and drag a box"},
         {"Snap to a vertex", "Hold V and drag"},
         {"Snap, or do not, for now", "Hold Ctrl"},
@@ -322,9 +322,35 @@ void ens_list_shortcuts(ens_ui *ui) {
     for (size_t i = 0; i < ENS_COUNT(gestures); i++) {
         list_shortcut(ui, gestures[i][0], gestures[i][1]);
     }
-    ens_ui_heading(ui, "Keys");
-    for (size_t id = 0; id < ENS_ACTION_COUNT; id++) {
+}
+
+static void list_keys(ens_ui *ui, const char *heading, ens_action_id first, ens_action_id end) {
+    ens_ui_heading(ui, heading);
+    for (size_t id = first; id < end; id++) {
         const char *keys = keys_text(ui, actions[id].keys);
         if (keys) list_shortcut(ui, actions[id].label, keys);
     }
+}
+
+void ens_list_shortcuts(ens_ui *ui, float width) {
+    enum { THREE_COLUMNS = 960, COLUMN_HEIGHT = 570 };
+    bool is_wide = width >= THREE_COLUMNS;
+    (is_wide ? ens_ui_row : ens_ui_column)(ui,
+                                           &(ens_ui_box){.height = is_wide ? COLUMN_HEIGHT : 0});
+    ens_ui_box column = {
+        .width = is_wide ? ENS_UI_FLEX(1.6F) : 0, .height = is_wide ? ENS_UI_FILL : 0, .gap = 1};
+    ens_ui_column(ui, &column);
+    list_gestures(ui);
+    list_keys(ui, "Tools", ENS_DO_SELECT_TOOL, ENS_DO_FRAME_SELECTION);
+    list_keys(ui, "Files", ENS_DO_NEW, ENS_DO_UNDO);
+    ens_ui_end(ui);
+    column.width = ENS_UI_FILL;
+    ens_ui_column(ui, &column);
+    list_keys(ui, "Editing", ENS_DO_UNDO, ENS_DO_TURN_LEFT);
+    list_keys(ui, "Arranging", ENS_DO_TURN_LEFT, ENS_DO_SELECT_TOOL);
+    ens_ui_end(ui);
+    ens_ui_column(ui, &column);
+    list_keys(ui, "Viewing", ENS_DO_FRAME_SELECTION, ENS_ACTION_COUNT);
+    ens_ui_end(ui);
+    ens_ui_end(ui);
 }

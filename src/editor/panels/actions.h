@@ -94,6 +94,6 @@ void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id);
 void ens_take_shortcuts(ens_editor *editor, ens_ui *ui);
 
 /* A row for each gesture and each key. */
-void ens_list_shortcuts(ens_ui *ui);
+void ens_list_shortcuts(ens_ui *ui, float width);
 
 #endif

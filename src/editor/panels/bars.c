@@ -127,6 +127,11 @@ void ens_build_menu_bar(ens_editor *editor, ens_ui *ui) {
                        ENS_DO_SEARCH));
         ens_ui_end(ui);
     }
+    if (ens_ui_menu(ui, "Insert")) {
+        ens_build_utility_menus(editor, ui);
+        add_items(editor, ui, LIST(ENS_DO_SEARCH, ENS_DO_ADD_LIBRARY));
+        ens_ui_end(ui);
+    }
     if (ens_ui_menu(ui, "Arrange")) {
         add_items(editor, ui,
                   LIST(ENS_DO_TURN_LEFT, ENS_DO_TURN_RIGHT, ENS_DO_DROP, ENS_DO_SETTLE, SEPARATOR));
@@ -210,12 +215,21 @@ static const char *tally(ens_editor *editor, ens_ui *ui) {
     return selected > 0 ? ens_pass_text(ui, "%zu selected · %s", selected, pieces) : pieces;
 }
 
+static bool is_waiting_for_first_piece(ens_editor *editor) {
+    return ens_piece_count(ens_workspace_scene(editor->workspace)) == 0 &&
+           ens_selection(editor->workspace).count == 0 &&
+           ens_tools_mode(editor->tools) == ENS_TOOL_SELECT;
+}
+
 void ens_build_status_line(ens_editor *editor, ens_ui *ui) {
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_style style = {.size = theme->small_size, .color = theme->text_dim};
     bool has_level = ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN;
     const char *hint = "Drop a level, a kit's folder or a model on this window.";
     if (has_level) hint = ens_viewport_hint(editor);
+    if (has_level && is_waiting_for_first_piece(editor)) {
+        hint = "Click something in the palette, and then in the view. The middle button orbits.";
+    }
     ens_ui_row(ui, &(ens_ui_box){.name = "Status", .height = 24, .gap = 8});
     ens_ui_space(ui, 1);
     ens_ui_next_size(ui, ENS_UI_FILL, 0);

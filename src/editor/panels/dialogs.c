@@ -1,11 +1,14 @@
 #include "editor/panels/panels.h"
 
+#include "base/disk.h"
+#include "base/files.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/panels/actions.h"
 #include "ui/file_dialog.h"
 
-#include <string.h>
+#include <math.h>
+#include <stdlib.h>
 
 /* ---- Choosing a path ---- */
 
@@ -54,26 +57,42 @@ static const path_question path_questions[] = {
 static const char *suggested_name(ens_editor *editor, ens_ui *ui, const char *ending) {
     const char *path = ens_workspace_path(editor->workspace);
     const char *name = path ? ens_path_name(path) : "level";
-    size_t length = strlen(name) - (ens_ends_with_nocase(name, ".json") ? strlen(".json") : 0);
-    return ens_pass_text(ui, "%.*s%s", (int)length, name, ending);
+    return ens_pass_text(ui, "%.*s%s", (int)ens_stem_length(name), name, ending);
 }
 
-/* The working folder, and those of the recent levels. */
-static size_t list_places(ens_editor *editor, ens_ui *ui, ens_ui_file_place *places) {
+/* A host's own files have no home folder, and no way to make a folder. */
+static bool is_on_disk(const ens_editor *editor) {
+    return !editor->desc.load.env.files.info;
+}
+
+static bool make_folder(void *user, const char *path) {
+    return ens_disk_make_folders(ens_pass_text(user, "%s/", path), NULL) == ENS_IO_OK;
+}
+
+/* The home and working folders, and those of the recent levels. */
+static size_t list_places(ens_editor *editor, ens_ui *ui, const char *home,
+                          ens_ui_file_place *places) {
     size_t count = 0;
-    places[count++] = (ens_ui_file_place){"Working folder", ".", ENS_ICON_HOME};
+    char working[ENS_MAX_PATH];
+    bool is_resolved = ens_file_resolve(&editor->desc.load.env, ".", working) == ENS_IO_OK;
+    if (home) places[count++] = (ens_ui_file_place){"Home", home, ENS_ICON_HOME};
+    places[count++] = (ens_ui_file_place){
+        "Working folder", is_resolved ? ens_pass_text(ui, "%s", working) : ".", ENS_ICON_CONSOLE};
     for (size_t i = 0; i < editor->preferences.recent_count; i++) {
         const char *folder = ens_path_folder(ens_ui_scratch(ui), editor->preferences.recent[i]);
         bool is_new = folder && folder[0];
         for (size_t k = 0; k < count; k++) is_new &= !ens_same(places[k].path, folder);
-        if (is_new) places[count++] = (ens_ui_file_place){ens_path_name(folder), .path = folder};
+        if (is_new)
+            places[count++] = (ens_ui_file_place){ens_path_name(folder), folder, ENS_ICON_HISTORY};
     }
     return count;
 }
 
 static void ask_for_path(ens_editor *editor, ens_ui *ui, const path_question *question) {
     ens_documents *documents = &editor->documents;
-    ens_ui_file_place places[1 + ENS_MOST_RECENT];
+    ens_ui_file_place places[2 + ENS_MOST_RECENT];
+    const char *home = is_on_disk(editor) ? getenv("HOME") : NULL;
+    if (home && !home[0]) home = NULL;
     const char *level = ens_workspace_path(editor->workspace);
     ens_ui_file_desc desc = {.mode = question->mode,
                              .env = &editor->desc.load.env,
@@ -81,7 +100,10 @@ static void ask_for_path(ens_editor *editor, ens_ui *ui, const path_question *qu
                              .accept = question->accept,
                              .endings.items = question->endings,
                              .places = places,
-                             .place_count = list_places(editor, ui, places)};
+                             .place_count = list_places(editor, ui, home, places),
+                             .home = home,
+                             .make_folder = is_on_disk(editor) ? make_folder : NULL,
+                             .user = ui};
     while (desc.endings.count < ENS_COUNT(question->endings) &&
            question->endings[desc.endings.count]) {
         desc.endings.count++;
@@ -187,17 +209,22 @@ static void ask_for_ensemble_name(ens_editor *editor, ens_ui *ui, bool is_new) {
         ens_ui_end(ui);
     }
     if (!is_open || answer != WAITING) editor->documents.dialog = ENS_NO_DIALOG;
-    if (answer == MAKE && !ens_make_ensemble(editor->workspace, ens_buffer_text(name))) {
+    if (answer != MAKE) return;
+    if (ens_make_ensemble(editor->workspace, ens_buffer_text(name))) {
+        ens_show_library(&editor->palette, "ensembles");
+    } else {
         ens_show_failure(editor);
     }
 }
 
 static void show_shortcuts(ens_editor *editor, ens_ui *ui) {
     bool is_open = true;
-    ens_ui_dialog_options options = {.width = 560, .height = 560};
+    ens_ui_rect screen = ens_ui_inset(ens_ui_screen_rect(ui), 16, 16);
+    ens_ui_dialog_options options = {fmaxf(1, fminf(1040, screen.width)),
+                                     fmaxf(1, fminf(640, screen.height))};
     if (ens_ui_dialog(ui, "Shortcuts", &is_open, &options)) {
         ens_ui_scroll(ui, "List", NULL);
-        ens_list_shortcuts(ui);
+        ens_list_shortcuts(ui, options.width);
         ens_ui_end(ui);
         ens_ui_end(ui);
     }

@@ -8,6 +8,8 @@
 #include "format/splice.h"
 #include "kit/png.h"
 
+#include <string.h>
+
 ens_documents ens_documents_make(ens_allocator alloc) {
     return (ens_documents){
         .dialog_text.alloc = alloc, .intent_path.alloc = alloc, .kit_folder.alloc = alloc};
@@ -22,6 +24,10 @@ void ens_documents_free(ens_documents *documents) {
 const char *ens_level_file_name(const ens_editor *editor) {
     const char *path = ens_workspace_path(editor->workspace);
     return path ? ens_path_name(path) : "Untitled";
+}
+
+size_t ens_stem_length(const char *name) {
+    return strlen(name) - (ens_ends_with_nocase(name, ".json") ? strlen(".json") : 0);
 }
 
 void ens_show_dialog(ens_editor *editor, ens_dialog dialog) {
@@ -59,9 +65,9 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     editor->look.hidings = 0;
     editor->chosen_problem = 0;
     ens_set_text(&editor->outliner.filter, NULL);
-    ens_set_text(&editor->palette.search, NULL);
+    ens_show_library(&editor->palette, NULL);
     if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
-        ens_workspace_problems(editor->workspace)->count > 0 &&
+        ens_listed_problem_count(editor->workspace) > 0 &&
         !editor->dock.places[ENS_PANEL_PROBLEMS].is_hidden) {
         ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
     }
@@ -136,7 +142,22 @@ void ens_save_level(ens_editor *editor, bool overwrites) {
     after_saving(editor, ens_save(editor->workspace, overwrites));
 }
 
+/* A level that nobody has named takes the name of its first file. */
+static void name_after_file(ens_workspace *workspace, const char *path) {
+    const char *name = ens_get_string(ens_item_json(workspace, ENS_DOCUMENT_ITEM), "name", NULL);
+    if (ens_workspace_path(workspace) || ens_context_count(workspace) != 1 ||
+        !ens_same(name, "untitled"))
+        return;
+    ens_change *change = ens_change_begin(workspace, "Name");
+    if (!change) return;
+    name = ens_path_name(path);
+    name = ens_arena_format(ens_change_arena(change), "%.*s", (int)ens_stem_length(name), name);
+    if (name && name[0]) ens_change_set_string(change, ENS_DOCUMENT_ITEM, "/name", name);
+    ens_change_commit(change);
+}
+
 void ens_save_level_as(ens_editor *editor, const char *path) {
+    name_after_file(editor->workspace, path);
     after_saving(editor, ens_save_as(editor->workspace, path));
 }
 

@@ -70,5 +70,6 @@ void ens_export_model(ens_editor *editor, const char *path);
 void ens_export_picture(ens_editor *editor, const char *path);
 
 const char *ens_level_file_name(const ens_editor *editor);
+size_t ens_stem_length(const char *name); /* without its ".json" */
 
 #endif

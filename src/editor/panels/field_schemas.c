@@ -5,7 +5,7 @@
 
 // clang-format off
 static const char schemas[] = JSON({
-    "piece": {"type": "object", "properties": {
+    "piece": {"type": "object", "required": ["ensemble"], "properties": {
         "at": {"$ref": "#/$defs/position"},
         "rot": {"$ref": "#/$defs/rotation"},
         "scale": {"title": "Scale", "default": 1, "description": "One factor, or one for each axis.",
@@ -40,7 +40,7 @@ static const char schemas[] = JSON({
             "description": "Degrees, like a piece's rotation. Forward is -Z."},
         "meta": {"type": "object"}}},
 
-    "zone": {"type": "object", "required": ["at"], "properties": {
+    "zone": {"type": "object", "required": ["at", "radius", "size"], "properties": {
         "kind": {"type": "string", "x-suggest": "zoneKind", "description": "Any word will do."},
         "at": {"$ref": "#/$defs/position"},
         "radius": {"type": "number", "exclusiveMinimum": 0, "x-unit": "m", "x-step": 0.1},

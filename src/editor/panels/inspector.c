@@ -66,17 +66,21 @@ static void section_of_others(ens_inspection *inspection, const char *const *kno
 
 static void inspect_piece(ens_inspection *inspection) {
     section_of_fields(inspection, "Transform", ENS_ICON_MOVE, "piece", KEYS("at", "rot", "scale"));
+    /* A lamp or a sky is its features, so those come first. */
+    bool is_utility =
+        has(inspection, "features") && !has(inspection, "mesh") && !has(inspection, "ensemble");
     if (has(inspection, "ensemble")) {
         section_of_fields(inspection, "Piece", ENS_ICON_PACKAGE, "piece",
                           KEYS("ensemble", "group", "role", "parent", "grounded", "enabled"));
-    } else if (has(inspection, "mesh") || !has(inspection, "features")) {
+    } else if (!is_utility) {
         section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
                           KEYS("mesh", "library", "role", "parent", "grounded", "enabled"));
-    } else {
+    }
+    ens_inspect_features(inspection, "");
+    if (is_utility) {
         section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
                           KEYS("mesh", "role", "parent", "enabled"));
     }
-    ens_inspect_features(inspection, "");
     if (inspection->items.count == 1) {
         if (has(inspection, "overrides")) {
             section_of_member(inspection, "Overrides", ENS_ICON_PENCIL, "map", "/overrides");
@@ -132,6 +136,16 @@ static void inspect_zone(ens_inspection *inspection) {
                       KEYS("id", "kind", "at", "radius", "size", "rot", "values", "meta"));
 }
 
+static void inspect_libraries(ens_inspection *inspection) {
+    const ens_json_doc *fields = inspection->editor->inspector.fields;
+    ens_ui_section_options options = {.icon = ENS_ICON_LIBRARY};
+    if (!fields || !ens_ui_section(inspection->ui, "Libraries", &options)) return;
+    const ens_json *schema = ens_json_find(&fields->root, "/document/properties/libraries");
+    ens_inspect(inspection, "Fields", "/libraries",
+                (ens_ui_form_desc){.schema = schema, .is_bare = true});
+    ens_ui_end(inspection->ui);
+}
+
 static void inspect_document(ens_inspection *inspection) {
     ens_ui *ui = inspection->ui;
     if (has(inspection, "encounter")) {
@@ -142,11 +156,12 @@ static void inspect_document(ens_inspection *inspection) {
     } else {
         section_of_fields(inspection, "Level", ENS_ICON_DOCUMENT, "document",
                           KEYS("name", "kind", "scale", "footprint"));
-        if (ens_ui_section(ui, "Placement", &(ens_ui_section_options){.icon = ENS_ICON_EARTH})) {
+        inspect_libraries(inspection);
+        ens_ui_section_options options = {.icon = ENS_ICON_EARTH};
+        if (ens_ui_section(ui, "Placement", &options)) {
             ens_inspect_fields(inspection, "placement", "/placement", NULL);
             ens_ui_end(ui);
         }
-        section_of_fields(inspection, "Libraries", ENS_ICON_LIBRARY, "document", KEYS("libraries"));
     }
     section_of_member(inspection, "Values", ENS_ICON_TAG, "map", "/values");
     section_of_others(inspection, KEYS("$schema", "name", "kind", "scale", "footprint", "placement",

@@ -9,13 +9,15 @@ enum { DEEPEST = 128 };
 static const ens_item_kind marker_kinds[] = {ENS_ITEM_POINT, ENS_ITEM_ZONE};
 
 ens_outliner ens_outliner_make(ens_allocator alloc) {
-    return (ens_outliner){.filter.alloc = alloc, .open_pieces.alloc = alloc, .is_stale = true};
+    return (ens_outliner){
+        .filter.alloc = alloc, .open_pieces.alloc = alloc, .faulty.alloc = alloc, .is_stale = true};
 }
 
 void ens_outliner_free(ens_outliner *outliner) {
     ens_array_free(&outliner->filter.alloc, &outliner->rows);
     ens_buffer_free(&outliner->filter);
     ens_map_free(&outliner->open_pieces);
+    ens_map_free(&outliner->faulty);
 }
 
 static bool is_open(const ens_outliner *outliner, ens_item item) {

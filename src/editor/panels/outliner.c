@@ -4,6 +4,7 @@
 #include "ui/list.h"
 
 enum { LOCK_TOGGLE, HIDE_TOGGLE };
+enum { MOST_PROBLEMS_MARKED = 256 };
 
 static const char *const headings[] = {[ENS_ITEM_PREVIEW] = "Preview",
                                        [ENS_ITEM_POINT] = "Points",
@@ -21,6 +22,21 @@ static const char *note_of(const ens_json *json, const char *label) {
     return NULL;
 }
 
+static void find_faulty(ens_outliner *outliner, ens_workspace *workspace) {
+    uint64_t revision = ens_workspace_revisions(workspace).any;
+    if (revision == outliner->faulty_revision) return;
+    outliner->faulty_revision = revision;
+    ens_map_free(&outliner->faulty);
+    const ens_report *report = ens_workspace_problems(workspace);
+    for (size_t i = 0; i < report->count && i < MOST_PROBLEMS_MARKED; i++) {
+        ens_item item = ens_problem_item(workspace, &report->problems[i], NULL);
+        if (item.kind != ENS_ITEM_PIECE ||
+            ens_map_get(&outliner->faulty, item.key) == ENS_LOG_ERROR)
+            continue;
+        ens_map_put(&outliner->faulty, item.key, ens_problem_level(&report->problems[i]));
+    }
+}
+
 static void describe_item(ens_editor *editor, ens_item item, ens_ui_list_row *row) {
     ens_workspace *workspace = editor->workspace;
     const ens_json *json = ens_item_json(workspace, item);
@@ -35,6 +51,9 @@ static void describe_item(ens_editor *editor, ens_item item, ens_ui_list_row *ro
         row->note = "overridden";
         row->icon_color = ens_ui_theme_of(editor->ui)->accent;
     }
+    uint32_t level =
+        item.kind == ENS_ITEM_PIECE ? ens_map_get(&editor->outliner.faulty, item.key) : ENS_NONE;
+    if (level != ENS_NONE) row->icon_color = ens_log_color(editor->ui, (ens_log_level)level);
     row->toggles[LOCK_TOGGLE] =
         (ens_ui_row_toggle){"Lock", is_locked ? ENS_ICON_LOCK : ENS_ICON_UNLOCK, is_locked};
     row->toggles[HIDE_TOGGLE] =
@@ -146,6 +165,7 @@ void ens_build_outliner(void *user, ens_ui *ui) {
     ens_workspace *workspace = editor->workspace;
     build_filter(outliner, ui);
     ens_outline_update(outliner, workspace);
+    find_faulty(outliner, workspace);
 
     /* What was selected elsewhere comes into view. */
     ens_item_list selection = ens_selection(workspace);

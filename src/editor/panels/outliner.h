@@ -17,6 +17,8 @@ typedef struct ens_outliner {
     ENS_ARRAY(ens_outline_row) rows;
     ens_map open_pieces;   /* by key */
     unsigned closed_lists; /* a bit for each kind of item */
+    ens_map faulty;        /* the worst ens_log_level of each piece that has problems, by key */
+    uint64_t faulty_revision;
     bool is_stale;
     ens_revisions seen;
 } ens_outliner;

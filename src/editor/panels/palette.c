@@ -1,6 +1,7 @@
 #include "editor/panels/actions.h"
 
 #include "base/text.h"
+#include "format/registry.h"
 #include "ui/choice.h"
 #include "ui/form.h"
 
@@ -46,8 +47,7 @@ static void settle_library(ens_editor *editor) {
         const ens_json *libraries = ens_json_get(document, "libraries");
         size_t count = ens_json_count(libraries);
         const ens_json *newest = count > 1 ? ens_json_at(libraries, count - 1) : NULL;
-        ens_set_text(&palette->library, ens_get_string(newest, "name", NULL));
-        ens_set_text(&palette->search, NULL);
+        ens_show_library(palette, ens_get_string(newest, "name", NULL));
         palette->shows_newest_library = false;
     }
     for (size_t i = 0; i < palette->things.count; i++) {
@@ -62,7 +62,8 @@ static uint64_t sifting_key_of(const ens_palette *palette) {
 }
 
 static const char *heading_of(ens_palette *palette, const ens_thing *thing) {
-    if (palette->library.size > 0) return thing->family[0] ? thing->family : "other";
+    if (palette->library.size > 0 && palette->search.size == 0 && thing->family[0])
+        return thing->family;
     if (!thing->family[0]) return thing->library;
     return ens_arena_format(&palette->sifting, "%s › %s", thing->library, thing->family);
 }
@@ -109,14 +110,25 @@ static ens_ui_icon icon_of(ens_workspace *workspace, const ens_thing *thing) {
     }
 }
 
-/* Under the heading "road", "road-bend" is "bend". */
+/* Under the heading "road", "road-bend" is "bend". A letter or two would say too little. */
 static const char *caption_of(const ens_thing *thing) {
     size_t length = strlen(thing->family);
     if (thing->kind != ENS_THING_MESH || length == 0 ||
         !ens_starts_with(thing->name, thing->family))
         return NULL;
     const char *rest = thing->name + length;
-    return (rest[0] == '-' || rest[0] == '_') && rest[1] ? rest + 1 : NULL;
+    return (rest[0] == '-' || rest[0] == '_') && strlen(rest + 1) > 2 ? rest + 1 : NULL;
+}
+
+/* What the registry says of a utility; or NULL. */
+static const char *description_of(ens_workspace *workspace, const ens_thing *thing) {
+    ens_table_id table = ENS_FEATURES;
+    if (thing->kind == ENS_THING_POINT) table = ENS_POINT_KINDS;
+    if (thing->kind == ENS_THING_ZONE) table = ENS_ZONE_KINDS;
+    if (table == ENS_FEATURES && thing->kind != ENS_THING_FEATURE) return NULL;
+    const ens_entry *entry =
+        ens_registry_find(ens_workspace_registry(workspace), table, thing->name);
+    return entry ? ens_get_string(entry->json, "description", NULL) : NULL;
 }
 
 static void describe_thing(void *user, size_t index, ens_ui_grid_cell *cell) {
@@ -126,6 +138,7 @@ static void describe_thing(void *user, size_t index, ens_ui_grid_cell *cell) {
     cell->key = index + 1;
     cell->label = thing->name;
     cell->caption = caption_of(thing);
+    cell->tooltip = description_of(editor->workspace, thing);
     cell->icon = icon_of(editor->workspace, thing);
     cell->has_texture = ens_thumbnail_of(editor->thumbnails, thing, &cell->texture);
     cell->is_selected = placing && placing->kind == thing->kind &&
@@ -153,10 +166,7 @@ static bool build_controls(ens_editor *editor, ens_ui *ui) {
     if (palette->library.size == 0) libraries.shown = "All libraries";
     const char *chosen =
         ens_ui_choice(ui, "Library", ens_buffer_text(&palette->library), &libraries);
-    if (chosen) {
-        ens_set_text(&palette->library, chosen);
-        ens_set_text(&palette->search, NULL);
-    }
+    if (chosen) ens_show_library(palette, chosen);
     ens_action_button(editor, ui, ENS_DO_ADD_LIBRARY);
     ens_ui_end(ui);
 
@@ -175,13 +185,15 @@ static bool build_controls(ens_editor *editor, ens_ui *ui) {
     return typed.entered;
 }
 
-/* The one with exactly that name, or else the first. */
+/* The shortest name that starts with what was typed, or else the first. */
 static const ens_thing *best_match(const ens_palette *palette) {
+    const ens_thing *best = NULL;
     for (size_t i = 0; i < palette->shown_count; i++) {
-        if (ens_same_nocase(palette->shown[i]->name, palette->search.bytes))
-            return palette->shown[i];
+        const ens_thing *thing = palette->shown[i];
+        if (!ens_starts_with_nocase(thing->name, palette->search.bytes)) continue;
+        if (!best || strlen(thing->name) < strlen(best->name)) best = thing;
     }
-    return palette->shown[0];
+    return best ? best : palette->shown[0];
 }
 
 void ens_build_palette(void *user, ens_ui *ui) {
@@ -207,6 +219,38 @@ void ens_build_palette(void *user, ens_ui *ui) {
     } else if (is_entered && palette->search.size > 0 && palette->shown_count > 0) {
         ens_tools_place(editor->tools, best_match(palette));
     }
+}
+
+static bool is_utility(const ens_thing *thing) {
+    return thing->kind != ENS_THING_MESH && thing->kind != ENS_THING_ENSEMBLE;
+}
+
+static void add_family_menu(ens_editor *editor, ens_ui *ui, const ens_thing *things, size_t count) {
+    const char *family = things->family[0] ? things->family : "other";
+    const char *label = ens_ui_readable(ens_ui_scratch(ui), family);
+    if (!ens_ui_menu(ui, label ? label : family)) return;
+    for (const ens_thing *thing = things; thing < things + count; thing++) {
+        ens_ui_item_options options = {.icon = icon_of(editor->workspace, thing)};
+        if (ens_ui_menu_item(ui, thing->name, &options)) ens_tools_place(editor->tools, thing);
+    }
+    ens_ui_end(ui);
+}
+
+void ens_build_utility_menus(ens_editor *editor, ens_ui *ui) {
+    if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN) return;
+    ens_thing_list things = ens_palette_things(editor);
+    for (size_t first = 0, end = 1; first < things.count; first = end++) {
+        const ens_thing *thing = &things.items[first];
+        if (!is_utility(thing)) continue;
+        while (end < things.count && ens_same(things.items[end].family, thing->family)) end++;
+        add_family_menu(editor, ui, thing, end - first);
+    }
+    ens_ui_separator(ui);
+}
+
+void ens_show_library(ens_palette *palette, const char *library) {
+    ens_set_text(&palette->library, library);
+    ens_set_text(&palette->search, NULL);
 }
 
 bool ens_place_dragged(ens_editor *editor, const void *dragged) {

@@ -28,6 +28,12 @@ ens_palette ens_palette_make(ens_allocator alloc);
 void ens_palette_free(ens_palette *palette);
 void ens_build_palette(void *user, ens_ui *ui);
 
+/* A submenu for each family of the utilities. */
+void ens_build_utility_menus(ens_editor *editor, ens_ui *ui);
+
+/* With no search. NULL shows them all. */
+void ens_show_library(ens_palette *palette, const char *library);
+
 /* Up to date until the workspace next changes. */
 ens_thing_list ens_palette_things(ens_editor *editor);
 

@@ -2,6 +2,7 @@
 #include "editor/panels/actions.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "ui/list.h"
 
 static void describe_problem(void *user, size_t index, ens_ui_list_row *row) {
@@ -41,11 +42,20 @@ static void go_to_problem(ens_editor *editor, size_t index) {
     editor->chosen_problem = index + 1;
 }
 
+size_t ens_listed_problem_count(ens_workspace *workspace) {
+    const ens_report *problems = ens_workspace_problems(workspace);
+    bool is_just_new = problems->count == 1 && problems->errors == 0 &&
+                       ens_same(problems->problems[0].code, "no-pieces");
+    return is_just_new ? 0 : problems->count;
+}
+
 void ens_build_problems(void *user, ens_ui *ui) {
     ens_editor *editor = user;
     const ens_report *problems = ens_workspace_problems(editor->workspace);
-    ens_ui_list_desc desc = {
-        .count = problems->count, .row = describe_problem, .user = editor, .empty = "No problems."};
+    ens_ui_list_desc desc = {.count = ens_listed_problem_count(editor->workspace),
+                             .row = describe_problem,
+                             .user = editor,
+                             .empty = "No problems."};
     ens_ui_list_result result = ens_ui_list(ui, "List", &desc);
     if (result.action == ENS_UI_LIST_SELECT) go_to_problem(editor, result.index);
     if (result.action == ENS_UI_LIST_TOGGLE) {
@@ -56,7 +66,7 @@ void ens_build_problems(void *user, ens_ui *ui) {
 
 ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui) {
     const ens_report *problems = ens_workspace_problems(editor->workspace);
-    if (problems->count == 0) return (ens_ui_badge){0};
+    if (ens_listed_problem_count(editor->workspace) == 0) return (ens_ui_badge){0};
     ens_log_level worst = problems->errors > 0 ? ENS_LOG_ERROR : ENS_LOG_WARNING;
     return (ens_ui_badge){problems->count, ens_log_icon(worst), ens_log_color(ui, worst)};
 }
