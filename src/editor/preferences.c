@@ -22,7 +22,7 @@ typedef struct named_step {
 } named_step;
 
 typedef struct option_table {
-    named_switch switches[9];
+    named_switch switches[10];
     named_step steps[3];
 } option_table;
 
@@ -37,7 +37,8 @@ static option_table options_of(ens_editor *editor) {
          {"boxes", &tools->shows_boxes},
          {"labels", &tools->shows_labels},
          {"shadows", &editor->look.has_shadows},
-         {"fog", &editor->look.has_fog}},
+         {"fog", &editor->look.has_fog},
+         {"openedProblems", &editor->preferences.has_opened_problems}},
         {{"gridStep", &tools->grid_step},
          {"angleStep", &tools->angle_step},
          {"scaleStep", &tools->scale_step}},

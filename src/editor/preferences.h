@@ -10,7 +10,8 @@ enum { ENS_MOST_RECENT = 8 };
 typedef struct ens_preferences {
     char *recent[ENS_MOST_RECENT]; /* the latest first */
     size_t recent_count;
-    ens_buffer stored; /* as last read or written */
+    bool has_opened_problems; /* for a level that had some, and not at the user's word */
+    ens_buffer stored;        /* as last read or written */
 } ens_preferences;
 
 /* Whatever is missing or wrong in the file stays as it is. */

@@ -266,8 +266,9 @@ static void draw_number(ens_ui *ui, const number_field *field, ens_ui_rect insid
         done.width *=
             (float)fmin(fmax((value - options->min) / (options->max - options->min), 0), 1);
         ens_ui_clip(ui, done);
+        ens_ui_color bar = options->is_dim ? theme->header : theme->selection;
         ens_ui_fill(ui, track, theme->radius - 1,
-                    ens_ui_mix(theme->selection, theme->accent, field->touch.hovered ? 0.5F : 0));
+                    ens_ui_mix(bar, theme->accent, field->touch.hovered ? 0.4F : 0));
         ens_ui_end(ui);
     }
     /* Before a number is cut short, it takes the margin, gets smaller, and loses decimals. */

@@ -421,8 +421,10 @@ void ens_form_build_child(ens_form *form, const ens_form_field *parent, const ch
                           size_t index) {
     ens_form_field field;
     size_t mark = ens_form_enter(form, parent, key, index, &field);
+    bool is_shown = field.is_set || field.source ||
+                    !ens_as_bool(ens_form_keyword(&field.schema, "deprecated"), false);
     ens_ui_scope(form->ui, key ? key : field.label);
-    build_field(form, &field);
+    if (is_shown) build_field(form, &field);
     ens_ui_end(form->ui);
     ens_form_leave(form, mark);
 }

@@ -20,7 +20,8 @@
  *     anyOf, oneOf, types   the branch that suits the value, and a "Kind" menu of the others
  *     x-widget              vec3, color, curve, footprint; mesh, ref, point, zone and path are
  *                           choices, and the last four have a "Pick" button
- *     $ref, allOf           are looked through; readOnly disables a field
+ *     $ref, allOf           are looked through; readOnly disables a field, and one that is
+ *                           deprecated shows only while it is set
  *
  * Anything else, and any value of the wrong type, is JSON text, which is refused until it parses.
  */
@@ -107,6 +108,11 @@ ens_ui_form_edit ens_ui_form(ens_ui *ui, const char *name, const ens_ui_form_des
  * absent value the path is "". False if there is nothing to do, or the arena fails. */
 bool ens_ui_form_resolve(const ens_ui_form_edit *edit, const ens_json *value, ens_arena *arena,
                          ens_edit *plain);
+
+/* A problem as a form shows it below a field of that depth, maybe with a button. True if that was
+ * pressed. */
+bool ens_ui_notice(ens_ui *ui, size_t depth, ens_severity severity, const char *message,
+                   const char *button);
 
 /* "timeOfDay" and "time_of_day" are "Time of day". NULL if the arena fails. */
 const char *ens_ui_readable(ens_arena *arena, const char *key);

@@ -330,7 +330,7 @@ void ens_form_build_json(ens_form *form, const ens_form_field *field, ens_ui_id 
 void ens_form_build_refusal(ens_form *form, const ens_form_field *field, ens_ui_id field_id) {
     json_draft *draft = draft_of(form, field_id);
     if (!draft || !draft->text) return;
-    if (ens_form_notice(form, field->depth, ENS_ERROR, draft->message, "Discard")) {
+    if (ens_ui_notice(form->ui, field->depth, ENS_ERROR, draft->message, "Discard")) {
         release_draft(draft);
     }
 }

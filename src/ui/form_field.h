@@ -82,10 +82,6 @@ void ens_form_build_problems(ens_form *form, const ens_form_field *field, bool t
 /* The colour of the worst problem at or below the pointer; 0 if there is none. */
 ens_ui_color ens_form_problem_color(const ens_form *form);
 
-/* A line below a field, with an icon and maybe a button. True if that was pressed. */
-bool ens_form_notice(ens_form *form, size_t depth, ens_severity severity, const char *message,
-                     const char *button);
-
 /* ---- form_controls.c and form_groups.c ---- */
 
 void ens_form_build_control(ens_form *form, const ens_form_field *field);

@@ -22,10 +22,9 @@ ens_ui_color ens_form_problem_color(const ens_form *form) {
     return color;
 }
 
-bool ens_form_notice(ens_form *form, size_t depth, ens_severity severity, const char *message,
-                     const char *button) {
-    ens_ui *ui = form->ui;
-    const ens_ui_theme *theme = form->theme;
+bool ens_ui_notice(ens_ui *ui, size_t depth, ens_severity severity, const char *message,
+                   const char *button) {
+    const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_color color = severity == ENS_ERROR ? theme->error : theme->warning;
     ens_ui_style style = {.size = theme->small_size, .color = color};
     float line = theme->small_size * theme->line_spacing, margin = theme->gap;
@@ -62,8 +61,8 @@ void ens_form_build_problems(ens_form *form, const ens_form_field *field, bool t
         if (form->is_problem_shown[i] || !ens_form_leads_to(form, problem->pointer)) continue;
         if (!takes_rest && problem->pointer && problem->pointer[form->pointer.size]) continue;
         form->is_problem_shown[i] = true;
-        if (ens_form_notice(form, field->depth, problem->severity, problem->message,
-                            problem->fix)) {
+        if (ens_ui_notice(form->ui, field->depth, problem->severity, problem->message,
+                          problem->fix)) {
             ens_form_report(form, field, ENS_UI_FORM_FIX, ENS_UI_FINISHED, NULL);
             form->edit.problem = i;
         }

@@ -175,9 +175,10 @@ static void step_field(ens_ui *ui, const char *label, double *step, ens_ui_numbe
 
 static void drop_down(ens_editor *editor, ens_ui *ui, const char *label, ens_ui_icon icon,
                       void (*items)(ens_editor *editor, ens_ui *ui)) {
-    if (ens_ui_button(ui, label, &(ens_ui_button_options){.icon = icon, .is_flat = true})) {
-        ens_ui_open_popup(ui, label);
-    }
+    enum { ROOM_FOR_LABELS = 940 };
+    ens_ui_button_options options = {
+        .icon = icon, .is_flat = true, .icon_only = ens_ui_screen_rect(ui).width < ROOM_FOR_LABELS};
+    if (ens_ui_button(ui, label, &options)) ens_ui_open_popup(ui, label);
     if (ens_ui_popup(ui, label, &(ens_ui_popup_options){.is_menu = true})) {
         items(editor, ui);
         ens_ui_end(ui);

@@ -66,11 +66,7 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     editor->chosen_problem = 0;
     ens_set_text(&editor->outliner.filter, NULL);
     ens_show_library(&editor->palette, NULL);
-    if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
-        ens_listed_problem_count(editor->workspace) > 0 &&
-        !editor->dock.places[ENS_PANEL_PROBLEMS].is_hidden) {
-        ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
-    }
+    ens_fit_problems_panel(editor);
     note_as_recent(editor);
 }
 

@@ -103,7 +103,9 @@ static void list_features(void *user, ens_ui_choices *choices) {
     const ens_table *table = &ens_workspace_registry(workspace)->tables[ENS_FEATURES];
     for (size_t i = 0; i < table->entries.count; i++) {
         const ens_entry *entry = &table->entries.items[i];
-        if (is_shared(offer->inspection, offer->base, entry->name)) continue;
+        if (is_shared(offer->inspection, offer->base, entry->name) ||
+            ens_get_bool(entry->json, "deprecated", false))
+            continue;
         ens_ui_option option = {.value = entry->name,
                                 .note = ens_get_string(entry->json, "description", NULL),
                                 .icon = ens_feature_icon(workspace, entry->name)};

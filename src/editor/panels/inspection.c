@@ -94,11 +94,8 @@ void ens_show_problems(ens_inspection *inspection, const char *field) {
         const ens_field_problem *found = &inspector->problems.items[i];
         if (!ens_same(found->field, field)) continue;
         const ens_problem *problem = problem_of(inspection, found);
-        ens_ui_style style = {.size = ens_ui_theme_of(ui)->small_size,
-                              .color = ens_log_color(ui, ens_problem_level(problem))};
-        ens_ui_paragraph(ui, problem->message, &style);
-        if (problem->fix &&
-            ens_ui_button(ui, "Fix", &(ens_ui_button_options){.icon = ENS_ICON_FIX})) {
+        if (ens_ui_notice(ui, 0, problem->severity, problem->message,
+                          problem->fix ? "Fix" : NULL)) {
             inspection->to_fix = found->index + 1;
         }
     }

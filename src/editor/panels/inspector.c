@@ -78,8 +78,11 @@ static void inspect_piece(ens_inspection *inspection) {
     }
     ens_inspect_features(inspection, "");
     if (is_utility) {
+        bool expands = has(inspection, "group") ||
+                       ens_item_has_inside(inspection->workspace, inspection->item);
         section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
-                          KEYS("mesh", "role", "parent", "enabled"));
+                          expands ? KEYS("group", "role", "parent", "enabled")
+                                  : KEYS("mesh", "role", "parent", "enabled"));
     }
     if (inspection->items.count == 1) {
         if (has(inspection, "overrides")) {

@@ -59,7 +59,8 @@ static bool has_markers(ens_workspace *workspace, ens_item item) {
 static bool matches_filter(const ens_outliner *outliner, ens_workspace *workspace, ens_item item) {
     const ens_json *json = ens_item_json(workspace, item);
     const char *texts[] = {ens_item_label(workspace, item), ens_get_string(json, "mesh", ""),
-                           ens_get_string(json, "role", ""), ens_get_string(json, "kind", "")};
+                           ens_get_string(json, "ensemble", ""), ens_get_string(json, "role", ""),
+                           ens_get_string(json, "kind", "")};
     return outliner->filter.size == 0 ||
            ens_has_words(texts, ENS_COUNT(texts), outliner->filter.bytes);
 }

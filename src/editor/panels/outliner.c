@@ -47,6 +47,7 @@ static void describe_item(ens_editor *editor, ens_item item, ens_ui_list_row *ro
     row->icon = ens_item_icon(workspace, item);
     row->is_selected = ens_is_selected(workspace, item);
     row->is_dim = is_hidden || !ens_get_bool(json, "enabled", true);
+    if (ens_json_get(json, "ensemble")) row->icon_color = ens_ui_theme_of(editor->ui)->focus;
     if (ens_item_override(workspace, item)) {
         row->note = "overridden";
         row->icon_color = ens_ui_theme_of(editor->ui)->accent;

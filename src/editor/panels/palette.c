@@ -61,6 +61,18 @@ static uint64_t sifting_key_of(const ens_palette *palette) {
     return hash_text(ens_buffer_text(&palette->library), key);
 }
 
+/* The "title" or the "description" that the registry has for a utility. */
+static const char *annotation_of(ens_workspace *workspace, const ens_thing *thing, const char *key,
+                                 const char *fallback) {
+    ens_table_id table = ENS_FEATURES;
+    if (thing->kind == ENS_THING_POINT) table = ENS_POINT_KINDS;
+    if (thing->kind == ENS_THING_ZONE) table = ENS_ZONE_KINDS;
+    if (table == ENS_FEATURES && thing->kind != ENS_THING_FEATURE) return fallback;
+    const ens_entry *entry =
+        ens_registry_find(ens_workspace_registry(workspace), table, thing->name);
+    return ens_get_string(entry ? entry->json : NULL, key, fallback);
+}
+
 static const char *heading_of(ens_palette *palette, const ens_thing *thing) {
     if (palette->library.size > 0 && palette->search.size == 0 && thing->family[0])
         return thing->family;
@@ -83,7 +95,8 @@ static void sift(ens_editor *editor) {
     const ens_thing *last = NULL;
     for (size_t i = 0; palette->shown && palette->groups && i < things.count; i++) {
         const ens_thing *thing = &things.items[i];
-        const char *texts[] = {thing->name, thing->family};
+        const char *texts[] = {thing->name, thing->family,
+                               annotation_of(editor->workspace, thing, "title", "")};
         if (search[0]
                 ? !ens_has_words(texts, ENS_COUNT(texts), search)
                 : palette->library.size && !ens_same(thing->library, palette->library.bytes)) {
@@ -120,25 +133,14 @@ static const char *caption_of(const ens_thing *thing) {
     return (rest[0] == '-' || rest[0] == '_') && strlen(rest + 1) > 2 ? rest + 1 : NULL;
 }
 
-/* What the registry says of a utility; or NULL. */
-static const char *description_of(ens_workspace *workspace, const ens_thing *thing) {
-    ens_table_id table = ENS_FEATURES;
-    if (thing->kind == ENS_THING_POINT) table = ENS_POINT_KINDS;
-    if (thing->kind == ENS_THING_ZONE) table = ENS_ZONE_KINDS;
-    if (table == ENS_FEATURES && thing->kind != ENS_THING_FEATURE) return NULL;
-    const ens_entry *entry =
-        ens_registry_find(ens_workspace_registry(workspace), table, thing->name);
-    return entry ? ens_get_string(entry->json, "description", NULL) : NULL;
-}
-
 static void describe_thing(void *user, size_t index, ens_ui_grid_cell *cell) {
     ens_editor *editor = user;
     const ens_thing *thing = editor->palette.shown[index];
     const ens_thing *placing = ens_tools_placing(editor->tools);
     cell->key = index + 1;
     cell->label = thing->name;
-    cell->caption = caption_of(thing);
-    cell->tooltip = description_of(editor->workspace, thing);
+    cell->caption = annotation_of(editor->workspace, thing, "title", caption_of(thing));
+    cell->tooltip = annotation_of(editor->workspace, thing, "description", NULL);
     cell->icon = icon_of(editor->workspace, thing);
     cell->has_texture = ens_thumbnail_of(editor->thumbnails, thing, &cell->texture);
     cell->is_selected = placing && placing->kind == thing->kind &&
@@ -231,7 +233,10 @@ static void add_family_menu(ens_editor *editor, ens_ui *ui, const ens_thing *thi
     if (!ens_ui_menu(ui, label ? label : family)) return;
     for (const ens_thing *thing = things; thing < things + count; thing++) {
         ens_ui_item_options options = {.icon = icon_of(editor->workspace, thing)};
-        if (ens_ui_menu_item(ui, thing->name, &options)) ens_tools_place(editor->tools, thing);
+        const char *name = ens_ui_readable(ens_ui_scratch(ui), thing->name);
+        if (!name || thing->kind == ENS_THING_TILE_SET) name = thing->name;
+        if (ens_ui_menu_item(ui, annotation_of(editor->workspace, thing, "title", name), &options))
+            ens_tools_place(editor->tools, thing);
     }
     ens_ui_end(ui);
 }

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "ui/dock_layout.h"
 #include "ui/list.h"
 
 static void describe_problem(void *user, size_t index, ens_ui_list_row *row) {
@@ -61,6 +62,19 @@ void ens_build_problems(void *user, ens_ui *ui) {
     if (result.action == ENS_UI_LIST_TOGGLE) {
         editor->chosen_problem = 0;
         ens_fix_problem(editor->workspace, &problems->problems[result.index]);
+    }
+}
+
+void ens_fit_problems_panel(ens_editor *editor) {
+    const ens_ui_panel_place *place = &editor->dock.places[ENS_PANEL_PROBLEMS];
+    bool *was_opened = &editor->preferences.has_opened_problems;
+    if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN || place->is_hidden) return;
+    if (ens_listed_problem_count(editor->workspace) > 0) {
+        *was_opened |= place->is_collapsed;
+        ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
+    } else if (*was_opened) {
+        *was_opened = false;
+        if (place->is_current) ens_dock_collapse(&editor->dock, ENS_PANEL_PROBLEMS, true);
     }
 }
 

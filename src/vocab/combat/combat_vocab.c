@@ -56,7 +56,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "The time between missiles."},
                 "reloadRate": {"type": "number", "title": "Reload (other name)", "minimum": 0,
                     "maximum": 86400, "x-unit": "s", "x-step": 0.1,
-                    "description": "The same as reload, and used in its place."},
+                    "deprecated": true, "description": "The same as reload, and used in its place."},
                 "damage": {"type": "number", "title": "Damage", "default": 30, "minimum": 0,
                     "maximum": 1000000000,
                     "description": "Of each missile."}}})},

@@ -36,7 +36,7 @@ static const vocab_entry scene_entries[] = {
                 "activeDistance": {"type": "number", "title": "Shadow distance", "default": 400,
                     "minimum": 0, "maximum": 1000000, "x-unit": "m",
                     "description": "How far into the view shadows reach."},
-                "shadowTextureSize": {"type": "integer", "title": "Shadow texture size",
+                "shadowTextureSize": {"type": "integer", "title": "Shadow map",
                     "minimum": 0, "maximum": 16384, "x-unit": "px",
                     "description": "The side of the shadow map; 0 leaves it to the renderer."},
                 "numCascades": {"type": "integer", "title": "Shadow cascades", "minimum": 1,
@@ -216,7 +216,7 @@ static const vocab_entry scene_entries[] = {
                     "description": "Takes its colour from the horizon."}}})},
 
     {VOCAB_FEATURE, "clouds", JSON({"x-utility": {"family": "environment"},) CLOUDS},
-    {VOCAB_FEATURE, "cloudDeck", "{" CLOUDS},
+    {VOCAB_FEATURE, "cloudDeck", JSON({"deprecated": true,) CLOUDS},
 
     {VOCAB_FEATURE, "ambient", JSON(
         {"type": "object", "title": "Ambient particles",
