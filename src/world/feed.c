@@ -234,10 +234,23 @@ static bool cover_slots(ens_feed *feed) {
     return true;
 }
 
+/* The body of a piece's lamp is a child of its own. No entity if it has none. */
+static ens_entity lamp_body_of(const ens_world *world, ens_entity entity) {
+    const ens_hierarchy_node *node = ens_hierarchy_at(&world->hierarchy, entity.slot);
+    for (uint32_t slot = node ? node->first_child : 0; slot;
+         slot = ens_hierarchy_at(&world->hierarchy, slot)->next_sibling) {
+        const ens_mesh_asset *asset = ens_hosted_at(world, slot).asset;
+        if (asset && asset->own_primitives) return ens_store_at(&world->store, slot);
+    }
+    return (ens_entity){0};
+}
+
 bool ens_feed_hide(ens_feed *feed, ens_entity entity, bool hidden) {
     if (!feed) return false;
     if (!ens_store_holds(&feed->world->store, entity)) return true;
-    if (!cover_slots(feed)) return false;
+    if (!cover_slots(feed) || !ens_feed_hide(feed, lamp_body_of(feed->world, entity), hidden)) {
+        return false;
+    }
     shown *state = &feed->shown.items[entity.slot];
     if (is_hidden(state, entity) == hidden) return true;
     if (!state->is_toggled && !ens_array_push(&feed->world->alloc, &feed->toggled, entity.slot)) {
@@ -255,6 +268,7 @@ bool ens_feed_draw_ids(const ens_feed *feed, ens_entity entity, const ens_alloca
     if (entity.slot >= feed->shown.count || !ens_store_holds(&feed->world->store, entity)) {
         return true;
     }
+    if (!ens_feed_draw_ids(feed, lamp_body_of(feed->world, entity), alloc, ids)) return false;
     const shown *state = &feed->shown.items[entity.slot];
     if (!state->asset || state->generation != entity.generation) return true;
     if (!ens_array_reserve(alloc, ids, ids->count + state->asset->part_count)) return false;

@@ -6,8 +6,9 @@
 #include "base/memory.h"
 #include "ensemble/world.h"
 
-/* The next update takes this entity's draws away, or brings them back. Its children and its lights
- * stay. It is forgotten when the entity dies. False if memory runs out. */
+/* The next update takes this entity's draws away, or brings them back, with the body of its lamp.
+ * Its children and its lights stay. It is forgotten when the entity dies. False if memory runs out.
+ */
 bool ens_feed_hide(ens_feed *feed, ens_entity entity, bool hidden);
 
 typedef ENS_ARRAY(uint64_t) ens_draw_ids;

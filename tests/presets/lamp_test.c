@@ -1,6 +1,7 @@
 #include "world/stage.h"
 
 #include "ensemble/preset_scene.h"
+#include "world/view.h"
 
 #define LAMP(settings) "{'id':'lamp','at':[1,2,3],'features':{'lamp':{" settings "}}}"
 
@@ -90,12 +91,30 @@ static void a_body_glows_until_a_mesh_replaces_it(void **state) {
     close_stage(&s);
 }
 
+static void a_body_is_outlined_and_hidden_with_its_piece(void **state) {
+    (void)state;
+    stage s = {.presets = {ens_add_scene_preset}};
+    show(&s, LAMP(""), "");
+    ens_entity lamp = ens_find_entity(s.world, "lamp");
+    ens_draw_ids ids = {0};
+    assert_true(ens_feed_draw_ids(s.seen.feed, lamp, NULL, &ids));
+    assert_true(ids.count > 0);
+    assert_int_equal(ids.count, s.seen.count);
+    assert_true(ens_feed_hide(s.seen.feed, lamp, true) && watch(&s.seen, NULL));
+    assert_int_equal(s.seen.count, 0);
+    assert_true(ens_feed_hide(s.seen.feed, lamp, false) && watch(&s.seen, NULL));
+    assert_int_equal(s.seen.count, ids.count);
+    ens_array_free(NULL, &ids);
+    close_stage(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(missing_settings_take_their_defaults),
         test_in_folder(curves_repeat_with_the_period),
         test_in_folder(an_envelope_rises_holds_and_falls),
         test_in_folder(a_body_glows_until_a_mesh_replaces_it),
+        test_in_folder(a_body_is_outlined_and_hidden_with_its_piece),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
