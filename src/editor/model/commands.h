@@ -114,6 +114,11 @@ typedef struct ens_tile_grid {
 
 ens_tile_grid ens_tile_grid_of(ens_workspace *workspace, ens_item piece);
 
+/* From the selection, into the document's entry for its library. The flattest piece is the floor,
+ * and the others are walls, doors or corners by where they stand around it. Floors alone that bend
+ * or branch are a road, and connect as they lie. Appends "library/set" to `name`. */
+bool ens_make_tile_set(ens_workspace *workspace, ens_buffer *name);
+
 /* Each puts its edit in a change. `area` is the JSON that the piece had when the stroke began. */
 void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item piece,
                       const ens_json *area, ens_cells cells, bool erases);

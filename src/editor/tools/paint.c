@@ -231,7 +231,12 @@ static const char *hint(ens_tools *tools) {
 }
 
 static const char *misfit(ens_tools *tools) {
-    if (!grid_of(tools).feature) return "Select a piece that has tiles, or place a tile set.";
+    if (!grid_of(tools).feature) {
+        return "Select a piece that has tiles, or place a tile set from the palette. To make a "
+               "set, "
+               "put a wall and a corner beside a floor, select them, and choose Make a tile set "
+               "in the Arrange menu.";
+    }
     return ens_shown_flags(tools, ens_latest_selected(tools)) ? "That piece is locked or hidden."
                                                               : NULL;
 }

@@ -18,14 +18,18 @@ static void add_word(ens_buffer *bytes, size_t word) {
 }
 
 void desk_write_cube(const char *path, float size) {
+    desk_write_box(path, size, size, size);
+}
+
+void desk_write_box(const char *path, float width, float height, float depth) {
     static const unsigned char triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
                                                 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3,
                                                 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
     float corners[8][3];
     for (unsigned i = 0; i < 8; i++) {
-        corners[i][0] = i & 1 ? size / 2 : -size / 2;
-        corners[i][1] = i & 2 ? size : 0;
-        corners[i][2] = i & 4 ? size / 2 : -size / 2;
+        corners[i][0] = i & 1 ? width / 2 : -width / 2;
+        corners[i][1] = i & 2 ? height : 0;
+        corners[i][2] = i & 4 ? depth / 2 : -depth / 2;
     }
     ens_buffer json = {0}, glb = {0};
     ens_buffer_add_string(

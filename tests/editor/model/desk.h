@@ -15,6 +15,7 @@
 
 void desk_write_kit(const char *folder);
 void desk_write_cube(const char *path, float size);
+void desk_write_box(const char *path, float width, float height, float depth);
 
 ens_workspace_desc desk_desc(void);
 ens_workspace *desk_make(void); /* with nothing open */
