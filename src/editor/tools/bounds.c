@@ -76,6 +76,22 @@ void ens_sketch_hover(ens_tools *tools, ens_pen *pen) {
     ens_pen_box(pen, &box, 0.15);
 }
 
+/* Shows which instance was drilled into. Finding its box visits every piece, so a drag leaves it.
+ */
+void ens_sketch_context(ens_tools *tools, ens_pen *pen) {
+    if (ens_context_count(tools->workspace) < 2) return;
+    ens_revisions revisions = ens_workspace_revisions(tools->workspace);
+    uint64_t revision = revisions.scene + revisions.structure + 1;
+    if (revision != tools->context_revision && !tools->gesture) {
+        tools->context_bounds = bounds_of_all(tools);
+        tools->context_revision = revision;
+    }
+    if (ens_bounds_is_empty(tools->context_bounds)) return;
+    ens_mat4 box = ens_box_matrix(&ENS_MAT4_IDENTITY, tools->context_bounds);
+    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_shaded(ENS_INK_GUIDE, 0.5), 1.5);
+    ens_pen_box(pen, &box, 0.5);
+}
+
 typedef struct box_walk {
     ens_workspace *workspace;
     ens_pen *pen; /* NULL: it only counts */

@@ -49,12 +49,39 @@ static bool claim_room(label_cells *cells, const ens_tool_label *label) {
     return true;
 }
 
+static size_t cell_within(double pixels, const label_cells *cells, size_t count) {
+    return (size_t)ens_clamp(pixels / cells->pixels, 0, (double)count - 1);
+}
+
+/* Labels are written over the picture, so they keep clear of the manipulator's triangles. */
+static void claim_handles(label_cells *cells, const ens_canvas *canvas, const ens_lens *lens) {
+    const ens_vertices *vertices = &canvas->strokes[ENS_LAYER_MANIPULATOR];
+    double lowered = LINE_HEIGHT * lens->scale / 2; /* as a label's cells are */
+    for (size_t first = 0; first + 3 <= vertices->count; first += 3) {
+        ens_bounds box = ENS_BOUNDS_EMPTY;
+        for (size_t i = first; i < first + 3; i++) {
+            const float *from = vertices->items[i].at;
+            ens_vec3 at = ens_vec3_add(canvas->origin, (ens_vec3){from[0], from[1], from[2]});
+            float x, y;
+            if (ens_lens_project(lens, at, &x, &y)) ens_bounds_add(&box, (ens_vec3){x, y, 0});
+        }
+        if (ens_bounds_is_empty(box) || box.max.x < 0 || box.min.x > lens->width) continue;
+        size_t left = cell_within(box.min.x, cells, cells->columns);
+        size_t right = cell_within(box.max.x, cells, cells->columns);
+        size_t bottom = cell_within(box.max.y + lowered, cells, cells->rows);
+        for (size_t row = cell_within(box.min.y + lowered, cells, cells->rows); row <= bottom;
+             row++)
+            memset(&cells->is_taken[row * cells->columns + left], true, right + 1 - left);
+    }
+}
+
 /* The selection's labels, which have its colour, get their room first. */
 static void thin_labels(ens_canvas *canvas, const ens_lens *lens) {
     label_cells cells = {.pixels = CELL * lens->scale};
     cells.columns = (size_t)(lens->width / cells.pixels) + 1;
     cells.rows = (size_t)(lens->height / cells.pixels) + 2 + LINE_HEIGHT / CELL;
     cells.is_taken = ENS_NEW(&canvas->texts, bool, cells.columns *cells.rows);
+    if (cells.is_taken) claim_handles(&cells, canvas, lens);
     for (int turn = 0; cells.is_taken && turn < 2; turn++) {
         for (size_t i = 0; i < canvas->labels.count; i++) {
             ens_tool_label *label = &canvas->labels.items[i];
@@ -66,7 +93,7 @@ static void thin_labels(ens_canvas *canvas, const ens_lens *lens) {
 }
 
 ens_tool_picture ens_canvas_picture(ens_canvas *canvas, const ens_lens *lens) {
-    if (canvas->labels.count > 1) thin_labels(canvas, lens);
+    if (canvas->labels.count > 0) thin_labels(canvas, lens);
     size_t count = 0;
     for (size_t i = 0; i < ENS_COUNT(canvas->overlays); i++) {
         size_t layer = i / 2;

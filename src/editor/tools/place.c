@@ -10,6 +10,8 @@
 #define WALL 0.5
 #define LEVEL 0.9999
 
+#define FINEST 1e-4 /* of a coordinate that a surface decides */
+
 /* ---- The ghost ---- */
 
 /* Features act only under the world's own host. So a ghost has its meshes, and no sun or sea; and
@@ -119,6 +121,8 @@ bool ens_find_landing(ens_tools *tools, bool has_size, ens_vec3 *at) {
         ens_vec3 normal = ens_vec3_normalize(ens_mat4_direction(&inverse, spot.normal));
         at->y = ens_round_to(exact.y, step);
         *at = ens_along(*at, normal, ens_vec3_dot(ens_vec3_sub(exact, *at), normal));
+        at->x = ens_round_to(at->x, FINEST);
+        at->z = ens_round_to(at->z, FINEST);
     } else if (spot.normal.y < LEVEL) {
         /* The height is that of where the grid has taken it. */
         ens_line down = {ens_mat4_point(&context, *at), {0, -1, 0}};
@@ -127,7 +131,7 @@ bool ens_find_landing(ens_tools *tools, bool has_size, ens_vec3 *at) {
             at->y = ens_mat4_point(&inverse, spot.point).y;
         }
     }
-    at->y = ens_round_to(at->y, 1e-4);
+    at->y = ens_round_to(at->y, FINEST);
     return true;
 }
 

@@ -155,9 +155,9 @@ bool ens_find_vertex(ens_tools *tools, unsigned skips, ens_vec3 *vertex) {
     return best.piece.slot != 0;
 }
 
-void ens_find_target(ens_tools *tools, ens_item_kind only) {
+static void find_target(ens_tools *tools, ens_item_kind only, bool takes_handles) {
     ens_pen pen = {.lens = ens_view_lens(&tools->view), .ray = tools->ray};
-    if (!only) {
+    if (takes_handles) {
         ens_sketch_outlines(tools, &pen);
         ens_sketch_faces(tools, &pen);
         ens_sketch_manipulator(tools, &pen);
@@ -174,4 +174,12 @@ void ens_find_target(ens_tools *tools, ens_item_kind only) {
     ens_item item = ens_item_of_piece(tools->workspace, spot.piece);
     if (only && item.kind != only) return;
     tools->hover = (ens_target){ENS_TARGET_MESH, item, .piece = spot.piece, .at = spot.point};
+}
+
+void ens_find_target(ens_tools *tools, ens_item_kind only) {
+    find_target(tools, only, !only);
+}
+
+void ens_find_behind_handles(ens_tools *tools) {
+    find_target(tools, ENS_NO_ITEM, false);
 }

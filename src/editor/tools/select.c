@@ -65,9 +65,17 @@ static void double_click(ens_tools *tools) {
     }
 }
 
+/* Its handles are only ever dragged, and they cover the selection's neighbours. */
+static void click_through_manipulator(ens_tools *tools, bool adds) {
+    ens_find_behind_handles(tools);
+    ens_item item = tools->hover.item;
+    if (item.kind) select_one(tools, item, adds ? ENS_SELECT_TOGGLE : ENS_SELECT_ONLY);
+}
+
 static void click(ens_tools *tools, bool is_double) {
     const ens_target *target = &tools->hover;
-    bool adds = ens_is_held(tools, ENS_SHIFT), is_primary = tools->press.button == ENS_PRIMARY;
+    bool adds = ens_is_held(tools, ENS_SHIFT) || ens_is_held(tools, ENS_CTRL);
+    bool is_primary = tools->press.button == ENS_PRIMARY;
     if (tools->press.has_left) return;
     if (target->kind == ENS_TARGET_CORNER && !is_primary) {
         ens_remove_corner(tools, target);
@@ -75,6 +83,8 @@ static void click(ens_tools *tools, bool is_double) {
         double_click(tools);
     } else if (is_primary && !is_handle(target)) {
         select_one(tools, target->item, adds ? ENS_SELECT_TOGGLE : ENS_SELECT_ONLY);
+    } else if (is_primary && target->kind <= ENS_TARGET_CUBE) {
+        click_through_manipulator(tools, adds);
     }
 }
 

@@ -104,6 +104,8 @@ struct ens_tools {
     uint64_t drag_structure; /* the revision that it left */
     bool has_draft, was_refused;
 
+    ens_bounds context_bounds;
+    uint64_t context_revision; /* the scene's and the structure's, plus 1 */
     ens_manipulator manipulator;
     ens_unseen unseen;
     ens_placing placing;
@@ -164,6 +166,7 @@ bool ens_find_vertex(ens_tools *tools, unsigned skips, ens_vec3 *vertex);
 
 /* Sets `hover` to a handle, a stand-in or a mesh; to just those of one kind, if it is given. */
 void ens_find_target(ens_tools *tools, ens_item_kind only);
+void ens_find_behind_handles(ens_tools *tools);
 
 /* ---- What each of the other files offers ---- */
 
@@ -181,6 +184,7 @@ void ens_sketch_arch(ens_pen *pen, ens_vec3 from, ens_vec3 to);
 bool ens_link_end(ens_tools *tools, const char *id, ens_vec3 *at);
 
 void ens_sketch_hover(ens_tools *tools, ens_pen *pen);
+void ens_sketch_context(ens_tools *tools, ens_pen *pen);
 void ens_sketch_boxes(ens_tools *tools, ens_pen *pen);
 const ens_gesture *ens_begin_marquee(ens_tools *tools);
 

@@ -53,6 +53,7 @@ static void labels_do_not_pile_up(void **state) {
     assert_false(hand_label("first").is_handle);
     assert_true(hand_label("second").is_handle);
     hand_select(ENS_ITEM_POINT, "second");
+    *ens_tools_options(tools) = (ens_tool_options){.shows_labels = true}; /* no manipulator */
     assert_true(hand_label("first").is_handle);
     assert_false(hand_label("second").is_handle);
 }

@@ -40,6 +40,42 @@ static void a_click_takes_the_owner_of_a_triangle(void **state) {
     assert_null(ens_undo_name(workspace));
 }
 
+static void a_click_goes_through_the_manipulator(void **state) {
+    (void)state;
+    hand_open("'pieces': [{'id': 'a', 'mesh': 'crate'},\n"
+              "{'id': 'deck', 'mesh': 'crate', 'at': [0, -1, 0], 'scale': [40, 1, 40]}]");
+    const ens_item a = hand_piece("a");
+    const unsigned modifiers[] = {0, ENS_SHIFT, ENS_CTRL};
+    for (size_t i = 0; i < ENS_COUNT(modifiers); i++) {
+        ens_select(workspace, (ens_item_list){&a, 1}, ENS_SELECT_ONLY);
+        pointer.modifiers = modifiers[i];
+        pointer.time += 1;
+        hand_aim_label("move x");
+        hand_press(ENS_PRIMARY);
+        hand_release();
+        assert_selection(i == 0 ? "deck" : "a deck");
+    }
+
+    /* With nothing behind the handle, the selection stays. */
+    ens_set_item_flag(workspace, hand_piece("deck"), ENS_HIDDEN, true);
+    ens_select(workspace, (ens_item_list){&a, 1}, ENS_SELECT_ONLY);
+    pointer.modifiers = 0;
+    hand_aim_label("move z");
+    hand_press(ENS_PRIMARY);
+    hand_release();
+    assert_selection("a");
+}
+
+static void labels_keep_off_the_manipulator(void **state) {
+    (void)state;
+    hand_open("'pieces': [], 'points': [{'id': 'rendezvous', 'at': [0, 0, 0]},\n"
+              "{'id': 'far', 'at': [-8, 0, 4]}]");
+    assert_false(hand_label("rendezvous").is_handle);
+    hand_select(ENS_ITEM_POINT, "rendezvous");
+    assert_true(hand_label("rendezvous").is_handle);
+    assert_false(hand_label("far").is_handle);
+}
+
 static void hidden_and_locked_pieces_are_passed_through(void **state) {
     (void)state;
     open_yard();
@@ -240,6 +276,8 @@ static void a_pick_after_a_move_makes_no_new_tree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         hand_test(a_click_takes_the_owner_of_a_triangle),
+        hand_test(a_click_goes_through_the_manipulator),
+        hand_test(labels_keep_off_the_manipulator),
         hand_test(hidden_and_locked_pieces_are_passed_through),
         hand_test(a_box_takes_what_has_its_middle_inside),
         hand_test(picks_and_links_name_parts),
