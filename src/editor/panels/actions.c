@@ -171,9 +171,14 @@ static const action actions[ENS_ACTION_COUNT] = {
         {"Nudge up", NO_ICON, {ENS_KEY_PAGE_UP, 0}, SELECTION, ens_verb_nudge, ENS_WAY_UP},
     [ENS_DO_NUDGE_DOWN] =
         {"Nudge down", NO_ICON, {ENS_KEY_PAGE_DOWN, 0}, SELECTION, ens_verb_nudge, ENS_WAY_DOWN},
+    [ENS_DO_PARENT] =
+        {"Parent to the last selected", NO_ICON, {'p', CTRL}, SELECTION, ens_verb_parent, true},
+    [ENS_DO_UNPARENT] = {"Clear the parent", NO_ICON, {'p', ALT}, SELECTION, ens_verb_parent, false},
     [ENS_DO_MAKE_ENSEMBLE] =
         {"Make ensemble…", ENS_ICON_PACKAGE, {'g', CTRL}, SELECTION, ask, ENS_DIALOG_MAKE_ENSEMBLE},
     [ENS_DO_UNPACK] = {"Unpack", ENS_ICON_UNPACK, {'g', BOTH}, .needs = INSIDE},
+    [ENS_DO_MAKE_TILE_SET] =
+        {"Make a tile set", ENS_ICON_TILES, {'t', CTRL}, .run = ens_verb_make_tile_set},
     [ENS_DO_DRILL_IN] = {"Drill in", NO_ICON, {ENS_KEY_ENTER, 0}, INSIDE, ens_verb_drill, true},
     [ENS_DO_DRILL_OUT] =
         {"Drill out", NO_ICON, {ENS_KEY_BACKSPACE, 0}, OUTSIDE, ens_verb_drill, false},
@@ -312,6 +317,8 @@ static void list_gestures(ens_ui *ui) {
         {"Pan", "The same with Shift"},
         {"Zoom to the pointer", "Wheel"},
         {"Fly", "Right button with W A S D Q E"},
+        {"Change the speed of flight", "Wheel, while flying"},
+        {"Look along an axis", "Click the compass"},
         {"Add to the selection", "Shift+click, or Shift and drag a box"},
         {"Snap to a vertex", "Hold V and drag"},
         {"Snap, or do not, for now", "Hold Ctrl"},

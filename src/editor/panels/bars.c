@@ -137,8 +137,9 @@ void ens_build_menu_bar(ens_editor *editor, ens_ui *ui) {
                   LIST(ENS_DO_TURN_LEFT, ENS_DO_TURN_RIGHT, ENS_DO_DROP, ENS_DO_SETTLE, SEPARATOR));
         alignment_menus(editor, ui);
         add_items(editor, ui,
-                  LIST(SEPARATOR, ENS_DO_MAKE_ENSEMBLE, ENS_DO_UNPACK, ENS_DO_DRILL_IN,
-                       ENS_DO_DRILL_OUT));
+                  LIST(SEPARATOR, ENS_DO_PARENT, ENS_DO_UNPARENT, SEPARATOR, ENS_DO_MAKE_ENSEMBLE,
+                       ENS_DO_UNPACK, ENS_DO_DRILL_IN, ENS_DO_DRILL_OUT, SEPARATOR,
+                       ENS_DO_MAKE_TILE_SET));
         ens_ui_end(ui);
     }
     if (ens_ui_menu(ui, "View")) {
@@ -163,8 +164,8 @@ void ens_build_selection_menu(ens_editor *editor, ens_ui *ui) {
                    ENS_DO_SETTLE));
     alignment_menus(editor, ui);
     add_items(editor, ui,
-              LIST(SEPARATOR, ENS_DO_MAKE_ENSEMBLE, ENS_DO_UNPACK, ENS_DO_DRILL_IN, SEPARATOR,
-                   ENS_DO_HIDE));
+              LIST(SEPARATOR, ENS_DO_PARENT, ENS_DO_UNPARENT, SEPARATOR, ENS_DO_MAKE_ENSEMBLE,
+                   ENS_DO_UNPACK, ENS_DO_DRILL_IN, ENS_DO_MAKE_TILE_SET, SEPARATOR, ENS_DO_HIDE));
 }
 
 static void step_field(ens_ui *ui, const char *label, double *step, ens_ui_number_options options) {

@@ -1,6 +1,7 @@
 #include "editor/panels/captions.h"
 
 #include "base/math.h"
+#include "editor/panels/compass.h"
 
 enum { TOAST_SECONDS = 5 };
 
@@ -53,27 +54,6 @@ static void record_camera(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) 
     ens_buffer_free(&text);
 }
 
-static void draw_compass(const ens_view *view, ens_ui *ui, ens_ui_rect viewport) {
-    static const char *const names[] = {"X", "Y", "Z"};
-    static const float reach = 22, knob = 7;
-    const ens_ui_theme *theme = ens_ui_theme_of(ui);
-    ens_sin_cos heading = ens_sin_cos_degrees(view->heading);
-    ens_sin_cos elevation = ens_sin_cos_degrees(view->elevation);
-    const double right[] = {heading.sin, 0, -heading.cos};
-    const double up[] = {-heading.cos * elevation.sin, elevation.cos, -heading.sin * elevation.sin};
-    ens_ui_point middle = {viewport.x + viewport.width - 42, viewport.y + 42};
-    ens_ui_circle(ui, middle, reach + knob + 3, ens_ui_faded(PLATE, 0.5F));
-    for (size_t axis = 0; axis < 3; axis++) {
-        ens_ui_point end = {middle.x + reach * (float)right[axis],
-                            middle.y - reach * (float)up[axis]};
-        ens_ui_style style = {ENS_UI_STRONG, 9, theme->window, .align = ENS_UI_CENTER};
-        ens_ui_line(ui, middle, end, 2, theme->axis[axis]);
-        ens_ui_circle(ui, end, knob, theme->axis[axis]);
-        ens_ui_draw_text(ui, (ens_ui_rect){end.x - knob, end.y - knob, 2 * knob, 2 * knob},
-                         names[axis], &style);
-    }
-}
-
 static void draw_toast(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
     size_t count = ens_log_count(editor->workspace);
     if (count == 0) return;
@@ -106,7 +86,7 @@ void ens_draw_captions(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
     ens_ui_scope_named(ui, "Viewport");
     draw_labels(editor, ui, viewport);
     record_camera(editor, ui, viewport);
-    draw_compass(&editor->view, ui, viewport);
+    ens_draw_compass(&editor->view, ui, viewport, editor->viewport.hovered_knob);
     draw_toast(editor, ui, viewport);
     ens_ui_end(ui);
     ens_ui_end(ui);

@@ -88,6 +88,38 @@ void ens_verb_nudge(ens_editor *editor, int way) {
     ens_nudge(editor->workspace, ens_vec3_scale(axes[way / 2], is_back ? -step : step));
 }
 
+void ens_verb_make_tile_set(ens_editor *editor, int variant) {
+    (void)variant;
+    ens_buffer name = {.alloc = editor->alloc};
+    if (ens_make_tile_set(editor->workspace, &name) && !name.failed) {
+        ens_thing set = {ENS_THING_TILE_SET, "utilities", "tile sets", name.bytes, NULL};
+        ens_log(editor->workspace, ENS_LOG_NOTE,
+                "The palette now has the tile set \"%s\". Click to start painting with it.",
+                set.name);
+        ens_tools_place(editor->tools, &set);
+    }
+    ens_buffer_free(&name);
+}
+
+void ens_verb_parent(ens_editor *editor, int attaches) {
+    ens_workspace *workspace = editor->workspace;
+    ens_item_list selection = ens_selection(workspace);
+    if (!attaches) {
+        ens_reparent(workspace, selection, (ens_item){0});
+        return;
+    }
+    if (selection.count < 2) {
+        ens_log(workspace, ENS_LOG_WARNING,
+                "Select the children, and then Shift-click the parent.");
+        return;
+    }
+    ens_item parent = selection.items[--selection.count];
+    if (!ens_reparent(workspace, selection, parent)) return;
+    ens_log(workspace, ENS_LOG_NOTE, "%s now %s with \"%s\".", selection.count > 1 ? "They" : "It",
+            selection.count > 1 ? "move" : "moves", ens_item_label(workspace, parent));
+    ens_select(workspace, (ens_item_list){&parent, 1}, ENS_SELECT_ONLY);
+}
+
 void ens_verb_drill(ens_editor *editor, int goes_in) {
     ens_workspace *workspace = editor->workspace;
     ens_item_list selection = ens_selection(workspace);

@@ -2,8 +2,11 @@
 
 #include "base/math.h"
 #include "editor/panels/captions.h"
+#include "editor/panels/compass.h"
 
-enum { CLICK_PIXELS = 4, FAST_FLIGHT = 3 };
+enum { CLICK_PIXELS = 4, FAST_FLIGHT = 3, MOST_FLIGHT_NOTCHES = 12 };
+
+#define SPEED_A_NOTCH 1.25
 
 /* ---- The camera ---- */
 
@@ -16,11 +19,33 @@ static ens_steering steering_for(ens_editor *editor, const ens_event *press) {
     return orbits ? ENS_ORBITING : ENS_NOT_STEERING;
 }
 
+/* Of the surface at a pixel, as a part of the view's distance. The horizon counts as near. */
+static double depth_at(ens_editor *editor, float x, float y) {
+    static const double nearest = 0.05, farthest = 4;
+    ens_vec3 from, direction, point;
+    ens_view_ray(&editor->view, x, y, &from, &direction);
+    if (editor->view.is_orthographic ||
+        !ens_tools_surface(editor->tools, from, direction, &point)) {
+        return 1;
+    }
+    ens_lens lens = ens_view_lens(&editor->view);
+    return ens_clamp(ens_lens_depth(&lens, point) / editor->view.distance, nearest, farthest);
+}
+
+/* After a flight the target is in the air or under the ground, where an orbit would go wide. */
+static void rest_target(ens_editor *editor) {
+    ens_view *view = &editor->view;
+    ens_lens lens = ens_view_lens(view);
+    view->distance *= depth_at(editor, (float)view->width / 2, (float)view->height / 2);
+    view->target = ens_vec3_add(lens.eye, ens_vec3_scale(lens.forward, view->distance));
+}
+
 static void steer(ens_editor *editor, const ens_event *move) {
     ens_viewport *viewport = &editor->viewport;
     viewport->steered += fabsf(move->dx) + fabsf(move->dy);
     if (move->modifiers & ENS_SHIFT && viewport->steering == ENS_ORBITING) {
-        ens_view_pan(&editor->view, move->dx, move->dy);
+        float depth = (float)viewport->grip_depth;
+        ens_view_pan(&editor->view, move->dx * depth, move->dy * depth);
     } else if (viewport->steering == ENS_ORBITING) {
         ens_view_orbit(&editor->view, move->dx, move->dy);
     } else if (editor->view.is_orthographic) {
@@ -50,6 +75,7 @@ bool ens_fly(ens_editor *editor, double seconds) {
     ens_vec3 way = {held_way(ui, 'd', 'a'), held_way(ui, 'e', 'q'), held_way(ui, 'w', 's')};
     if (ens_vec3_equal(way, (ens_vec3){0})) return false;
     editor->viewport.steered = INFINITY;
+    seconds *= pow(SPEED_A_NOTCH, editor->viewport.flight_notches);
     ens_view_fly(&editor->view, way,
                  ens_ui_modifiers(ui) & ENS_SHIFT ? FAST_FLIGHT * seconds : seconds);
     return true;
@@ -58,8 +84,12 @@ bool ens_fly(ens_editor *editor, double seconds) {
 const char *ens_viewport_hint(ens_editor *editor) {
     switch (editor->viewport.steering) {
     case ENS_ORBITING: return "Drag to orbit; with Shift, to pan.";
-    case ENS_LOOKING: return "Drag to look around. W, A, S and D fly, Q sinks and E rises.";
-    default: return ens_tools_hint(editor->tools);
+    case ENS_LOOKING:
+        return "Drag to look around. W, A, S and D fly, Q sinks and E rises; the wheel sets the "
+               "speed.";
+    default:
+        return editor->viewport.hovered_knob ? "Click to look from this side."
+                                             : ens_tools_hint(editor->tools);
     }
 }
 
@@ -105,11 +135,18 @@ static void click_secondary(ens_editor *editor, ens_ui *ui) {
 static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
     ens_viewport *viewport = &editor->viewport;
     bool is_steering = viewport->steering != ENS_NOT_STEERING;
-    if (event->kind == ENS_EVENT_PRESS && !is_steering) {
+    if (event->kind == ENS_EVENT_PRESS && event->button == ENS_PRIMARY && viewport->hovered_knob) {
+        ens_look_from_knob(&editor->view, viewport->hovered_knob);
+        viewport->steering = ENS_ORBITING;
+        viewport->steering_button = ENS_PRIMARY;
+        viewport->grip_depth = 1;
+    } else if (event->kind == ENS_EVENT_PRESS && !is_steering) {
         point(editor, ui, true, viewport->pointer.buttons);
         viewport->steering = steering_for(editor, event);
         viewport->steering_button = event->button;
         viewport->steered = 0;
+        if (viewport->steering == ENS_ORBITING)
+            viewport->grip_depth = depth_at(editor, viewport->x, viewport->y);
     } else if (event->kind == ENS_EVENT_MOVE && is_steering) {
         steer(editor, event);
     } else if (event->kind == ENS_EVENT_RELEASE && is_steering &&
@@ -117,7 +154,13 @@ static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
         viewport->steering = ENS_NOT_STEERING;
         if (event->button == ENS_SECONDARY && viewport->steered < CLICK_PIXELS) {
             click_secondary(editor, ui);
+        } else if (event->button == ENS_SECONDARY) {
+            rest_target(editor);
         }
+    } else if (event->kind == ENS_EVENT_WHEEL && viewport->steering == ENS_LOOKING) {
+        viewport->steered = INFINITY;
+        viewport->flight_notches = ens_clamp(viewport->flight_notches + event->dy,
+                                             -MOST_FLIGHT_NOTCHES, MOST_FLIGHT_NOTCHES);
     } else if (event->kind == ENS_EVENT_WHEEL) {
         zoom(editor, event->dy);
     } else if (event->kind == ENS_EVENT_BLUR ||
@@ -151,9 +194,14 @@ static void take_input(ens_editor *editor, ens_ui *ui, const ens_ui_canvas_input
         viewport->y = mouse.y * editor->view.scale - input->pixels.y;
     }
     bool has_dragged_thing = take_dragged_thing(editor, ui);
+    bool is_free = viewport->steering == ENS_NOT_STEERING && !viewport->pointer.buttons;
+    viewport->hovered_knob = is_free && input->is_hovered
+                                 ? ens_knob_at(&editor->view, input->rect, ens_ui_pointer(ui))
+                                 : 0;
     if (input->event) take_event(editor, ui, input->event);
     if (viewport->steering == ENS_NOT_STEERING) {
-        bool is_present = input->is_hovered || input->buttons || viewport->pointer.buttons;
+        bool is_present = (input->is_hovered && !viewport->hovered_knob) || input->buttons ||
+                          viewport->pointer.buttons;
         point(editor, ui, is_present || has_dragged_thing, input->buttons);
     }
 

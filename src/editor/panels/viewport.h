@@ -12,7 +12,10 @@ typedef struct ens_viewport {
     float x, y; /* of the mouse, in the view's pixels */
     ens_steering steering;
     ens_button steering_button;
-    float steered; /* pixels since that went down; a click with none opens the menu */
+    float steered;         /* pixels since that went down; a click with none opens the menu */
+    double grip_depth;     /* of what was under the mouse then, as a part of the view's distance */
+    double flight_notches; /* of the wheel, which change the speed of flight */
+    int hovered_knob;      /* of the compass */
     bool wants_first_view;
     bool is_placing_by_drag;
 
