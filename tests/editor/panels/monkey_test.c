@@ -43,23 +43,20 @@ static ens_ui_point any_place(seat *at, test_random *random) {
         if (ens_ui_is_empty(entry.rect) || !ens_starts_with(entry.path, area)) continue;
         if (test_below(random, ++seen) == 0) rect = entry.rect;
     }
-    return (ens_ui_point){rect.x + rect.width * (float)test_between(random, 0.2, 0.8),
-                          rect.y + rect.height * (float)test_between(random, 0.2, 0.8)};
+    rect.x += rect.width * (float)test_between(random, 0.2, 0.8);
+    rect.y += rect.height * (float)test_between(random, 0.2, 0.8);
+    return (ens_ui_point){rect.x, rect.y};
 }
 
 static void press_any_key(seat *at, test_random *random) {
-    static const int plain[] = {'r',           't',
-                                'l',           'p',
-                                'h',           'f',
-                                '5',           '7',
-                                ENS_KEY_ENTER, ENS_KEY_BACKSPACE,
-                                ENS_KEY_TAB,   ENS_KEY_ESCAPE,
-                                ENS_KEY_END,   ENS_KEY_DELETE,
-                                ENS_KEY_LEFT,  ENS_KEY_DOWN,
+    static const int letters[] = {'r', 't', 'l', 'p', 'h', 'f', '5', '7'};
+    static const int named[] = {ENS_KEY_ENTER, ENS_KEY_BACKSPACE, ENS_KEY_TAB,  ENS_KEY_ESCAPE,
+                                ENS_KEY_END,   ENS_KEY_DELETE,    ENS_KEY_LEFT, ENS_KEY_DOWN,
                                 ENS_KEY_HOME,  ENS_KEY_F1 + 1};
-    static const char with_ctrl[] = {'z', 'z', 'y', 'x', 'c', 'v', 'd', 'a', 'g', 's', 'i', 'l'};
+    static const int with_ctrl[] = {'z', 'z', 'y', 'x', 'c', 'v', 'd', 'a', 'g', 's', 'i', 'l'};
     if (test_below(random, 3) > 0) {
-        seat_key(at, ANY(random, plain), test_below(random, 8) ? 0 : ENS_SHIFT);
+        int key = test_below(random, 2) ? ANY(random, letters) : ANY(random, named);
+        seat_key(at, key, test_below(random, 8) ? 0 : ENS_SHIFT);
     } else {
         int key = ANY(random, with_ctrl);
         seat_key(at, key, key == 'g' && test_below(random, 2) ? ENS_CTRL | ENS_SHIFT : ENS_CTRL);
@@ -80,8 +77,10 @@ static void click(seat *at, ens_button button) {
 
 static void drag(seat *at, test_random *random, ens_button button) {
     seat_send(at, (ens_event){.kind = ENS_EVENT_PRESS, .button = button});
-    seat_point(at, (ens_ui_point){at->pointer.x + (float)test_between(random, -60, 60),
-                                  at->pointer.y + (float)test_between(random, -60, 60)});
+    ens_ui_point to = at->pointer;
+    to.x += (float)test_between(random, -60, 60);
+    to.y += (float)test_between(random, -60, 60);
+    seat_point(at, to);
     if (test_below(random, 3) == 0) press_any_key(at, random);
     if (test_below(random, 3) == 0) seat_point(at, any_place(at, random));
     seat_send(at, (ens_event){.kind = ENS_EVENT_RELEASE, .button = button});
