@@ -46,6 +46,10 @@ bool ens_insert_thing(ens_workspace *workspace, const ens_thing *thing, ens_vec3
 const char *ens_add_thing(ens_workspace *workspace, ens_change *change, const ens_thing *thing,
                           ens_vec3 at, ens_vec3 rot);
 
+/* So many of it, each a `step` from the one before. */
+bool ens_insert_row(ens_workspace *workspace, const ens_thing *thing, ens_vec3 at, ens_vec3 rot,
+                    ens_vec3 step, int count);
+
 /* A folder or a model file, named after it. In a level with none, it may also be a project's. */
 bool ens_add_library(ens_workspace *workspace, const char *path);
 bool ens_locate_library(ens_workspace *workspace, const char *name, const char *path);

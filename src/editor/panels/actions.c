@@ -320,6 +320,7 @@ static void list_gestures(ens_ui *ui) {
         {"Change the speed of flight", "Wheel, while flying"},
         {"Look along an axis", "Click the compass"},
         {"Add to the selection", "Shift+click, or Shift and drag a box"},
+        {"Place a row", "Drag while placing"},
         {"Snap to a vertex", "Hold V and drag"},
         {"Snap, or do not, for now", "Hold Ctrl"},
         {"Scale the other two axes", "Right button on a scale cube"},

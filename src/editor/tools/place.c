@@ -10,7 +10,8 @@
 #define WALL 0.5
 #define LEVEL 0.9999
 
-#define FINEST 1e-4 /* of a coordinate that a surface decides */
+#define WALL_CLEARANCE 0.2 /* of a lamp, which inside a wall would light nothing */
+#define FINEST 1e-4        /* of a coordinate that a surface decides */
 
 /* ---- The ghost ---- */
 
@@ -55,6 +56,11 @@ static void load_sample(ens_tools *tools) {
 static bool has_body(const ens_placing *placing) {
     return !ens_bounds_is_empty(placing->bounds) &&
            !ens_vec3_equal(placing->bounds.min, placing->bounds.max);
+}
+
+/* Such as a lamp, which goes above a floor, but onto a wall where it is pointed at. */
+static bool is_raised(const ens_placing *placing) {
+    return !placing->traits && !ens_vec3_equal(placing->offset, (ens_vec3){0});
 }
 
 static ens_mat4 pose_of(ens_tools *tools, ens_vec3 at) {
@@ -112,6 +118,7 @@ bool ens_find_landing(ens_tools *tools, bool has_size, ens_vec3 *at) {
         spot.normal = ENS_UP;
     }
     bool is_wall = spot.normal.y < WALL;
+    tools->placing.is_on_wall = is_wall;
     point = is_wall && has_size ? clear_of_wall(tools, &spot) : spot.point;
     double step = ens_step_at(tools, point);
     ens_vec3 exact = ens_mat4_point(&inverse, point);
@@ -121,6 +128,9 @@ bool ens_find_landing(ens_tools *tools, bool has_size, ens_vec3 *at) {
         ens_vec3 normal = ens_vec3_normalize(ens_mat4_direction(&inverse, spot.normal));
         at->y = ens_round_to(exact.y, step);
         *at = ens_along(*at, normal, ens_vec3_dot(ens_vec3_sub(exact, *at), normal));
+        if (tools->mode == ENS_TOOL_PLACE && is_raised(&tools->placing)) {
+            *at = ens_vec3_sub(ens_along(*at, normal, WALL_CLEARANCE), tools->placing.offset);
+        }
         at->x = ens_round_to(at->x, FINEST);
         at->z = ens_round_to(at->z, FINEST);
     } else if (spot.normal.y < LEVEL) {
@@ -192,6 +202,82 @@ static void click(ens_tools *tools, bool is_double) {
     }
 }
 
+/* ---- Rows ---- */
+
+typedef struct row_drag {
+    ens_vec3 step; /* in the ensemble */
+    int count;
+    ens_vec3 grip; /* in the world */
+} row_drag;
+
+static bool makes_rows(const ens_placing *placing) {
+    return has_body(placing) && placing->thing.kind != ENS_THING_TILE_SET;
+}
+
+/* Its size along an axis of the ensemble. On the grid, a trim that juts out a little overlaps. */
+static double pitch_along(ens_tools *tools, size_t axis, ens_vec3 where) {
+    const double overlap = 0.25;
+    ens_mat4 turn = ens_mat4_from_degrees((ens_vec3){0}, (ens_vec3){0, tools->placing.degrees, 0},
+                                          (ens_vec3){1, 1, 1});
+    ens_bounds bounds = ens_bounds_transform(&turn, tools->placing.bounds);
+    double size = ens_part_of(ens_vec3_sub(bounds.max, bounds.min), axis);
+    double step = ens_is_snapping(tools) ? ens_step_at(tools, where) : 10 * FINEST;
+    return step * fmax(ceil(size / step - overlap), 1);
+}
+
+static void stretch_row(ens_tools *tools) {
+    const int longest = 200;
+    row_drag *row = tools->drag;
+    ens_mat4 context = ens_context_matrix(tools->workspace), inverse = ens_inverse(&context);
+    ens_vec3 point;
+    if (!ens_meet_plane(tools->ray, row->grip, ens_axis_of(&context, 1), &point)) return;
+    ens_vec3 way = ens_mat4_direction(&inverse, ens_vec3_sub(point, row->grip));
+    size_t axis = fabs(way.x) > fabs(way.z) ? 0 : 2;
+    double length = ens_part_of(way, axis), pitch = pitch_along(tools, axis, row->grip);
+    row->step = ens_vec3_scale(ens_unit(axis), copysign(pitch, length));
+    row->count = 1 + (int)fmin(round(fabs(length) / pitch), longest - 1);
+    ens_say_amount(tools, "%d in a row, %s apart. ", row->count, ens_short_number(pitch).text);
+}
+
+static void end_row(ens_tools *tools, bool keeps) {
+    const row_drag *row = tools->drag;
+    const ens_placing *placing = &tools->placing;
+    if (!keeps) return;
+    ens_insert_row(tools->workspace, &placing->thing, less_lift(tools, placing->at),
+                   (ens_vec3){0, placing->degrees, 0}, row->step, row->count);
+}
+
+static void sketch_row(ens_tools *tools, ens_pen *pen) {
+    const row_drag *row = tools->drag;
+    ens_pen_take(pen, ENS_LAYER_WIRES, ENS_INK_GUIDE, 1.5);
+    for (int i = 1; i < row->count; i++) {
+        ens_mat4 pose = pose_of(tools, ens_along(tools->placing.at, row->step, i));
+        ens_mat4 box = ens_box_matrix(&pose, tools->placing.bounds);
+        ens_pen_box(pen, &box, 0.5);
+    }
+}
+
+static const ens_gesture *begin(ens_tools *tools) {
+    static const ens_gesture gesture = {stretch_row, end_row, sketch_row,
+                                        "Ctrl switches snapping, and Esc cancels."};
+    if (!makes_rows(&tools->placing)) return NULL;
+
+    /* The ghost goes back to where the button went down. */
+    ens_line ray = tools->ray;
+    tools->ray = tools->press.ray;
+    hover(tools);
+    tools->ray = ray;
+    row_drag *row = ENS_NEW_DRAG(tools, row_drag);
+    if (!row || !tools->placing.has_place) return NULL;
+    ens_mat4 pose = pose_of(tools, tools->placing.at);
+    row->count = 1;
+    row->grip = ens_origin(&pose);
+    ens_meet_plane(tools->press.ray, ens_origin(&pose), ens_axis_of(&pose, 1), &row->grip);
+    return &gesture;
+}
+
+/* ---- Showing it ---- */
+
 static void sketch(ens_tools *tools, ens_pen *pen) {
     const ens_placing *placing = &tools->placing;
     if (!placing->has_place) return;
@@ -203,6 +289,11 @@ static void sketch(ens_tools *tools, ens_pen *pen) {
         ens_pen_box(pen, &box, 0.15);
         ens_pen_dot(pen, at, 2.5, 10, pen->ink);
         return;
+    }
+    if (is_raised(placing)) {
+        pose = pose_of(tools, ens_vec3_add(placing->at, placing->offset));
+        if (!placing->is_on_wall) ens_pen_line(pen, at, ens_origin(&pose));
+        at = ens_origin(&pose);
     }
     if (placing->thing.kind == ENS_THING_ZONE) {
         double radius = 2 * ens_vec3_length(ens_mat4_column(&pose, 0));
@@ -223,10 +314,11 @@ static const char *hint(ens_tools *tools) {
         return ens_arena_format(&tools->scratch, "Point at where %s should go. %s",
                                 placing->thing.name, keys);
     }
-    return ens_arena_format(&tools->scratch, "Click to place %s at %s, %s, %s. %s",
-                            placing->thing.name, ens_short_number(placing->at.x).text,
-                            ens_short_number(placing->at.y).text,
-                            ens_short_number(placing->at.z).text, keys);
+    ens_vec3 at = ens_vec3_add(placing->at, placing->offset);
+    return ens_arena_format(&tools->scratch, "Click to place %s at %s, %s, %s. %s%s",
+                            placing->thing.name, ens_short_number(at.x).text,
+                            ens_short_number(at.y).text, ens_short_number(at.z).text,
+                            makes_rows(placing) ? "Drag for a row. " : "", keys);
 }
 
 static void leave(ens_tools *tools) {
@@ -253,10 +345,12 @@ bool ens_start_placing(ens_tools *tools, const ens_thing *thing) {
             : NULL;
     tools->placing = (ens_placing){
         .arena = arena, .thing = copy, .traits = feature ? feature->traits : 0, .degrees = degrees};
+    const ens_json *utility = feature ? ens_json_get(feature->json, "x-utility") : NULL;
+    tools->placing.offset = ens_get_vec3(utility, "offset", (ens_vec3){0});
     load_sample(tools);
     hover(tools);
     return true;
 }
 
 const ens_mode ens_place_tool = {
-    .hover = hover, .click = click, .sketch = sketch, .hint = hint, .leave = leave};
+    .hover = hover, .begin = begin, .click = click, .sketch = sketch, .hint = hint, .leave = leave};

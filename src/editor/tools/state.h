@@ -62,13 +62,14 @@ typedef struct ens_placing {
     ens_arena arena;
     ens_thing thing;
     unsigned traits;
+    ens_vec3 offset;  /* that inserting adds to its place */
     ens_level *level; /* its sample */
     ens_scene *ghost;
     ens_insertion shown_at;
     uint64_t libraries;
     ens_bounds bounds; /* of the sample's meshes */
     double degrees;
-    bool has_place;
+    bool has_place, is_on_wall;
     ens_vec3 at; /* in the ensemble */
 } ens_placing;
 

@@ -52,6 +52,41 @@ static void things_land_flush_and_on_the_grid(void **state) {
     assert_int_equal(ens_tools_mode(tools), ENS_TOOL_PLACE);
 }
 
+static void a_drag_lays_a_row_as_one_step(void **state) {
+    (void)state;
+    hand_open("'pieces': []");
+    place(ENS_THING_MESH, "crane"); /* 3 long and 1 deep */
+    hand_drag(V(-3.1, 0, 1), V(3.4, 0, 2));
+    assert_string_equal(hand_selection().text, "crane crane-2 crane-3");
+    assert_text("'id': 'crane', 'mesh': 'crane', 'at': [-3, 0, 1]");
+    assert_text("'id': 'crane-3', 'mesh': 'crane', 'at': [3, 0, 1]");
+    assert_true(ens_undo(workspace));
+    assert_null(ens_undo_name(workspace));
+
+    ens_tools_turn(tools, 90);
+    hand_drag(V(0, 0, 0), V(-1.2, 0, 0.3));
+    assert_text("'id': 'crane-2', 'mesh': 'crane', 'at': [-1, 0, 0], 'rot': [0, 90, 0]");
+
+    hand_aim(V(5, 0, 5));
+    hand_press(ENS_PRIMARY);
+    hand_aim(V(0, 0, 5));
+    assert_true(ens_tools_cancel(tools));
+    hand_release();
+    assert_int_equal(ens_item_count(workspace, ENS_ITEM_PIECE), 2);
+}
+
+static void a_lamp_goes_over_a_floor_but_onto_a_wall(void **state) {
+    (void)state;
+    hand_open("'pieces': [{'id': 'wall', 'mesh': 'crate', 'scale': [1, 4, 4]}]");
+    place(ENS_THING_FEATURE, "lamp");
+    hand_click(V(4, 0, 4));
+    assert_text("'at': [4, 2, 4]");
+    hand_aim(V(0.5, 1.5, 1));
+    assert_contains(ens_tools_hint(tools), "at 0.7, 1.5, 1.");
+    hand_click(V(0.5, 1.5, 1));
+    assert_text("'at': [0.7, 1.5, 1]");
+}
+
 static void in_a_province_heights_are_from_the_ground(void **state) {
     (void)state;
     hand_open("'pieces': [{'id': 'land', 'features': {'ground': {}}},\n"
@@ -156,6 +191,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         hand_test(the_ghost_is_in_the_world_and_not_in_the_level),
         hand_test(things_land_flush_and_on_the_grid),
+        hand_test(a_drag_lays_a_row_as_one_step),
+        hand_test(a_lamp_goes_over_a_floor_but_onto_a_wall),
         hand_test(in_a_province_heights_are_from_the_ground),
         hand_test(what_is_placed_once_goes_on_to_its_mode),
         hand_test(cells_are_painted_live),

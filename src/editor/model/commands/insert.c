@@ -203,9 +203,17 @@ const char *ens_add_thing(ens_workspace *workspace, ens_change *change, const en
 }
 
 bool ens_insert_thing(ens_workspace *workspace, const ens_thing *thing, ens_vec3 at, ens_vec3 rot) {
+    return ens_insert_row(workspace, thing, at, rot, zeros, 1);
+}
+
+bool ens_insert_row(ens_workspace *workspace, const ens_thing *thing, ens_vec3 at, ens_vec3 rot,
+                    ens_vec3 step, int count) {
     ens_job job;
     if (!ens_job_begin(&job, workspace, "Insert")) return false;
-    ens_change_select(job.change, kind_of_thing(thing), add_thing(&job, thing, at, rot));
+    for (int i = 0; i < count; i++) {
+        ens_vec3 place = ens_vec3_add(at, ens_vec3_scale(step, i));
+        ens_change_select(job.change, kind_of_thing(thing), add_thing(&job, thing, place, rot));
+    }
     return ens_job_commit(&job);
 }
 
