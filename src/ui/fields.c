@@ -1,6 +1,7 @@
 /* Text fields, numbers and sliders. */
 #include "base/number.h"
 #include "base/text.h"
+#include "ui/arithmetic.h"
 #include "ui/typing.h"
 
 #include <string.h>
@@ -171,7 +172,7 @@ static double stepped(double value, double step, const ens_ui_number_options *op
     return bounded(fabs(sum) < fabs(step) * 1e-9 ? 0 : tidy(sum, 14), options);
 }
 
-/* Also with a decimal comma, or with the unit after it. */
+/* Also a sum, and with a decimal comma or with the unit after it. */
 static bool read_typed(const char *text, const char *unit, double *value) {
     char plain[128];
     size_t size = strlen(text), unit_size = unit ? strlen(unit) : 0;
@@ -181,7 +182,10 @@ static bool read_typed(const char *text, const char *unit, double *value) {
     if (size >= sizeof plain) return false;
     for (size_t i = 0; i < size; i++) plain[i] = (char)(text[i] == ',' ? '.' : text[i]);
     plain[size] = 0;
-    return ens_parse_number(plain, value);
+    if (ens_parse_number(plain, value)) return true;
+    if (!ens_ui_calculate(plain, value)) return false;
+    *value = tidy(*value, 14);
+    return true;
 }
 
 static ens_ui_change type_number(ens_ui *ui, const number_field *field, ens_ui_rect inside,

@@ -312,8 +312,8 @@ typedef struct ens_ui_number_options {
     ens_ui_color outline; /* marks a problem */
 } ens_ui_number_options;
 
-/* Drag it (Shift is finer, Ctrl coarser), or click and type. `*value` is written only with a
- * change, and a drag does not depend on your keeping it. Typing gives only FINISHED. */
+/* Drag it (Shift is finer, Ctrl coarser), or click and type a number or a sum. `*value` is written
+ * only with a change, and a drag does not depend on your keeping it. Typing gives only FINISHED. */
 ens_ui_change ens_ui_number(ens_ui *ui, const char *label, double *value,
                             const ens_ui_number_options *options);
 

@@ -20,7 +20,7 @@ if(ENSEMBLE_HAVE_WIDGETS)
 endif()
 
 if(ENSEMBLE_HAVE_WIDGETS)
-  foreach(name dock file_dialog keyboard list monkey pickers)
+  foreach(name arithmetic dock file_dialog keyboard list monkey pickers)
     ensemble_test(${name} test_ui_driver)
   endforeach()
   ensemble_test(form test_ui_driver ensemble::vocab_scene ensemble::vocab_interactive

@@ -1,5 +1,6 @@
 #include "ui/driver.h"
 
+#include "base/disk.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "ui/file_dialog.h"
@@ -108,11 +109,38 @@ static void it_chooses_a_folder(void **state) {
     test_ui_free(t);
 }
 
+static bool make_folder(void *user, const char *path) {
+    (void)user;
+    char inside[ENS_MAX_PATH + 1];
+    snprintf(inside, sizeof inside, "%s/", path);
+    return ens_disk_make_folders(inside, NULL) == ENS_IO_OK;
+}
+
+static void it_makes_a_folder_and_knows_home(void **state) {
+    (void)state;
+    asking a;
+    test_ui *t = start(&a, ENS_UI_SAVE_FILE);
+    char home[ENS_MAX_PATH];
+    assert_int_equal(ens_file_resolve(NULL, "levels", home), ENS_IO_OK);
+    a.desc.home = home;
+    a.desc.make_folder = make_folder;
+    test_ui_fill_in(t, "Folder", "~");
+    test_ui_click(t, "New folder");
+    test_ui_fill_in(t, "Folder name", "harbour.json");
+    assert_true(test_ui_shows(t, "Cannot make that folder."));
+    test_ui_click(t, "New folder");
+    test_ui_fill_in(t, "Folder name", "north");
+    test_ui_fill_in(t, "Name", "quay");
+    assert_chose(&a, "/levels/north/quay.json");
+    test_ui_free(t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(it_opens_a_file),
         test_in_folder(it_asks_before_replacing),
         test_in_folder(it_chooses_a_folder),
+        test_in_folder(it_makes_a_folder_and_knows_home),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

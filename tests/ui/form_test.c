@@ -374,7 +374,12 @@ static void every_setting_of_the_presets_has_a_field(void **state) {
             ens_form_schema setting = ens_form_member_schema(&whole, property->key);
             ens_form_variants(&setting, variants);
             assert_int_not_equal(ens_form_kind_of(&variants[0]), ENS_FORM_JSON);
-            test_ui_get(t, ens_get_string(property, "title", ""));
+            const char *title = ens_get_string(property, "title", "");
+            if (ens_get_bool(property, "deprecated", false)) {
+                assert_false(test_ui_shows(t, title));
+            } else {
+                test_ui_get(t, title);
+            }
         }
         if (strstr("lamp sun tiles scatter", feature->name)) test_ui_picture(t, feature->name);
     }

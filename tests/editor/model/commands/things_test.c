@@ -48,6 +48,18 @@ static void families_come_from_folders_or_first_words(void **state) {
     assert_string_equal(listing_of(workspace, "lone"), ":well roof:roof_2 roof:roofFlat ");
 }
 
+static void a_kit_may_name_its_families(void **state) {
+    (void)state;
+    write_cube("flat/dinghy.glb");
+    write_cube("flat/roof-a.glb");
+    write_cube("flat/roof-b.glb");
+    test_write_json("flat/ensemble.kit.json",
+                    "{'families': {'odd': 3, 'boats': ['dinghy', 7, 'gone'], 'tops': ['roof-b']}}");
+    ens_workspace *workspace = open_pieces("", "");
+    assert_true(ens_add_library(workspace, "flat"));
+    assert_string_equal(listing_of(workspace, "flat"), "boats:dinghy roof:roof-a tops:roof-b ");
+}
+
 static void ensembles_are_those_that_can_be_nested(void **state) {
     (void)state;
     test_write_json("hut.json", "{'name': 'hut', 'pieces': []}");
@@ -198,6 +210,7 @@ static void a_lost_library_is_located(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_kit(families_come_from_folders_or_first_words),
+        test_with_kit(a_kit_may_name_its_families),
         test_with_kit(ensembles_are_those_that_can_be_nested),
         test_with_kit(utilities_come_from_the_registry),
         test_with_kit(every_thing_is_inserted_and_sampled_without_a_problem),
