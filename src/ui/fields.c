@@ -269,6 +269,7 @@ static void draw_number(ens_ui *ui, const number_field *field, ens_ui_rect insid
         ens_ui_rect track = ens_ui_inset(field->rect, 2, 2), done = track;
         done.width *=
             (float)fmin(fmax((value - options->min) / (options->max - options->min), 0), 1);
+        done.width = fmaxf(done.width, 3); /* so that even at its least it looks like a slider */
         ens_ui_clip(ui, done);
         ens_ui_color bar = options->is_dim ? theme->header : theme->selection;
         ens_ui_fill(ui, track, theme->radius - 1,

@@ -179,7 +179,7 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_UNPACK] = {"Unpack", ENS_ICON_UNPACK, {'g', BOTH}, .needs = INSIDE},
     [ENS_DO_MAKE_TILE_SET] =
         {"Make a tile set", ENS_ICON_TILES, {'t', CTRL}, .run = ens_verb_make_tile_set},
-    [ENS_DO_DRILL_IN] = {"Drill in", NO_ICON, {ENS_KEY_ENTER, 0}, INSIDE, ens_verb_drill, true},
+    [ENS_DO_DRILL_IN] = {"Drill in", ENS_ICON_ENTER, {ENS_KEY_ENTER, 0}, INSIDE, ens_verb_drill, true},
     [ENS_DO_DRILL_OUT] =
         {"Drill out", NO_ICON, {ENS_KEY_BACKSPACE, 0}, OUTSIDE, ens_verb_drill, false},
 
@@ -291,6 +291,15 @@ void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id) {
     if (id == ENS_DO_PLAY && options.is_on) options.icon = ENS_ICON_PAUSE;
     ens_ui_next_disabled(ui, !is_met(editor, shown->needs));
     if (ens_ui_button(ui, shown->label, &options)) ens_do(editor, id);
+}
+
+bool ens_action_offer(ens_editor *editor, ens_ui *ui, ens_action_id id) {
+    const action *shown = &actions[id];
+    ens_ui_button_options options = {.icon = shown->icon, .is_on = is_on(editor, id)};
+    ens_ui_next_size(ui, ENS_UI_FILL, 0);
+    bool is_pressed = ens_ui_button(ui, shown->label, &options);
+    ens_ui_tooltip(ui, shown->label, keys_text(ui, shown->keys));
+    return is_pressed;
 }
 
 void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {

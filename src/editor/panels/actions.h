@@ -94,6 +94,9 @@ void ens_do(ens_editor *editor, ens_action_id id);
 void ens_action_item(ens_editor *editor, ens_ui *ui, ens_action_id id);
 void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id);
 
+/* A wide button with the action's name. It is for the caller to do, if this is true. */
+bool ens_action_offer(ens_editor *editor, ens_ui *ui, ens_action_id id);
+
 void ens_take_shortcuts(ens_editor *editor, ens_ui *ui);
 
 /* A row for each gesture and each key. */

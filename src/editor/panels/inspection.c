@@ -320,5 +320,6 @@ void ens_end_inspection(ens_inspection *inspection) {
     if (inspection->to_fix > 0 && inspection->to_fix <= problems->count) {
         ens_fix_problem(workspace, &problems->problems[inspection->to_fix - 1]);
     }
+    if (inspection->to_do != ENS_NO_ACTION) ens_do(inspection->editor, inspection->to_do);
     if (revision != ens_workspace_revisions(workspace).any) ens_ui_again(inspection->ui);
 }

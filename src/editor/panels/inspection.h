@@ -21,6 +21,7 @@ typedef struct ens_inspection {
     ens_ui_change phase;
     const char *new_id, *new_parent;
     ens_item to_select;
+    ens_action_id to_do;
     size_t to_fix; /* a problem's index, plus one */
 } ens_inspection;
 

@@ -186,6 +186,28 @@ static void build_id_field(ens_inspection *inspection) {
     ens_show_problems(inspection, "/id");
 }
 
+/* What one is most likely to do next with such a selection, which the menus hold too. */
+static void offer_actions(ens_inspection *inspection) {
+    ens_workspace *workspace = inspection->workspace;
+    ens_item item = inspection->item;
+    ens_action_id ids[2] = {ENS_NO_ACTION, ENS_NO_ACTION};
+    if (ens_selection(workspace).count > 1) {
+        if (item.kind == ENS_ITEM_PIECE) ids[0] = ENS_DO_MAKE_ENSEMBLE;
+    } else if (item.kind == ENS_ITEM_PATH) {
+        ids[0] = ENS_DO_PATH_TOOL;
+    } else if (item.kind == ENS_ITEM_PIECE && ens_item_has_inside(workspace, item)) {
+        ids[0] = ens_tile_grid_of(workspace, item).feature ? ENS_DO_TILE_TOOL : ENS_DO_DRILL_IN;
+        ids[1] = ENS_DO_UNPACK;
+    }
+    if (ids[0] == ENS_NO_ACTION) return;
+    ens_ui_row(inspection->ui, NULL);
+    for (size_t i = 0; i < ENS_COUNT(ids) && ids[i] != ENS_NO_ACTION; i++) {
+        if (ens_action_offer(inspection->editor, inspection->ui, ids[i]))
+            inspection->to_do = ids[i];
+    }
+    ens_ui_end(inspection->ui);
+}
+
 static void build_header(ens_inspection *inspection) {
     static const char *const plurals[] = {
         [ENS_ITEM_PIECE] = "pieces", [ENS_ITEM_PREVIEW] = "pieces", [ENS_ITEM_POINT] = "points",
@@ -209,6 +231,7 @@ static void build_header(ens_inspection *inspection) {
                          &(ens_ui_style){.size = theme->small_size, .color = theme->accent_hover});
     }
     ens_show_problems(inspection, "");
+    offer_actions(inspection);
     ens_ui_end(ui);
 }
 

@@ -50,7 +50,7 @@ static void describe_item(ens_editor *editor, ens_item item, ens_ui_list_row *ro
     if (ens_json_get(json, "ensemble")) row->icon_color = ens_ui_theme_of(editor->ui)->focus;
     if (ens_item_override(workspace, item)) {
         row->note = "overridden";
-        row->icon_color = ens_ui_theme_of(editor->ui)->accent;
+        row->icon_color = ens_ui_theme_of(editor->ui)->success;
     }
     uint32_t level =
         item.kind == ENS_ITEM_PIECE ? ens_map_get(&editor->outliner.faulty, item.key) : ENS_NONE;
@@ -164,6 +164,10 @@ void ens_build_outliner(void *user, ens_ui *ui) {
     ens_editor *editor = user;
     ens_outliner *outliner = &editor->outliner;
     ens_workspace *workspace = editor->workspace;
+    /* What was sought in one ensemble would hide all of another. */
+    if (outliner->context_count != ens_context_count(workspace))
+        ens_set_text(&outliner->filter, NULL);
+    outliner->context_count = ens_context_count(workspace);
     build_filter(outliner, ui);
     ens_outline_update(outliner, workspace);
     find_faulty(outliner, workspace);

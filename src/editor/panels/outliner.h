@@ -19,6 +19,7 @@ typedef struct ens_outliner {
     unsigned closed_lists; /* a bit for each kind of item */
     ens_map faulty;        /* the worst ens_log_level of each piece that has problems, by key */
     uint64_t faulty_revision;
+    size_t context_count;
     bool is_stale;
     ens_revisions seen;
 } ens_outliner;

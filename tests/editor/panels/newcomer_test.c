@@ -74,12 +74,26 @@ static void libraries_are_edited_in_the_inspector(void **state) {
     seat_free(at);
 }
 
+static void the_inspector_leads_into_an_ensemble(void **state) {
+    (void)state;
+    seat *at = seat_open("'pieces': [{'id': 'a', 'mesh': 'crate'}, {'id': 'b', 'mesh': 'pump'}]");
+    seat_select(at, "a b");
+    seat_click(at, "Inspector/Make ensemble…");
+    seat_fill(at, "Make an ensemble/Name", "yard");
+    assert_true(seat_shows(at, "Things/yard"));
+    seat_fill(at, "Outliner/Filter", "yard");
+    seat_click(at, "Inspector/Drill in");
+    assert_true(seat_shows(at, "Items/a") && seat_shows(at, "Items/b"));
+    seat_free(at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(problems_show_only_for_a_level_that_has_some),
         test_in_folder(utilities_come_from_a_menu_or_a_search),
         test_in_folder(a_new_level_is_named_after_its_first_file),
         test_in_folder(a_field_takes_a_sum),
+        test_in_folder(the_inspector_leads_into_an_ensemble),
         test_in_folder(libraries_are_edited_in_the_inspector),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
