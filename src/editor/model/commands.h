@@ -123,9 +123,13 @@ ens_tile_grid ens_tile_grid_of(ens_workspace *workspace, ens_item piece);
  * or branch are a road, and connect as they lie. Appends "library/set" to `name`. */
 bool ens_make_tile_set(ens_workspace *workspace, ens_buffer *name);
 
-/* Each puts its edit in a change. `area` is the JSON that the piece had when the stroke began. */
+/* Puts its edit in a change. `area` is the JSON that the piece had when the stroke began. */
 void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item piece,
                       const ens_json *area, ens_cells cells, bool erases);
+
+/* Keeps the draft of a stroke over these cells. The `sides` of the cells that it erased, and the
+ * `overrides` of the pieces that it took away, go in the same step. */
+bool ens_keep_painting(ens_workspace *workspace, ens_item piece, ens_cells cells);
 
 /* `side` is 'N', 'E', 'S' or 'W'. It goes from the set's own wall to a door, to open, and back;
  * with a `mesh`, that is the door. */

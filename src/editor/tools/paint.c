@@ -119,6 +119,12 @@ static void move(ens_tools *tools) {
     ens_draft_step(tools, change);
 }
 
+static void end(ens_tools *tools, bool keeps) {
+    const stroke *self = tools->drag;
+    if (!keeps || !ens_keep_painting(tools->workspace, self->piece, self->cells))
+        ens_discard_draft(tools->workspace);
+}
+
 static void sketch_cells(ens_pen *pen, const ens_mat4 *matrix, ens_cells cells, ens_ink ink) {
     ens_vec3 corners[4];
     for (size_t i = 0; i < 4; i++) {
@@ -137,8 +143,7 @@ static void sketch_stroke(ens_tools *tools, ens_pen *pen) {
 }
 
 static const ens_gesture *begin(ens_tools *tools) {
-    static const ens_gesture gesture = {move, NULL, sketch_stroke,
-                                        "Ctrl removes, and Esc cancels."};
+    static const ens_gesture gesture = {move, end, sketch_stroke, "Ctrl removes, and Esc cancels."};
     ens_tile_grid grid = grid_of(tools);
     stroke *self = ENS_NEW_DRAG(tools, stroke);
     ens_vec3 at;
@@ -161,9 +166,9 @@ static void click(ens_tools *tools, bool is_double) {
     } else if (cursor->is_there) {
         const ens_json *area = grid_of(tools).area;
         ens_change *change = ens_change_begin(tools->workspace, "Paint tiles");
-        ens_change_paint(tools->workspace, change, piece, area,
-                         (ens_cells){cursor->x, cursor->z, 1, 1}, ens_is_held(tools, ENS_CTRL));
-        ens_change_commit(change);
+        ens_cells cell = {cursor->x, cursor->z, 1, 1};
+        ens_change_paint(tools->workspace, change, piece, area, cell, ens_is_held(tools, ENS_CTRL));
+        if (ens_change_draft(change)) ens_keep_painting(tools->workspace, piece, cell);
     }
 }
 

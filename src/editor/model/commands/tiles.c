@@ -7,6 +7,7 @@
 #include "editor/model/commands/libraries.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool lays_tiles(const ens_entry *entry) {
@@ -159,6 +160,11 @@ static void write_area(ens_job *job, ens_item piece, const char *field, const en
     }
 }
 
+static ens_rect rect_of(ens_cells cells) {
+    return (ens_rect){cells.x, cells.z, (int64_t)cells.x + cells.width,
+                      (int64_t)cells.z + cells.depth};
+}
+
 void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item piece,
                       const ens_json *area, ens_cells cells, bool erases) {
     tiled_piece tiles = find_tiles(workspace, piece);
@@ -166,9 +172,7 @@ void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item pie
     if (!change || !ens_job_join(&job, workspace, change)) return;
     if (tiles.feature) {
         ens_rects painted = read_area(&job, area);
-        ens_rect stroke = {cells.x, cells.z, (int64_t)cells.x + cells.width,
-                           (int64_t)cells.z + cells.depth};
-        (erases ? ens_area_erase : ens_area_add)(&job.scratch, &painted, stroke);
+        (erases ? ens_area_erase : ens_area_add)(&job.scratch, &painted, rect_of(cells));
         const ens_json *shown = ens_json_get(tiles.own, ens_tile_setting(tiles.feature, "area"));
         if (ens_json_is(shown, ENS_JSON_ARRAY)) {
             write_area(&job, piece, field_of(&job, &tiles, "area"), shown, &painted);
@@ -179,6 +183,94 @@ void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item pie
         ens_job_refuse(&job, "\"%s\" has no cells to paint.", ens_item_label(workspace, piece));
     }
     ens_job_end(&job);
+}
+
+/* Sets `sides` whole, as the piece's setting replaces the role's, without those that are dropped.
+ */
+static void take_over_sides(ens_job *job, ens_item piece, const tiled_piece *tiles,
+                            const ens_map *dropped) {
+    const ens_json *sides = setting_of(tiles, "sides");
+    ens_json *kept = ENS_NEW(&job->arena, ens_json, ens_json_count(sides));
+    size_t count = 0;
+    ENS_JSON_EACH (side, sides) {
+        if (kept && side->key && ens_map_get(dropped, side->key) == ENS_NONE) kept[count++] = *side;
+    }
+    ens_json others = ens_json_container(ENS_JSON_OBJECT, kept, count);
+    ens_change_set(job->change, piece, field_of(job, tiles, "sides"), ens_job_json(job, &others));
+}
+
+/* ---- What a stroke leaves behind ---- */
+
+/* The cell that an id such as "3_-1_E" begins with, if it lies in the rectangle. */
+static bool names_cell_in(const char *id, ens_rect cells, int64_t *x, int64_t *z) {
+    char *middle, *end;
+    *x = strtoll(id, &middle, 10);
+    if (middle == id || *middle != '_') return false;
+    *z = strtoll(middle + 1, &end, 10);
+    return end > middle + 1 && *x >= cells.west && *x < cells.east && *z >= cells.north &&
+           *z < cells.south;
+}
+
+static void drop_lost_sides(ens_job *job, ens_item piece, const tiled_piece *tiles,
+                            ens_rect stroke) {
+    const ens_json *sides = setting_of(tiles, "sides");
+    ens_rects area = read_area(job, setting_of(tiles, "area"));
+    ens_map lost = {.alloc = job->scratch};
+    ENS_JSON_EACH (side, sides) {
+        int64_t x, z;
+        if (side->key && names_cell_in(side->key, stroke, &x, &z) && !ens_area_has(&area, x, z))
+            ens_map_put(&lost, side->key, 0);
+    }
+    if (lost.count == 0) return;
+    const char *field = field_of(job, tiles, "sides");
+    if (!ens_json_get(tiles->own, ens_tile_setting(tiles->feature, "sides"))) {
+        take_over_sides(job, piece, tiles, &lost);
+    } else if (lost.count == ens_json_count(sides) && !tiles->given) {
+        ens_change_remove(job->change, piece, field);
+    } else {
+        ENS_JSON_EACH (side, sides) {
+            if (ens_map_get(&lost, side->key) != ENS_NONE)
+                ens_change_remove(job->change, piece, ens_job_pointer(job, field, side->key));
+        }
+    }
+}
+
+/* Only the generator knows which pieces it no longer makes, so this goes by the problems. A stroke
+ * also takes walls and corners from the cells around it. */
+static void drop_lost_overrides(ens_job *job, ens_item piece, ens_rect stroke) {
+    static const char overrides[] = "/overrides/";
+    size_t count = ens_json_count(ens_json_get(ens_item_json(job->workspace, piece), "overrides"));
+    if (count == 0) return;
+    const ens_report *report = ens_workspace_problems(job->workspace);
+    ENS_ARRAY(const char *) lost = {0};
+    for (size_t i = 0; i < report->count; i++) {
+        const ens_problem *problem = &report->problems[i];
+        const char *field;
+        int64_t x, z;
+        if (ens_same(problem->code, "unknown-override") &&
+            ens_item_equal(ens_problem_item(job->workspace, problem, &field), piece) &&
+            ens_starts_with(field, overrides) &&
+            names_cell_in(field + strlen(overrides), ens_rect_grow(stroke, 1), &x, &z) &&
+            !ens_is_among(field, lost.items, lost.count))
+            ens_job_push(job, &lost, field);
+    }
+    if (lost.count == count) {
+        ens_change_remove(job->change, piece, "/overrides");
+        return;
+    }
+    for (size_t i = 0; i < lost.count; i++) ens_change_remove(job->change, piece, lost.items[i]);
+}
+
+bool ens_keep_painting(ens_workspace *workspace, ens_item piece, ens_cells cells) {
+    tiled_piece tiles = find_tiles(workspace, piece);
+    ens_job job;
+    if (tiles.feature && ens_has_draft(workspace) &&
+        ens_job_begin(&job, workspace, "Paint tiles")) {
+        drop_lost_sides(&job, piece, &tiles, rect_of(cells));
+        drop_lost_overrides(&job, piece, rect_of(cells));
+        if (ens_job_commit(&job)) return true;
+    }
+    return ens_keep_draft(workspace);
 }
 
 /* ---- Sides ---- */
@@ -216,14 +308,9 @@ static void write_side(ens_job *job, ens_item piece, const tiled_piece *tiles, c
     const ens_json *sides = setting_of(tiles, "sides");
     bool is_own = ens_json_get(tiles->own, ens_tile_setting(tiles->feature, "sides")) != NULL;
     if (sides && !is_own) {
-        /* The piece's setting replaces the role's whole. */
-        ens_json *kept = ENS_NEW(&job->arena, ens_json, ens_json_count(sides));
-        size_t count = 0;
-        ENS_JSON_EACH (side, sides) {
-            if (kept && side->key && !ens_same(side->key, key)) kept[count++] = *side;
-        }
-        ens_json others = ens_json_container(ENS_JSON_OBJECT, kept, count);
-        ens_change_set(job->change, piece, field, ens_job_json(job, &others));
+        ens_map dropped = {.alloc = job->scratch};
+        ens_map_put(&dropped, key, 0);
+        take_over_sides(job, piece, tiles, &dropped);
     }
     if (json) {
         ens_change_set(job->change, piece, ens_job_pointer(job, field, key), json);

@@ -10,7 +10,7 @@ static void paint(ens_workspace *workspace, ens_cells cells, bool erases) {
     ens_item hall = piece_of("hall");
     ens_change_paint(workspace, change, hall, ens_tile_grid_of(workspace, hall).area, cells,
                      erases);
-    assert_true(ens_change_commit(change));
+    assert_true(ens_change_draft(change) && ens_keep_painting(workspace, hall, cells));
 }
 
 static void an_area_has_the_cells_that_a_bitmap_has(void **state) {
@@ -90,6 +90,46 @@ static void a_stroke_is_one_step_however_it_grew(void **state) {
     assert_string_equal(shown_text(), before);
 }
 
+static void what_belonged_to_erased_cells_goes_with_them(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_pieces(
+        "{ 'id': 'hall', 'features': { 'tiles': { 'set': 'kit/room', 'area': [[0, 0, 4, 1]],"
+        " 'sides': { '3_0_N': false, '2_0_N': 'wall-door' } } }, 'overrides': { '3_0': null,"
+        " '2_0': { 'enabled': false }, '0_0_W': { 'mesh': 'tree' } } }",
+        "");
+    assert_codes(ens_workspace_problems(workspace), "");
+    const char *before = shown_text();
+    paint(workspace, (ens_cells){3, 0, 1, 1}, true);
+    assert_shows(
+        "'sides': { '2_0_N': 'wall-door' } } }, 'overrides': { '2_0': { 'enabled': false },"
+        " '0_0_W': { 'mesh': 'tree' } } }");
+    assert_codes(ens_workspace_problems(workspace), "");
+
+    /* A cell that is added takes away the wall beside it. */
+    paint(workspace, (ens_cells){-1, 0, 1, 1}, false);
+    assert_lacks("0_0_W");
+    paint(workspace, (ens_cells){2, 0, 1, 1}, true);
+    assert_shows(HALL("[[-1, 0, 3, 1]]"));
+    assert_true(ens_undo(workspace) && ens_undo(workspace) && ens_undo(workspace));
+    assert_string_equal(shown_text(), before);
+}
+
+static void a_stroke_spares_overrides_that_it_did_not_orphan(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_pieces(
+        "{ 'id': 'hall', 'features': { 'tiles': { 'set': 'kit/room', 'area': [[0, 0, 4, 1]] } },"
+        " 'overrides': { '9_9': null, '2_0': null } }",
+        "");
+    paint(workspace, (ens_cells){3, 0, 1, 1}, true);
+    assert_shows("{ '9_9': null, '2_0': null }");
+
+    /* With its kit gone it makes no pieces at all. */
+    assert_int_equal(rename("kit", "moved"), 0);
+    ens_look_at_disk(workspace);
+    paint(workspace, (ens_cells){3, 0, 1, 1}, false);
+    assert_shows("{ '9_9': null, '2_0': null }");
+}
+
 static void the_grid_leads_to_the_tiles(void **state) {
     (void)state;
     test_write_json(
@@ -135,6 +175,8 @@ int main(void) {
         cmocka_unit_test(a_hole_in_a_huge_area_is_cut_and_mended),
         test_with_kit(painting_touches_only_the_rectangles_that_it_must),
         test_with_kit(a_stroke_is_one_step_however_it_grew),
+        test_with_kit(what_belonged_to_erased_cells_goes_with_them),
+        test_with_kit(a_stroke_spares_overrides_that_it_did_not_orphan),
         test_with_kit(the_grid_leads_to_the_tiles),
         test_with_kit(sides_go_round),
     };
