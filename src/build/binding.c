@@ -242,6 +242,7 @@ static void report_feature(ens_binding *binding, const char *key, ens_json_fault
     if (below.failed) {
         ens_report_out_of_memory(scene->report);
     } else {
+        ens_scene_blame(scene, piece);
         ens_instance_report(piece->instance, scene->report, fault, "%s of \"%s\"%s: %s",
                             binding->feature, binding->context.id, lead,
                             message ? message : "no reason was given");

@@ -131,6 +131,7 @@ static void make_nodes(ens_scene *scene, const ens_plan *plan) {
         slot->has_node = !refusal;
         if (refusal) {
             ens_json_fault fault = {.code = "host-refused", .value = piece->source};
+            ens_scene_blame(scene, piece);
             ens_instance_report(piece->instance, scene->report, fault, "\"%s\" cannot be built: %s",
                                 piece->id, refusal);
         } else {
@@ -187,6 +188,7 @@ static void run_ground_phase(ens_scene *scene) {
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
                     ens_changes *changes, ens_report *report) {
     const ens_content *old = scene->layout.content;
+    scene->blames.count = 0;
     if (!ens_complete_insertion(&insertion, (content ? content : old)->doc->file, report))
         return false;
     scene->is_busy = true;

@@ -65,6 +65,13 @@ void ens_report_piece(const ens_scene *scene, ens_piece piece, const char *field
                         fault, "%s", message ? message : "");
 }
 
+void ens_scene_blame(ens_scene *scene, const ens_content_piece *piece) {
+    if (!scene->report) return;
+    ens_blame blame = {scene->report->count, piece->id};
+    if (!ens_array_push(&scene->alloc, &scene->blames, blame))
+        ens_report_out_of_memory(scene->report);
+}
+
 /* ---- The root ---- */
 
 static bool is_finite_vector(ens_vec3 v) {
@@ -215,6 +222,7 @@ void ens_dispose(ens_scene *scene) {
     ens_holds_free(&scene->holds);
     ens_layout_free(&scene->layout);
     ens_arena_free(&scene->change_lists);
+    ens_array_free(&alloc, &scene->blames);
     ens_array_free(&alloc, &scene->watchers);
     ens_array_free(&alloc, &scene->bindings);
     ens_array_free(&alloc, &scene->slots);

@@ -41,6 +41,12 @@ typedef struct ens_layout {
     ens_vec3 *path_points;
 } ens_layout;
 
+/* Whose fault a problem is. Its path cannot tell one instance of a document from another. */
+typedef struct ens_blame {
+    size_t problem; /* in the report */
+    const char *id; /* of the piece, in the layout's content */
+} ens_blame;
+
 struct ens_scene {
     ens_allocator alloc;
     ens_level *level;        /* NULL in a scene for checks */
@@ -48,7 +54,8 @@ struct ens_scene {
     ens_build_desc desc;
     ens_layout layout;
     ens_holds holds;
-    ens_arena change_lists; /* of the last rebuild */
+    ens_arena change_lists;      /* of the last rebuild */
+    ENS_ARRAY(ens_blame) blames; /* of the last build, rebuild or relocation */
     ens_node root;
     bool has_root;
     size_t ground_version; /* changes whenever what ens_scene_samplers give may have */
@@ -74,6 +81,9 @@ ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report);
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
                     ens_changes *changes, ens_report *report);
 void ens_layout_free(ens_layout *layout);
+
+/* Says that the next problem of the build that is under way is this piece's. */
+void ens_scene_blame(ens_scene *scene, const ens_content_piece *piece);
 
 /* Fills in the scale. False after a problem. */
 bool ens_complete_insertion(ens_insertion *insertion, const char *file, ens_report *report);

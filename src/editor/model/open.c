@@ -45,6 +45,7 @@ void ens_drop_level(ens_workspace *workspace) {
     ens_unload(workspace->level);
     ens_free_documents(workspace, &workspace->documents);
     ens_report_free(&workspace->faults);
+    ens_array_free(&workspace->env.alloc, &workspace->culprits);
     ens_report_free(&workspace->problems);
     workspace->scene = NULL;
     workspace->level = NULL;

@@ -10,22 +10,12 @@
 
 /* ---- From building ---- */
 
-/* A path cannot tell one instance of a document from another, but the message names the piece: it
- * is the first thing in quotes. */
-static const ens_content_piece *piece_at_fault(const ens_workspace *workspace,
-                                               const ens_problem *fault) {
-    const char *start = strchr(fault->message, '"');
-    if (!workspace->scene || !start) return NULL;
+static const ens_content_piece *piece_at_fault(const ens_workspace *workspace, size_t fault) {
+    const char *id = fault < workspace->culprits.count ? workspace->culprits.items[fault] : NULL;
+    if (!workspace->scene || !id) return NULL;
     const ens_content *content = workspace->scene->layout.content;
-    char id[1024];
-    for (const char *end = ++start; (end = strchr(end, '"')) && (size_t)(end - start) < sizeof id;
-         end++) {
-        memcpy(id, start, (size_t)(end - start));
-        id[end - start] = '\0';
-        uint32_t index = ens_content_find(content, id);
-        if (index != ENS_NONE) return &content->pieces[index];
-    }
-    return NULL;
+    uint32_t index = ens_content_find(content, id);
+    return index == ENS_NONE ? NULL : &content->pieces[index];
 }
 
 static bool has_failed_link(const ens_scene *scene, const char *id) {
@@ -37,11 +27,11 @@ static bool has_failed_link(const ens_scene *scene, const char *id) {
     return false;
 }
 
-static bool still_holds(const ens_workspace *workspace, const ens_problem *fault,
-                        const ens_map *touched) {
+static bool still_holds(const ens_workspace *workspace, size_t number, const ens_map *touched) {
+    const ens_problem *fault = &workspace->faults.problems[number];
     const ens_scene *scene = workspace->scene;
     if (ens_same(fault->code, "placement-degraded")) return ens_scene_placement(scene).degraded;
-    const ens_content_piece *piece = piece_at_fault(workspace, fault);
+    const ens_content_piece *piece = piece_at_fault(workspace, number);
     if (!piece || ens_map_get(touched, piece->id) != ENS_NONE) return false;
     if (ens_same(fault->code, "link-failed")) return has_failed_link(scene, piece->id);
     uint32_t index = (uint32_t)(piece - scene->layout.content->pieces);
@@ -72,27 +62,53 @@ static bool has_run_out(const ens_report *found) {
     return found->out_of_memory;
 }
 
+/* With room for the old faults too. NULL if there are none at all, or memory runs out. */
+static const char **list_culprits(ens_workspace *workspace, ens_report *found) {
+    size_t room = found->count + workspace->faults.count;
+    if (room == 0) return NULL;
+    const char **ids = (const char **)ens_alloc_zeroed(&workspace->env.alloc, room, sizeof *ids);
+    const ens_scene *scene = workspace->scene;
+    bool has_memory = ids != NULL;
+    for (size_t i = 0; has_memory && scene && i < scene->blames.count; i++) {
+        ens_blame blame = scene->blames.items[i];
+        if (blame.problem >= found->count) continue;
+        ids[blame.problem] = ens_intern(workspace, blame.id);
+        has_memory = ids[blame.problem] != NULL;
+    }
+    if (!has_memory) ens_log_out_of_memory(workspace);
+    return ids;
+}
+
 void ens_keep_faults(ens_workspace *workspace, ens_report *found, const ens_changes *changes) {
     ens_report *old = &workspace->faults;
     ens_map news = {.alloc = workspace->env.alloc};
     if (changes && old->count > 0 && !gather_news(&news, found, changes))
         ens_report_out_of_memory(found);
-    for (size_t i = 0; changes && i < old->count; i++) {
+    const char **culprits = list_culprits(workspace, found);
+    size_t count = culprits ? found->count : 0;
+    for (size_t i = 0; culprits && changes && i < old->count; i++) {
         const ens_problem *fault = &old->problems[i];
         bool is_retold = ens_map_get(&news, fault->message) != ENS_NONE ||
                          ens_map_get(&news, fault->code) != ENS_NONE;
-        if (!is_retold && still_holds(workspace, fault, &news)) ens_report_add(found, fault);
+        if (is_retold || !still_holds(workspace, i, &news)) continue;
+        const ens_content_piece *piece = piece_at_fault(workspace, i);
+        ens_report_add(found, fault);
+        if (found->count > count) culprits[count++] = piece ? workspace->culprits.items[i] : NULL;
     }
     ens_map_free(&news);
     if (has_run_out(found)) ens_log_out_of_memory(workspace);
     ens_report_free(old);
     *old = *found;
+    ens_array_free(&workspace->env.alloc, &workspace->culprits);
+    workspace->culprits.items = culprits;
+    workspace->culprits.count = count;
     workspace->problems_are_fresh = false;
 }
 
 /* Edits move the text about, so a fault's place is found again. */
-static void add_fault(ens_workspace *workspace, const ens_problem *fault) {
-    const ens_content_piece *piece = piece_at_fault(workspace, fault);
+static void add_fault(ens_workspace *workspace, size_t number) {
+    const ens_problem *fault = &workspace->faults.problems[number];
+    const ens_content_piece *piece = piece_at_fault(workspace, number);
     ens_json_fault place = {fault->severity, fault->code, .value = piece ? piece->source : NULL};
     if (piece) {
         place.below = strstr(fault->path, "/subsystems/");
@@ -113,8 +129,7 @@ const ens_report *ens_workspace_problems(ens_workspace *workspace) {
     if (workspace->problems_are_fresh) return &workspace->problems;
     ens_report_free(&workspace->problems);
     ens_report_append(&workspace->problems, ens_level_problems(workspace->level));
-    for (size_t i = 0; i < workspace->faults.count; i++)
-        add_fault(workspace, &workspace->faults.problems[i]);
+    for (size_t i = 0; i < workspace->faults.count; i++) add_fault(workspace, i);
     workspace->problems_are_fresh = true;
     return &workspace->problems;
 }

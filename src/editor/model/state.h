@@ -119,8 +119,9 @@ struct ens_workspace {
     ENS_ARRAY(const char *) watched;
     uint64_t watched_revision;
 
-    ens_report faults;   /* from building; of a broken level, from reading */
-    ens_report problems; /* with those from checking, when they are asked for */
+    ens_report faults;                /* from building; of a broken level, from reading */
+    ENS_ARRAY(const char *) culprits; /* for each fault from building, a piece's id or NULL */
+    ens_report problems;              /* with those from checking, when they are asked for */
     bool problems_are_fresh;
 
     ENS_ARRAY(ens_context_state) contexts;

@@ -32,8 +32,10 @@ static void faulty_and_disabled_entries_are_items_too(void **state) {
     assert_string_equal(ens_item_label(workspace, twin), "cart");
     assert_string_equal(ens_get_string(ens_item_json(workspace, twin), "mesh", ""), "pump");
     assert_true(ens_item_equal(ens_item_parent(workspace, desk_piece(workspace, "load")), cart));
-    assert_string_equal(ens_item_label(workspace, ens_item_at(workspace, ENS_ITEM_LINK, 0)), "load → cart");
-    assert_int_equal(ens_item_of_piece(workspace, built(workspace, "extra")).kind, ENS_ITEM_PREVIEW);
+    assert_string_equal(ens_item_label(workspace, ens_item_at(workspace, ENS_ITEM_LINK, 0)),
+                        "load → cart");
+    assert_int_equal(ens_item_of_piece(workspace, built(workspace, "extra")).kind,
+                     ENS_ITEM_PREVIEW);
 
     ens_item hook = ens_item_of_id(workspace, ENS_ITEM_POINT, "cart/hook");
     assert_true(ens_item_equal(hook, ens_item_owned(workspace, cart, ENS_ITEM_POINT, 0)));
@@ -52,7 +54,8 @@ static void items_stand_where_the_format_says(void **state) {
     /* A quarter turn sends +X to -Z and +Z to +X, and the document doubles it all. */
     assert_place(ens_item_matrix(workspace, desk_piece(workspace, "load")), 8, 2, 0);
     assert_place(ens_item_frame(workspace, desk_piece(workspace, "load")), 2, 0, 0);
-    assert_place(ens_item_matrix(workspace, ens_item_find(workspace, ENS_ITEM_POINT, "cart/hook")), 2, 0, -2);
+    assert_place(ens_item_matrix(workspace, ens_item_find(workspace, ENS_ITEM_POINT, "cart/hook")),
+                 2, 0, -2);
     ens_bounds load = ens_item_bounds(workspace, desk_piece(workspace, "load"));
     assert_near(load.min.x, 7, 1e-9);
     assert_near(load.max.y, 4, 1e-9);
@@ -88,12 +91,15 @@ static void the_selection_follows_edits_and_history(void **state) {
 
 static void flags_reach_children_and_what_is_nested(void **state) {
     (void)state;
-    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT ", 'pieces': [{ 'id': 'door', 'mesh': 'crate' }] }");
-    ens_workspace *workspace = desk_level("'pieces': [{ 'id': 'a', 'mesh': 'crate' }, { 'id': 'b', 'mesh': 'crate' },"
+    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT
+                                ", 'pieces': [{ 'id': 'door', 'mesh': 'crate' }] }");
+    ens_workspace *workspace =
+        desk_level("'pieces': [{ 'id': 'a', 'mesh': 'crate' }, { 'id': 'b', 'mesh': 'crate' },"
                    "{ 'id': 'hut', 'ensemble': 'hut', 'parent': 'a' }]");
     ens_set_item_flag(workspace, desk_piece(workspace, "a"), ENS_HIDDEN, true);
     ens_set_item_flag(workspace, desk_piece(workspace, "hut"), ENS_LOCKED, true);
-    assert_int_equal(ens_piece_flags(workspace, built(workspace, "hut/door")), ENS_HIDDEN | ENS_LOCKED);
+    assert_int_equal(ens_piece_flags(workspace, built(workspace, "hut/door")),
+                     ENS_HIDDEN | ENS_LOCKED);
     assert_int_equal(ens_piece_flags(workspace, built(workspace, "b")), 0);
     assert_int_equal(ens_item_flags(workspace, desk_piece(workspace, "hut")), ENS_LOCKED);
     ens_clear_item_flags(workspace, ENS_HIDDEN);
@@ -104,9 +110,11 @@ static void flags_reach_children_and_what_is_nested(void **state) {
 
 static void a_problem_sits_on_its_field_and_can_be_fixed(void **state) {
     (void)state;
-    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT ", 'pieces': [{ 'id': 'door', 'mesh': 'Crate' }] }");
-    ens_workspace *workspace = desk_level("'pieces': [{ 'id': 'hut', 'ensemble': 'hut' },"
-                                          "{ 'id': 'a', 'mesh': 'crate', 'points': [{ 'id': 'p', 'at': ['1', 0, 0] }] }]");
+    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT
+                                ", 'pieces': [{ 'id': 'door', 'mesh': 'Crate' }] }");
+    ens_workspace *workspace =
+        desk_level("'pieces': [{ 'id': 'hut', 'ensemble': 'hut' },"
+                   "{ 'id': 'a', 'mesh': 'crate', 'points': [{ 'id': 'p', 'at': ['1', 0, 0] }] }]");
     const ens_report *problems = ens_workspace_problems(workspace);
     assert_codes(problems, "unknown-mesh bad-position");
     const char *field;
@@ -124,9 +132,10 @@ static void a_problem_sits_on_its_field_and_can_be_fixed(void **state) {
 
 static void problems_from_building_stay_for_as_long_as_they_hold(void **state) {
     (void)state;
-    ens_workspace *workspace = desk_level("'pieces': [\n{ 'id': 'a', 'mesh': 'crate' },\n{ 'id': 'b', 'mesh': 'crate' },\n"
-                                          "{ 'id': 'far', 'mesh': 'crate', 'at': [5e6, 0, 0] },\n"
-                                          "{ 'id': 'floor', 'features': { 'ground': { 'texture': 'no.png' } } }]");
+    ens_workspace *workspace =
+        desk_level("'pieces': [\n{ 'id': 'a', 'mesh': 'crate' },\n{ 'id': 'b', 'mesh': 'crate' },\n"
+                   "{ 'id': 'far', 'mesh': 'crate', 'at': [5e6, 0, 0] },\n"
+                   "{ 'id': 'floor', 'features': { 'ground': { 'texture': 'no.png' } } }]");
     assert_codes(ens_workspace_problems(workspace), "host-refused missing-texture");
     desk_move(workspace, "a", 1, 0, 0);
     desk_set(workspace, desk_piece(workspace, "b"), "", NULL);
@@ -145,6 +154,22 @@ static void problems_from_building_stay_for_as_long_as_they_hold(void **state) {
     ens_workspace_free(workspace);
 }
 
+static void a_problem_from_building_finds_its_piece_whatever_its_id(void **state) {
+    (void)state;
+    ens_workspace *workspace =
+        desk_level("'pieces': [{ 'id': '12', 'mesh': 'crate' },"
+                   "{ 'id': '12\\' pipe', 'mesh': 'crate', 'at': [5e6, 0, 0] },"
+                   "{ 'id': 'tab\\t', 'mesh': 'crate', 'at': [5e6, 0, 0] }]");
+    for (int x = 1; x <= 2; x++) {
+        const ens_report *problems = ens_workspace_problems(workspace);
+        assert_codes(problems, "host-refused host-refused");
+        assert_string_equal(problems->problems[0].path, "/pieces/1");
+        assert_string_equal(problems->problems[1].path, "/pieces/2");
+        desk_move(workspace, "12", x, 0, 0);
+    }
+    ens_workspace_free(workspace);
+}
+
 static void link_to_tap(ens_context *context, void *handle) {
     (void)handle;
     if (!ens_find_piece(context->scene, "tap").slot) ens_fail(context, "there is no tap");
@@ -153,11 +178,13 @@ static void link_to_tap(ens_context *context, void *handle) {
 static void a_failed_link_is_listed_until_another_piece_mends_it(void **state) {
     (void)state;
     ens_registry *registry = ens_registry_make(NULL);
-    assert_true(ens_register_feature(registry, &(ens_feature_desc){"hose", .behaviour.link = link_to_tap}, NULL));
+    assert_true(ens_register_feature(
+        registry, &(ens_feature_desc){"hose", .behaviour.link = link_to_tap}, NULL));
     ens_workspace_desc desc = {.load.registry = registry};
     ens_workspace *workspace = ens_workspace_make(&desc);
-    test_write_json("level.json", "{ 'name': 'x', 'pieces': [{ 'id': 'a', 'features': { 'hose': {} } },"
-                                  "{ 'id': 'b', 'features': { 'hose': false } }] }");
+    test_write_json("level.json",
+                    "{ 'name': 'x', 'pieces': [{ 'id': 'a', 'features': { 'hose': {} } },"
+                    "{ 'id': 'b', 'features': { 'hose': false } }] }");
     assert_true(ens_open_level(workspace, "level.json"));
     desk_move(workspace, "b", 1, 0, 0);
     assert_codes(ens_workspace_problems(workspace), "link-failed");
@@ -197,6 +224,7 @@ int main(void) {
         test_in_folder(flags_reach_children_and_what_is_nested),
         test_in_folder(a_problem_sits_on_its_field_and_can_be_fixed),
         test_in_folder(problems_from_building_stay_for_as_long_as_they_hold),
+        test_in_folder(a_problem_from_building_finds_its_piece_whatever_its_id),
         test_in_folder(a_failed_link_is_listed_until_another_piece_mends_it),
         test_in_folder(listeners_hear_of_rebuilds_and_the_log_keeps_its_latest),
     };
