@@ -53,7 +53,17 @@ static ens_save_result check_for_changes(ens_workspace *workspace, const ens_doc
     return ENS_SAVE_WOULD_OVERWRITE;
 }
 
-/* From the last, so that the level is not written before what it nests. */
+/* Whether the level would name a file that is not there. */
+static bool lacks_new_file(const ens_workspace *workspace) {
+    for (size_t i = 1; i < workspace->documents.count; i++) {
+        const ens_document *document = workspace->documents.items[i];
+        if (document->exists && document->base == 0) return true;
+    }
+    return false;
+}
+
+/* From the last, so that the level is not written before a new file that it nests. Any other file
+ * that cannot be written, such as a read-only one, does not hold up the rest. */
 static ens_save_result save_documents(ens_workspace *workspace, size_t first, bool overwrites) {
     ens_save_result result = ENS_SAVED;
     for (size_t i = first; !overwrites && i < workspace->documents.count; i++) {
@@ -61,7 +71,7 @@ static ens_save_result save_documents(ens_workspace *workspace, size_t first, bo
         if (needs_writing(workspace, document)) result = check_for_changes(workspace, document);
         if (result != ENS_SAVED) return result;
     }
-    for (size_t i = workspace->documents.count; result == ENS_SAVED && i-- > first;) {
+    for (size_t i = workspace->documents.count; i-- > first;) {
         ens_document *document = workspace->documents.items[i];
         if (!needs_writing(workspace, document)) continue;
         size_t size;
@@ -69,9 +79,10 @@ static ens_save_result save_documents(ens_workspace *workspace, size_t first, bo
         ens_fingerprint written = 0;
         if (write_text(workspace, document->path, document->encoding, text, size, &written)) {
             note_saved(workspace, document, written);
-        } else {
-            result = ENS_SAVE_FAILED;
+            continue;
         }
+        result = ENS_SAVE_FAILED;
+        if (document->base == 0) break;
     }
     return result;
 }
@@ -157,9 +168,13 @@ ens_save_result ens_save_as(ens_workspace *workspace, const char *path) {
         return ENS_SAVE_FAILED;
     }
     path = ens_intern(workspace, path);
-    if (!path) ens_log_out_of_memory(workspace);
-    ens_save_result result = path ? save_documents(workspace, 1, false) : ENS_SAVE_FAILED;
-    if (result != ENS_SAVE_FAILED && !save_own_as(workspace, path)) result = ENS_SAVE_FAILED;
+    if (!path) {
+        ens_log_out_of_memory(workspace);
+        return ENS_SAVE_FAILED;
+    }
+    ens_save_result result = save_documents(workspace, 1, false);
+    bool can_follow = result != ENS_SAVE_FAILED || !lacks_new_file(workspace);
+    if (can_follow && !save_own_as(workspace, path)) result = ENS_SAVE_FAILED;
     ens_renew_journal(workspace);
     return result;
 }

@@ -40,6 +40,8 @@ void ens_show_failure(ens_editor *editor) {
     size_t count = ens_log_count(editor->workspace);
     editor->documents.intent = ENS_TO_STAY;
     ens_show_dialog(editor, ENS_DIALOG_FAILURE);
+    /* Other lines may have followed the cause, such as one for a file that was saved. */
+    while (count > 0 && ens_log_at(editor->workspace, count - 1).level != ENS_LOG_ERROR) count--;
     if (count == 0) return;
     ens_set_text(&editor->documents.dialog_text, ens_log_at(editor->workspace, count - 1).text);
 }

@@ -17,7 +17,10 @@ static void assert_file_has(const char *path, const char *part) {
 }
 
 static void write_level_at(double x) {
-    test_write_json("level.json", "{ 'name': 'other', " DESK_KIT ", 'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [%d, 0, 0] }] }", (int)x);
+    test_write_json("level.json",
+                    "{ 'name': 'other', " DESK_KIT
+                    ", 'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [%d, 0, 0] }] }",
+                    (int)x);
 }
 
 /* ---- Bytes ---- */
@@ -51,7 +54,8 @@ static size_t documents_saved;
 
 static int save_unchanged(const char *path, const struct stat *info, int type) {
     (void)info;
-    if (type != FTW_F || !ens_ends_with_nocase(path, ".json") || strstr(path, "/ensemble.")) return 0;
+    if (type != FTW_F || !ens_ends_with_nocase(path, ".json") || strstr(path, "/ensemble."))
+        return 0;
     write_trap trap = {0};
     ens_workspace *workspace = open_trapped(path, &trap);
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);
@@ -102,16 +106,20 @@ static void assert_same_files(const char *path, const char *other) {
 
 static void encodings_and_line_ends_survive(void **state) {
     (void)state;
-    const ens_encoding encodings[] = {{ENS_UTF8, true}, {ENS_UTF16_LE, true}, {ENS_UTF16_BE, false}};
+    const ens_encoding encodings[] = {
+        {ENS_UTF8, true}, {ENS_UTF16_LE, true}, {ENS_UTF16_BE, false}};
     for (size_t i = 0; i < ENS_COUNT(encodings); i++) {
-        write_encoded("level.json", encodings[i], "{\r\n 'name': 'é',\r\n 'pieces': [{ 'id': 'a', 'ensemble': 'hut' }]\r\n}");
+        write_encoded("level.json", encodings[i],
+                      "{\r\n 'name': 'é',\r\n 'pieces': [{ 'id': 'a', 'ensemble': 'hut' }]\r\n}");
         write_encoded("hut.json", encodings[i], "{\r\n 'name': 'ü'\r\n}");
         ens_workspace *workspace = desk_open("level.json");
         desk_set(workspace, ENS_DOCUMENT_ITEM, "/kind", "'ß'");
         assert_true(ens_drill_in(workspace, desk_piece(workspace, "a")));
         desk_set(workspace, ENS_DOCUMENT_ITEM, "/kind", "'ß'");
         assert_int_equal(ens_save(workspace, false), ENS_SAVED);
-        write_encoded("wanted", encodings[i], "{\r\n 'name': 'é',\r\n 'kind': 'ß',\r\n 'pieces': [{ 'id': 'a', 'ensemble': 'hut' }]\r\n}");
+        write_encoded("wanted", encodings[i],
+                      "{\r\n 'name': 'é',\r\n 'kind': 'ß',\r\n 'pieces': [{ 'id': 'a', 'ensemble': "
+                      "'hut' }]\r\n}");
         assert_same_files("level.json", "wanted");
         write_encoded("wanted", encodings[i], "{\r\n 'name': 'ü',\r\n 'kind': 'ß'\r\n}");
         assert_same_files("hut.json", "wanted");
@@ -138,6 +146,44 @@ static void a_full_disk_leaves_the_file_and_the_edits(void **state) {
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);
     assert_contains(trap.written.bytes, "[5, 0, 0]");
     ens_buffer_free(&trap.written);
+    ens_workspace_free(workspace);
+}
+
+static ens_file_status write_all_but_huts(void *user, const char *path, const void *bytes,
+                                          size_t size) {
+    if (strstr(path, "hut")) return ENS_FILE_DENIED;
+    return ens_disk_files().write(user, path, bytes, size);
+}
+
+static void a_read_only_nested_file_does_not_hold_up_the_level(void **state) {
+    (void)state;
+    test_write_json("hut.json", "{ 'name': 'hut' }");
+    ens_workspace_free(desk_level("'pieces': [{ 'id': 'a', 'ensemble': 'hut' }]"));
+    ens_workspace_desc desc = desk_desc();
+    desc.load.env.files = ens_disk_files();
+    desc.load.env.files.write = write_all_but_huts;
+    ens_workspace *workspace = ens_workspace_make(&desc);
+    assert_true(ens_open_level(workspace, "level.json"));
+    desk_move(workspace, "a", 5, 0, 0);
+    assert_true(ens_drill_in(workspace, desk_piece(workspace, "a")));
+    desk_set(workspace, ENS_DOCUMENT_ITEM, "/kind", "'shed'");
+    assert_int_equal(ens_save(workspace, false), ENS_SAVE_FAILED);
+    assert_file_has("level.json", "[5, 0, 0]");
+    assert_int_equal(ens_save_as(workspace, "copy.json"), ENS_SAVE_FAILED);
+    assert_file_has("copy.json", "[5, 0, 0]");
+    assert_true(ens_is_modified(workspace));
+
+    /* But the level is never left naming a file that is not there. */
+    assert_true(ens_undo(workspace));
+    ens_drill_out_to(workspace, 0);
+    ens_change *change = ens_change_begin(workspace, "Nest");
+    ens_change_create_file(change, "new-hut.json", "{ \"name\": \"new\" }");
+    ens_change_set_string(change, desk_piece(workspace, "a"), "/ensemble", "new-hut");
+    assert_true(ens_change_commit(change));
+    assert_int_equal(ens_save(workspace, false), ENS_SAVE_FAILED);
+    assert_int_equal(ens_save_as(workspace, "third.json"), ENS_SAVE_FAILED);
+    assert_file_has("copy.json", "'ensemble': 'hut'");
+    assert_int_equal(access("third.json", F_OK), -1);
     ens_workspace_free(workspace);
 }
 
@@ -209,22 +255,27 @@ static void assert_loads_cleanly(const char *path) {
 
 static void saving_elsewhere_rewrites_every_relative_path(void **state) {
     (void)state;
-    test_write_json("parts/hut.json", "{ 'name': 'hut', 'pieces': [{ 'id': 'g', 'features': { 'ground': {} } }] }");
+    test_write_json("parts/hut.json",
+                    "{ 'name': 'hut', 'pieces': [{ 'id': 'g', 'features': { 'ground': {} } }] }");
     test_write("deep/er/keep", "");
     assert_int_equal(symlink("deep/er", "short"), 0);
-    ens_workspace *workspace = desk_level(
-        "'$schema': './s.json', 'pieces': [{ 'id': 'a', 'mesh': 'crate' },\n"
-        "{ 'id': 'old', 'ensemble': 'parts\\\\hut' },\n"
-        "{ 'id': 'hut', 'ensemble': 'parts/hut', 'overrides': { 'g': { 'features': { 'ground': { 'texture': 'its.png' } } } } },\n"
-        "{ 'id': 'floor', 'features': { 'ground': { 'texture': 'checker' } } },\n"
-        "{ 'id': 'wood', 'features': { 'scatter': { 'meshes': ['crate'], 'count': 1, 'footprint': [[-9, -9], [9, -9], [0, 9]] } },"
-        " 'overrides': { '0': { 'mesh': null, 'ensemble': 'parts/hut.json' } } }],\n"
-        "'preview': { 'pieces': [{ 'id': 'p', 'features': { 'ground': { 'texture': 'grass.png' } } }] }");
+    ens_workspace *workspace =
+        desk_level("'$schema': './s.json', 'pieces': [{ 'id': 'a', 'mesh': 'crate' },\n"
+                   "{ 'id': 'old', 'ensemble': 'parts\\\\hut' },\n"
+                   "{ 'id': 'hut', 'ensemble': 'parts/hut', 'overrides': { 'g': { 'features': { "
+                   "'ground': { 'texture': 'its.png' } } } } },\n"
+                   "{ 'id': 'floor', 'features': { 'ground': { 'texture': 'checker' } } },\n"
+                   "{ 'id': 'wood', 'features': { 'scatter': { 'meshes': ['crate'], 'count': 1, "
+                   "'footprint': [[-9, -9], [9, -9], [0, 9]] } },"
+                   " 'overrides': { '0': { 'mesh': null, 'ensemble': 'parts/hut.json' } } }],\n"
+                   "'preview': { 'pieces': [{ 'id': 'p', 'features': { 'ground': { 'texture': "
+                   "'grass.png' } } }] }");
     desk_set(workspace, desk_piece(workspace, "old"), "", NULL);
     assert_int_equal(ens_save_as(workspace, "short/copy.json"), ENS_SAVED);
     assert_false(ens_is_modified(workspace));
-    const char *const parts[] = {"'url': '../../kit'", "'../../s.json'", "'../../parts/hut',", "'its.png'",
-                                 "'checker'", "'../../parts/hut.json'", "'../../grass.png'"};
+    const char *const parts[] = {"'url': '../../kit'", "'../../s.json'", "'../../parts/hut',",
+                                 "'its.png'",          "'checker'",      "'../../parts/hut.json'",
+                                 "'../../grass.png'"};
     for (size_t i = 0; i < ENS_COUNT(parts); i++) assert_file_has("deep/er/copy.json", parts[i]);
     assert_loads_cleanly("short/copy.json");
     assert_loads_cleanly("deep/er/copy.json");
@@ -266,7 +317,8 @@ static void a_level_that_leaves_its_project_keeps_its_libraries(void **state) {
     assert_loads_cleanly("plain/hut.json");
 
     /* What it nests gets its libraries from the project too. */
-    test_write_json("game/town.json", "{ 'name': 'town', 'pieces': [{ 'id': 'h', 'ensemble': 'hut' }] }");
+    test_write_json("game/town.json",
+                    "{ 'name': 'town', 'pieces': [{ 'id': 'h', 'ensemble': 'hut' }] }");
     assert_true(ens_open_level(workspace, "game/town.json"));
     assert_int_equal(ens_save_as(workspace, "rich/town.json"), ENS_SAVED);
     assert_file_has("rich/ensemble.project.json", "'kit': '../game/kit'");
@@ -293,7 +345,8 @@ static void a_moved_kit_gives_placeholders_and_loses_nothing(void **state) {
     assert_contains(test_joined(ens_watched_paths(workspace)).text, "kit");
     desk_move(workspace, "a", 5, 0, 0);
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);
-    assert_file_has("level.json", DESK_KIT ",\n  'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [5, 0, 0] }]");
+    assert_file_has("level.json",
+                    DESK_KIT ",\n  'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [5, 0, 0] }]");
     uint64_t revision = ens_workspace_revisions(workspace).libraries;
     assert_int_equal(rename("moved", "kit"), 0);
     ens_look_at_disk(workspace);
@@ -330,7 +383,8 @@ static void a_half_written_document_stays_as_it_was(void **state) {
     ens_look_at_disk(workspace);
     desk_set(workspace, ENS_DOCUMENT_ITEM, "/scale", "2");
     assert_piece_at(workspace, "hut/a", 0, 0, 0);
-    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT ", 'pieces': [{ 'id': 'b', 'mesh': 'pump', 'at': [1, 0, 0] }] }");
+    test_write_json("hut.json", "{ 'name': 'hut', " DESK_KIT
+                                ", 'pieces': [{ 'id': 'b', 'mesh': 'pump', 'at': [1, 0, 0] }] }");
     ens_look_at_disk(workspace);
     assert_piece_at(workspace, "hut/b", 2, 0, 0);
     assert_null(ens_disk_conflict(workspace));
@@ -373,7 +427,8 @@ static void a_reload_after_saving_elsewhere_keeps_history_sound(void **state) {
     (void)state;
     ens_workspace *workspace = desk_level(ONE_CRATE);
     assert_int_equal(ens_save_as(workspace, "kit/level.json"), ENS_SAVED);
-    test_write_json("kit/level.json", "{ 'name': 'short', 'pieces': [{ 'id': 'a', 'role': 'r' }] }");
+    test_write_json("kit/level.json",
+                    "{ 'name': 'short', 'pieces': [{ 'id': 'a', 'role': 'r' }] }");
     ens_look_at_disk(workspace);
     desk_move(workspace, "a", 1, 0, 0);
     assert_true(ens_undo(workspace));
@@ -402,7 +457,8 @@ static void a_deleted_file_is_put_back_only_if_it_was_edited(void **state) {
 static void hooks_that_cannot_resolve_paths_will_do(void **state) {
     (void)state;
     test_write_json("parts/hut.json", "{ 'name': 'hut', 'pieces': [{ 'id': 'a', 'role': 'r' }] }");
-    ens_workspace_free(desk_level("'pieces': [{ 'id': 'x', 'ensemble': 'parts/hut' }, { 'id': 'y', 'ensemble': 'kit/../parts/hut' }]"));
+    ens_workspace_free(desk_level("'pieces': [{ 'id': 'x', 'ensemble': 'parts/hut' }, { 'id': 'y', "
+                                  "'ensemble': 'kit/../parts/hut' }]"));
     ens_workspace_desc desc = {.load.env.files = ens_disk_files()};
     desc.load.env.files.resolve = NULL;
     ens_workspace *workspace = ens_workspace_make(&desc);
@@ -422,6 +478,7 @@ int main(void) {
         test_in_folder(saving_a_real_document_changes_no_byte),
         test_in_folder(encodings_and_line_ends_survive),
         test_in_folder(a_full_disk_leaves_the_file_and_the_edits),
+        test_in_folder(a_read_only_nested_file_does_not_hold_up_the_level),
         test_in_folder(a_link_stays_a_link_and_permissions_stay),
         test_in_folder(a_save_never_overwrites_unasked),
         test_in_folder(a_broken_file_opens_on_its_error_until_it_is_mended),
