@@ -7,7 +7,7 @@ ensemble_configure(test_editor_seat)
 target_link_libraries(test_editor_seat PUBLIC ensemble::editor ensemble::editor_tools
   ensemble::ui_present test_editor_desk)
 
-foreach(name dialogs inspector memory monkey newcomer window)
+foreach(name dialogs inspector memory monkey newcomer window wrong_values)
   ensemble_test(${name} test_editor_seat)
 endforeach()
 if(TARGET test_stage)

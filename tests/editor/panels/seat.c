@@ -97,7 +97,10 @@ static void write_json(seat *at, const char *path, char *json) {
 }
 
 void seat_write(seat *at, const char *path, const char *json) {
-    write_json(at, path, desk_json(json).text);
+    char *copy = strdup(json);
+    assert_non_null(copy);
+    write_json(at, path, copy);
+    free(copy);
 }
 
 const char *seat_read(seat *at, const char *path) {
