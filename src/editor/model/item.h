@@ -39,6 +39,14 @@ static inline bool ens_item_equal(ens_item a, ens_item b) {
     return a.kind == b.kind && a.key == b.key && a.owner == b.owner;
 }
 
+static inline bool ens_is_piece_kind(ens_item_kind kind) {
+    return kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW;
+}
+
+static inline bool ens_is_piece(ens_item item) {
+    return ens_is_piece_kind(item.kind);
+}
+
 /* Each of these takes constant time, and an item that is not there. What they return is valid until
  * the workspace's revision changes. */
 
@@ -59,6 +67,9 @@ const ens_json *ens_item_json(ens_workspace *workspace, ens_item item);
 
 /* When an instance is edited, the merge patch that it has for this piece; else NULL. */
 const ens_json *ens_item_override(ens_workspace *workspace, ens_item item);
+
+/* Those that the role of a piece's JSON gives it, or NULL. */
+const ens_json *ens_role_features(ens_workspace *workspace, const ens_json *piece);
 
 /* For people: its id, a link's "from → to", or the document's name. Never NULL. */
 const char *ens_item_label(ens_workspace *workspace, ens_item item);

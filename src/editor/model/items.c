@@ -8,10 +8,6 @@
 /* No UTF-8 text holds this byte, so a key that is made up starts with it. */
 #define MADE_UP "\xff"
 
-static bool is_piece_kind(ens_item_kind kind) {
-    return kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW;
-}
-
 static bool is_listed_kind(ens_item_kind kind) {
     return kind >= ENS_ITEM_PIECE && kind <= ENS_ITEM_LINK;
 }
@@ -189,7 +185,7 @@ static ens_item find_any_piece(ens_workspace *workspace, const char *key) {
 /* ---- The points and zones of a piece ---- */
 
 static const ens_json *owned_list(ens_workspace *workspace, ens_item piece, ens_item_kind kind) {
-    bool can_own = is_piece_kind(piece.kind) && (kind == ENS_ITEM_POINT || kind == ENS_ITEM_ZONE);
+    bool can_own = ens_is_piece(piece) && (kind == ENS_ITEM_POINT || kind == ENS_ITEM_ZONE);
     return can_own ? array_at(ens_item_json(workspace, piece), kind) : NULL;
 }
 
@@ -248,13 +244,17 @@ ens_item ens_item_find(ens_workspace *workspace, ens_item_kind kind, const char 
     return ens_item_owned(workspace, owner, kind, index);
 }
 
-ens_item ens_item_of_id(ens_workspace *workspace, ens_item_kind kind, const char *flat_id) {
+const char *ens_local_id(const ens_workspace *workspace, const char *flat_id) {
     const ens_context_state *context = ens_innermost(workspace);
-    if (!context || !flat_id || !ens_starts_with(flat_id, context->shown.prefix))
-        return (ens_item){0};
-    const char *id = flat_id + strlen(context->shown.prefix), *rest = "";
-    ens_item item =
-        is_piece_kind(kind) ? find_any_piece(workspace, id) : ens_item_find(workspace, kind, id);
+    if (!context || !flat_id || !ens_starts_with(flat_id, context->shown.prefix)) return NULL;
+    return flat_id + strlen(context->shown.prefix);
+}
+
+ens_item ens_item_of_id(ens_workspace *workspace, ens_item_kind kind, const char *flat_id) {
+    const char *id = ens_local_id(workspace, flat_id), *rest = "";
+    if (!id) return (ens_item){0};
+    ens_item item = ens_is_piece_kind(kind) ? find_any_piece(workspace, id)
+                                            : ens_item_find(workspace, kind, id);
     return item.kind != ENS_NO_ITEM ? item : find_piece_before(workspace, id, &rest);
 }
 
@@ -275,7 +275,7 @@ size_t ens_item_index(ens_workspace *workspace, ens_item item) {
 
 ens_item ens_item_parent(ens_workspace *workspace, ens_item item) {
     if (item.owner) return find_any_piece(workspace, item.owner);
-    const ens_json *json = is_piece_kind(item.kind) ? ens_item_json(workspace, item) : NULL;
+    const ens_json *json = ens_is_piece(item) ? ens_item_json(workspace, item) : NULL;
     const char *id = ens_get_string(json, "parent", NULL), *rest = "";
     if (!id) return (ens_item){0};
     ens_item parent = item.kind == ENS_ITEM_PIECE ? find_listed(workspace, ENS_ITEM_PIECE, id)
@@ -336,8 +336,15 @@ const char *ens_item_label(ens_workspace *workspace, ens_item item) {
     return label ? label : "";
 }
 
+const ens_json *ens_role_features(ens_workspace *workspace, const ens_json *piece) {
+    const char *name = ens_get_string(piece, "role", NULL);
+    const ens_entry *role =
+        name ? ens_registry_find(ens_workspace_registry(workspace), ENS_ROLES, name) : NULL;
+    return role ? ens_json_get(role->json, "features") : NULL;
+}
+
 bool ens_item_has_inside(ens_workspace *workspace, ens_item item) {
-    if (!is_piece_kind(item.kind) || ens_item_index(workspace, item) == SIZE_MAX) return false;
+    if (!ens_is_piece(item) || ens_item_index(workspace, item) == SIZE_MAX) return false;
     const ens_content_piece *piece = content_piece_of(workspace, item);
     return piece && ens_piece_expands(piece);
 }

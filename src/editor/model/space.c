@@ -5,7 +5,7 @@
 static const ens_vec3 at_origin = {0, 0, 0};
 
 static ens_mat4 pose_as_written(const ens_json *json, ens_item_kind kind) {
-    bool is_piece = kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW;
+    bool is_piece = ens_is_piece_kind(kind);
     if (!is_piece && kind != ENS_ITEM_POINT && kind != ENS_ITEM_ZONE) return ENS_MAT4_IDENTITY;
     double all = is_piece ? ens_get_number(json, "scale", 1) : 1;
     ens_vec3 scale = {all, all, all};
@@ -17,8 +17,7 @@ static ens_mat4 pose_as_written(const ens_json *json, ens_item_kind kind) {
 
 /* The piece's index in what the scene was built from, or ENS_NONE. */
 static uint32_t scene_index_of(ens_workspace *workspace, ens_item item) {
-    if (!workspace->scene || (item.kind != ENS_ITEM_PIECE && item.kind != ENS_ITEM_PREVIEW))
-        return ENS_NONE;
+    if (!workspace->scene || !ens_is_piece(item)) return ENS_NONE;
     const ens_content *content = workspace->scene->layout.content;
     return ens_content_index(content, item.kind, ens_flat_id(workspace, item));
 }

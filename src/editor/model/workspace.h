@@ -104,6 +104,9 @@ typedef struct ens_edit_context {
 /* Context 0 is the level; there is none while nothing is open. */
 size_t ens_context_count(const ens_workspace *workspace);
 ens_edit_context ens_context_at(const ens_workspace *workspace, size_t index);
+
+/* An id of the flat level as the innermost context writes it; NULL if that cannot reach it. */
+const char *ens_local_id(const ens_workspace *workspace, const char *flat_id);
 bool ens_drill_in(ens_workspace *workspace, ens_item piece);
 void ens_drill_out_to(ens_workspace *workspace, size_t index); /* selects what it came out of */
 bool ens_edit_instance(ens_workspace *workspace, bool edits_instance);

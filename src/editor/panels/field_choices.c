@@ -13,12 +13,6 @@ static bool lists(const ens_json *names, const char *name) {
     return false;
 }
 
-/* An id of the flat level as the edited document writes it; NULL if that cannot reach it. */
-static const char *local_id(ens_workspace *workspace, const char *id) {
-    const char *prefix = ens_context_at(workspace, ens_context_count(workspace) - 1).prefix;
-    return ens_starts_with(id, prefix) ? id + strlen(prefix) : NULL;
-}
-
 static bool suits(const ens_json *schema, const ens_piece_info *piece) {
     const ens_json *roles = ens_json_get(schema, "x-roles");
     const ens_json *features = ens_json_get(schema, "x-features");
@@ -33,7 +27,7 @@ static void list_pieces(ens_workspace *workspace, const ens_json *schema, ens_ui
     ens_scene *scene = ens_workspace_scene(workspace);
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
         ens_piece_info piece = ens_describe(scene, ens_piece_at(scene, i));
-        ens_ui_option option = {.value = local_id(workspace, piece.id), .note = piece.role};
+        ens_ui_option option = {.value = ens_local_id(workspace, piece.id), .note = piece.role};
         if (option.value && suits(schema, &piece)) ens_ui_add_choice(choices, &option);
     }
     /* A generator's own piece is never built, but one generator can name another. */
@@ -53,7 +47,7 @@ static void list_pieces(ens_workspace *workspace, const ens_json *schema, ens_ui
 static void offer_marker(ens_workspace *workspace, const ens_json *schema, const char *id,
                          const char *kind, ens_ui_choices *choices) {
     const ens_json *kinds = ens_json_get(schema, "x-kinds");
-    ens_ui_option option = {.value = local_id(workspace, id), .note = kind};
+    ens_ui_option option = {.value = ens_local_id(workspace, id), .note = kind};
     if (option.value && (!kinds || lists(kinds, kind))) ens_ui_add_choice(choices, &option);
 }
 

@@ -10,12 +10,6 @@ static const ens_entry *find_entry(const ens_inspection *inspection, ens_table_i
                 : NULL;
 }
 
-/* Only a piece has a role. */
-static const ens_json *role_features(const ens_inspection *inspection, const ens_json *owner) {
-    const ens_entry *role = find_entry(inspection, ENS_ROLES, ens_get_string(owner, "role", NULL));
-    return role ? ens_json_get(role->json, "features") : NULL;
-}
-
 static const ens_json *owner_of(const ens_inspection *inspection, size_t index, const char *base) {
     return ens_json_find(ens_item_json(inspection->workspace, inspection->items.items[index]),
                          base);
@@ -23,7 +17,7 @@ static const ens_json *owner_of(const ens_inspection *inspection, size_t index, 
 
 static bool has_feature(const ens_inspection *inspection, const ens_json *owner, const char *name) {
     return ens_json_get(ens_json_get(owner, "features"), name) ||
-           ens_json_get(role_features(inspection, owner), name);
+           ens_json_get(ens_role_features(inspection->workspace, owner), name);
 }
 
 /* An edit would give the feature to all of the selection, so only shared ones are shown. */
@@ -47,7 +41,7 @@ static void remove_feature(ens_inspection *inspection, const char *base, const c
         ens_item item = inspection->items.items[i];
         const ens_json *owner = owner_of(inspection, i, base);
         const ens_json *own = ens_json_get(owner, "features");
-        if (!is_off && ens_json_get(role_features(inspection, owner), name)) {
+        if (!is_off && ens_json_get(ens_role_features(inspection->workspace, owner), name)) {
             ens_change_set(change, item, field, "false");
         } else if (ens_json_get(own, name)) {
             bool is_last = ens_json_count(own) == 1;
@@ -73,7 +67,7 @@ static void inspect_feature(ens_inspection *inspection, const char *base, const 
     const char *field = field_of(inspection, base, name);
     const char *readable = ens_ui_readable(ens_ui_scratch(ui), name);
     ens_ui_form_source role = {ens_pass_text(ui, "the role %s", ens_get_string(owner, "role", "")),
-                               ens_json_get(role_features(inspection, owner), name)};
+                               ens_json_get(ens_role_features(inspection->workspace, owner), name)};
     bool is_off = !ens_as_bool(ens_json_find(inspection->json, field), true), is_removed = false;
     ens_ui_section_options options = {.icon = ens_feature_icon(inspection->workspace, name),
                                       .note = note_of(entry, is_off, role.value),
@@ -131,7 +125,7 @@ static void add_feature(ens_inspection *inspection, const char *base, const char
 
 void ens_inspect_features(ens_inspection *inspection, const char *base) {
     const ens_json *owner = ens_json_find(inspection->json, base);
-    const ens_json *from_role = role_features(inspection, owner);
+    const ens_json *from_role = ens_role_features(inspection->workspace, owner);
     ENS_JSON_EACH (feature, from_role) {
         if (feature->key) inspect_feature(inspection, base, feature->key);
     }

@@ -200,8 +200,7 @@ static void start_picking(ens_inspection *inspection, const char *field, const e
 
 /* A new parent is no plain edit: the piece keeps its place. */
 static bool is_parent_field(const ens_inspection *inspection, const char *field) {
-    ens_item_kind kind = inspection->item.kind;
-    return ens_same(field, "/parent") && (kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW);
+    return ens_same(field, "/parent") && ens_is_piece(inspection->item);
 }
 
 static const char *string_of(ens_inspection *inspection, const char *json) {

@@ -5,7 +5,7 @@
 static const char *id_of(ens_tools *tools, const ens_target *target) {
     ens_scene *scene = ens_workspace_scene(tools->workspace);
     if (target->kind == ENS_TARGET_MESH && !ens_is_held(tools, ENS_SHIFT)) {
-        return ens_local_id(tools, ens_describe(scene, target->piece).id);
+        return ens_local_id(tools->workspace, ens_describe(scene, target->piece).id);
     }
     const ens_point *point =
         target->shape == ENS_ITEM_POINT ? ens_point_at(scene, target->index) : NULL;
@@ -14,7 +14,7 @@ static const char *id_of(ens_tools *tools, const ens_target *target) {
     const ens_path *path =
         target->shape == ENS_ITEM_PATH ? ens_path_at(scene, target->index) : NULL;
     if (point || zone || path)
-        return ens_local_id(tools, point ? point->id : zone ? zone->id : path->id);
+        return ens_local_id(tools->workspace, point ? point->id : zone ? zone->id : path->id);
     return ens_get_string(ens_item_json(tools->workspace, target->item), "id", NULL);
 }
 

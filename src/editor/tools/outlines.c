@@ -42,7 +42,8 @@ static void add_footprint(ens_tools *tools, outline_list *list, ens_item item, c
     const ens_json *corners = field ? ens_json_find(json, field) : NULL;
     bool is_own = corners != NULL;
     if (field && !is_own && ens_starts_with(field, "/features/")) {
-        corners = ens_json_find(ens_role_features(tools, json), field + sizeof "/features" - 1);
+        corners = ens_json_find(ens_role_features(tools->workspace, json),
+                                field + sizeof "/features" - 1);
     }
     size_t count = ens_json_is(corners, ENS_JSON_ARRAY) ? ens_json_count(corners) : 0;
     if (count < 3 || count > ENS_MOST_SHAPE_POINTS || list->count == MOST_OUTLINES) return;

@@ -38,10 +38,6 @@ ens_item ens_latest_selected(ens_tools *tools) {
     return selection.count > 0 ? selection.items[selection.count - 1] : (ens_item){0};
 }
 
-bool ens_is_piece(ens_item item) {
-    return item.kind == ENS_ITEM_PIECE || item.kind == ENS_ITEM_PREVIEW;
-}
-
 bool ens_is_ball(const ens_json *zone) {
     return ens_get_number(zone, "radius", 0) > 0;
 }
@@ -56,15 +52,9 @@ unsigned ens_shown_flags(ens_tools *tools, ens_item item) {
     return flags;
 }
 
-const ens_json *ens_role_features(ens_tools *tools, const ens_json *piece) {
-    const char *name = ens_get_string(piece, "role", NULL);
-    const ens_entry *role =
-        name ? ens_registry_find(ens_workspace_registry(tools->workspace), ENS_ROLES, name) : NULL;
-    return role ? ens_json_get(role->json, "features") : NULL;
-}
-
 const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece) {
-    const ens_json *layers[] = {ens_role_features(tools, piece), ens_json_get(piece, "features")};
+    const ens_json *layers[] = {ens_role_features(tools->workspace, piece),
+                                ens_json_get(piece, "features")};
     if (!layers[0]) return ens_json_is(layers[1], ENS_JSON_OBJECT) ? layers[1] : NULL;
     ens_json both = ens_json_overlay(&tools->scratch, layers, ENS_COUNT(layers));
     return ens_arena_copy(&tools->scratch, &both, 1, sizeof both);
@@ -90,11 +80,6 @@ static const char *prefix_of(ens_tools *tools) {
 const char *ens_id_in_level(ens_tools *tools, const char *id) {
     const char *prefix = prefix_of(tools);
     return id && prefix[0] ? ens_arena_format(&tools->scratch, "%s%s", prefix, id) : id;
-}
-
-const char *ens_local_id(ens_tools *tools, const char *flat_id) {
-    const char *prefix = prefix_of(tools);
-    return flat_id && ens_starts_with(flat_id, prefix) ? flat_id + strlen(prefix) : NULL;
 }
 
 ens_vec3 ens_path_point(ens_tools *tools, ens_item path, size_t index) {

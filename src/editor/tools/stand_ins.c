@@ -134,7 +134,7 @@ static bool take_marker(sketcher *self, ens_target target, const char *id, ens_i
 
 static void label_marker(const sketcher *self, ens_vec3 at, const char *id) {
     const ens_target *target = &self->pen->target;
-    const char *text = ens_local_id(self->tools, id);
+    const char *text = ens_local_id(self->tools->workspace, id);
     bool is_own = target->item.kind == target->shape;
     bool is_wanted = self->tools->mode == ENS_TOOL_PICK && self->tools->wanted == target->shape;
     if (text && (is_own || is_wanted)) label(self, at, text);

@@ -139,19 +139,16 @@ double ens_step_at(ens_tools *tools, ens_vec3 at);
 
 ens_number_text ens_short_number(double value);
 ens_item ens_latest_selected(ens_tools *tools);
-bool ens_is_piece(ens_item item);
 bool ens_is_ball(const ens_json *zone);
 
 /* With what it takes from its parents. */
 unsigned ens_shown_flags(ens_tools *tools, ens_item item);
 
-const ens_json *ens_role_features(ens_tools *tools, const ens_json *piece);
-const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece); /* its own over those */
+const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece); /* over its role's */
 unsigned ens_item_traits(ens_tools *tools, ens_item item);                /* ens_trait */
 
-/* Between the ids that the context's document writes and those of the flat level. */
+/* From an id that the context's document writes to that of the flat level. */
 const char *ens_id_in_level(ens_tools *tools, const char *id);
-const char *ens_local_id(ens_tools *tools, const char *flat_id);
 
 /* Where one of a path's points is in the world. */
 ens_vec3 ens_path_point(ens_tools *tools, ens_item path, size_t index);

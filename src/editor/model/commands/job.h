@@ -80,10 +80,6 @@ bool ens_is_released(const ens_job *job, ens_item_kind kind, const char *id);
 /* As references give it: a piece's own point is "piece/point". "" for an item with none. */
 const char *ens_id_of(ens_job *job, ens_item item);
 
-static inline bool ens_is_piece(ens_item item) {
-    return item.kind == ENS_ITEM_PIECE || item.kind == ENS_ITEM_PREVIEW;
-}
-
 /* "pieces", "points" and so on. */
 const char *ens_list_name(ens_item_kind kind);
 

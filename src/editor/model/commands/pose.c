@@ -11,7 +11,7 @@ static const ens_vec3 zeros = {0, 0, 0}, ones = {1, 1, 1};
 ens_euler_pose ens_written_pose(ens_item_kind kind, const ens_json *json) {
     ens_euler_pose pose = {ens_get_vec3(json, "at", zeros),
                            ens_get_vec3(json, ens_turn_field(kind), zeros), ones};
-    if (kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW) {
+    if (ens_is_piece_kind(kind)) {
         double all = ens_get_number(json, "scale", 1);
         pose.scale = ens_get_vec3(json, "scale", (ens_vec3){all, all, all});
     }

@@ -102,15 +102,9 @@ static void read_feature(finder *find, const char *pointer, const char *name, co
     }
 }
 
-static const ens_json *features_of_role(const ens_job *job, const ens_json *piece) {
-    const char *name = ens_get_string(piece, "role", NULL);
-    const ens_entry *role = name ? ens_registry_find(job->registry, ENS_ROLES, name) : NULL;
-    return role ? ens_json_get(role->json, "features") : NULL;
-}
-
 static void read_features(finder *find, const char *pointer, const ens_json *owner) {
     const ens_json *own = ens_json_get(owner, "features");
-    const ens_json *given = features_of_role(find->job, owner);
+    const ens_json *given = ens_role_features(find->job->workspace, owner);
     ENS_JSON_EACH (feature, own) {
         if (feature->key)
             read_feature(find, pointer, feature->key, feature, ens_json_get(given, feature->key));
@@ -122,7 +116,8 @@ static void read_features(finder *find, const char *pointer, const ens_json *own
 }
 
 unsigned ens_piece_traits(ens_job *job, const ens_json *piece) {
-    const ens_json *layers[] = {ens_json_get(piece, "features"), features_of_role(job, piece)};
+    const ens_json *layers[] = {ens_json_get(piece, "features"),
+                                ens_role_features(job->workspace, piece)};
     unsigned traits = 0;
     for (size_t i = 0; i < ENS_COUNT(layers); i++) {
         ENS_JSON_EACH (feature, layers[i]) {
@@ -186,7 +181,7 @@ static void read_id_list(finder *find, const ens_json *document, const char *key
 }
 
 static ens_references find_references(finder find, ens_item_kind kind, const ens_json *entry) {
-    if (kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW) {
+    if (ens_is_piece_kind(kind)) {
         read_piece(&find, "", entry);
         if (ens_json_get(entry, "overrides")) {
             read_overrides(&find, "", entry,

@@ -37,10 +37,7 @@ static tiled_piece find_tiles(ens_workspace *workspace, ens_item piece) {
     const ens_registry *registry = ens_workspace_registry(workspace);
     const ens_json *json = ens_is_piece(piece) ? ens_item_json(workspace, piece) : NULL;
     if (!json) return (tiled_piece){0};
-    const ens_entry *role =
-        ens_registry_find(registry, ENS_ROLES, ens_get_string(json, "role", ""));
-    const ens_json *layers[] = {ens_json_get(json, "features"),
-                                role ? ens_json_get(role->json, "features") : NULL};
+    const ens_json *layers[] = {ens_json_get(json, "features"), ens_role_features(workspace, json)};
     for (size_t i = 0; i < ENS_COUNT(layers); i++) {
         ENS_JSON_EACH (settings, layers[i]) {
             if (!settings->key) break;

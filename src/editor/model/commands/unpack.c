@@ -241,9 +241,7 @@ static void empty_group(ens_job *job, ens_item piece) {
     for (size_t i = 0; i < ENS_COUNT(fields); i++) {
         if (ens_json_find(json, fields[i])) ens_change_remove(job->change, piece, fields[i]);
     }
-    const ens_entry *role =
-        ens_registry_find(job->registry, ENS_ROLES, ens_get_string(json, "role", ""));
-    const ens_json *given = role ? ens_json_get(role->json, "features") : NULL;
+    const ens_json *given = ens_role_features(job->workspace, json);
     const ens_table *features = &job->registry->tables[ENS_FEATURES];
     for (size_t i = 0; i < features->entries.count; i++) {
         const ens_entry *entry = &features->entries.items[i];
