@@ -223,10 +223,6 @@ void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_bu
     ens_json_add_text(level->content->doc, at, size, out);
 }
 
-void ens_level_value_text(const ens_level *level, const ens_json *value, ens_buffer *out) {
-    ens_json_add_source(level->content->doc, value, out);
-}
-
 /* ---- Editing ---- */
 
 bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,

@@ -21,9 +21,6 @@ const char *ens_level_text(ens_level *level, size_t *size);
 size_t ens_level_text_size(const ens_level *level);
 void ens_level_text_range(const ens_level *level, size_t at, size_t size, ens_buffer *out);
 
-/* The text of a value of ens_level_document, with the comments inside it. */
-void ens_level_value_text(const ens_level *level, const ens_json *value, ens_buffer *out);
-
 /* ens_json_splices for the level's own text. */
 bool ens_level_splices(ens_level *level, const ens_edit *edits, size_t count, ens_arena *arena,
                        ens_splice_list *splices, ens_report *report);

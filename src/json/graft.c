@@ -97,17 +97,6 @@ static size_t size_now(const ens_json_doc *doc, const ens_json *value) {
            ens_json_offset_now(doc, value->start);
 }
 
-void ens_json_add_source(const ens_json_doc *doc, const ens_json *value, ens_buffer *out) {
-    bool is_grafted = ens_json_graft_of(doc, value) != NULL;
-    for (size_t i = 0; !is_grafted && i < doc->grafts.count; i++) {
-        const ens_json_doc *part = doc->grafts.items[i].doc;
-        if (ens_json_original(part, value) != value) continue;
-        doc = part;
-        break;
-    }
-    ens_json_add_text(doc, ens_json_offset_now(doc, value->start), size_now(doc, value), out);
-}
-
 /* ---- Grafting ---- */
 
 /* The object that fills `text` from `lead` on. It takes the buffer over. NULL if there is anything

@@ -28,9 +28,6 @@ size_t ens_json_text_size(const ens_json_doc *doc);
 void ens_json_copy_text(const ens_json_doc *doc, size_t at, size_t size, char *out);
 void ens_json_add_text(const ens_json_doc *doc, size_t at, size_t size, ens_buffer *out);
 
-/* Appends the text of one of the document's own values, with the comments inside it. */
-void ens_json_add_source(const ens_json_doc *doc, const ens_json *value, ens_buffer *out);
-
 /* NULL unless the value is a grafted object itself. */
 const ens_json_graft *ens_json_graft_of(const ens_json_doc *doc, const ens_json *value);
 

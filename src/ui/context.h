@@ -174,7 +174,6 @@ struct ens_ui {
     ens_ui_point pointer, origin;
     bool has_pointer, has_dragged, must_cancel;
     ens_ui_id hot, hot_layer, captured;
-    uint64_t captured_pass;
     unsigned raw_buttons, modifiers;
     bool held_keys[256];
     int clicks;

@@ -171,10 +171,6 @@ void ens_ui_set_cursor(ens_ui *ui, ens_cursor cursor) {
     ui->wish.cursor = cursor;
 }
 
-const ens_services *ens_ui_services(const ens_ui *ui) {
-    return ui->services;
-}
-
 ens_arena *ens_ui_scratch(ens_ui *ui) {
     return &ui->scratch;
 }

@@ -355,7 +355,7 @@ void ens_ui_end_input(ens_ui *ui) {
     ens_ui_settle_layers(ui);
 
     const ens_ui_region *holder = ens_ui_region_of(ui, ui->captured);
-    if (ui->captured && !holder && ui->captured_pass != ui->pass) let_go(ui);
+    if (ui->captured && !holder) let_go(ui);
     if (holder && holder->depth < ui->dialog_depth) ui->must_cancel = ui->wants_pass = true;
     ens_ui_settle_focus(ui);
 
@@ -418,13 +418,6 @@ ens_ui_touch ens_ui_interact(ens_ui *ui, ens_ui_id id, ens_ui_rect rect, unsigne
     }
     touch.clicked = touch.activated || (touch.released && ui->hot == id && !acts->drops);
     return touch;
-}
-
-void ens_ui_hand_over(ens_ui *ui, ens_ui_id id) {
-    if (!ui->captured) return;
-    ui->captured = id;
-    ui->captured_pass = ui->pass;
-    ens_ui_again(ui);
 }
 
 ens_ui_point ens_ui_pointer(const ens_ui *ui) {

@@ -129,9 +129,6 @@ typedef struct ens_ui_touch {
  * pointer or the focus loses it in a pass that does not declare it. */
 ens_ui_touch ens_ui_interact(ens_ui *ui, ens_ui_id id, ens_ui_rect rect, unsigned senses);
 
-/* Gives the held pointer to another id, which must be declared by the end of the next pass. */
-void ens_ui_hand_over(ens_ui *ui, ens_ui_id id);
-
 ens_ui_point ens_ui_pointer(const ens_ui *ui);
 bool ens_ui_pointer_in(const ens_ui *ui, ens_ui_rect rect); /* in the clip, with no layer over it */
 
@@ -154,8 +151,7 @@ void ens_ui_take(ens_ui *ui);
 void ens_ui_inject(ens_ui *ui, const ens_event *event);
 
 double ens_ui_time(const ens_ui *ui);
-void ens_ui_wake_in(ens_ui *ui, double seconds);       /* asks for a frame; 0: at once */
-const ens_services *ens_ui_services(const ens_ui *ui); /* never NULL, though its members may be */
+void ens_ui_wake_in(ens_ui *ui, double seconds); /* asks for a frame; 0: at once */
 
 /* Drag and drop for a widget with parts. */
 void ens_ui_start_drag(ens_ui *ui, const char *type, const void *bytes, size_t size,

@@ -198,11 +198,6 @@ static ens_buffer picture(ens_level *level, ens_scene *scene) {
     if (level) {
         ens_level_text_range(level, 0, ens_level_text_size(level), &text);
         ens_write_value(&writer, NULL, ens_level_document(level));
-        const ens_json *list = ens_json_get(ens_level_document(level), "pieces");
-        ENS_JSON_EACH (piece, list) {
-            ens_level_value_text(level, piece, &text);
-            if (ens_json_first(piece)) ens_level_value_text(level, ens_json_first(piece), &text);
-        }
         write_problems(&writer, ens_level_problems(level));
         write_vector(&writer, ens_level_footprint(level).max);
     }
