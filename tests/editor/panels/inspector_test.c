@@ -40,6 +40,21 @@ static void a_dragged_number_is_live_and_is_one_step(void **state) {
     seat_free(at);
 }
 
+static void shortcuts_wait_while_a_number_is_dragged(void **state) {
+    (void)state;
+    seat *at = seat_open(TWO_CRATES);
+    desk_move(at->workspace, "b", 9, 0, 0);
+    seat_select(at, "a");
+    drag_by(at, "Position/Y", 60);
+    seat_key(at, 'z', ENS_CTRL);
+    seat_key(at, ENS_KEY_DELETE, 0);
+    seat_point(at, (ens_ui_point){at->pointer.x + 20, at->pointer.y});
+    release(at);
+    assert_field(at, "/pieces/0/id", "'a'");
+    assert_field(at, "/pieces/1/at", "[9,0,0]");
+    seat_free(at);
+}
+
 static void typing_goes_to_the_piece_that_it_began_on(void **state) {
     (void)state;
     seat *at = seat_open(TWO_CRATES);
@@ -182,6 +197,7 @@ static void a_piece_of_the_preview_is_edited_there(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_dragged_number_is_live_and_is_one_step),
+        test_in_folder(shortcuts_wait_while_a_number_is_dragged),
         test_in_folder(typing_goes_to_the_piece_that_it_began_on),
         test_in_folder(a_save_takes_what_is_being_typed),
         test_in_folder(keys_in_a_field_are_not_shortcuts),
