@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "editor/model/commands/clip.h"
 #include "editor/model/commands/pose.h"
+#include "editor/model/files.h"
 
 #include <string.h>
 
@@ -178,6 +179,8 @@ bool ens_make_ensemble(ens_workspace *workspace, const char *name) {
     ens_file_info info;
     if (!name[0] || name[0] == '.' || strpbrk(name, "/\\:%")) {
         ens_job_refuse(&job, "Give the ensemble a plain file name, with no folder.");
+    } else if (!ens_workspace_path(workspace) && ens_context_count(workspace) == 1) {
+        ens_job_refuse(&job, "Save the level first: the new file goes beside it.");
     } else if (ens_file_stat(job.env, path, &info) != ENS_IO_MISSING) {
         ens_job_refuse(&job, "There is a file %s.json already.", name);
     } else if (ens_context_at(workspace, ens_context_count(workspace) - 1).edits_instance) {

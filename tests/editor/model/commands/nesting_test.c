@@ -39,6 +39,19 @@ static void an_ensemble_is_made_and_unpacked(void **state) {
     assert_string_equal(text_of("yard.json"), "no file");
 }
 
+static void an_ensemble_is_made_beside_a_level_that_has_a_place(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_pieces("", "");
+    assert_true(ens_new_level(workspace, NULL));
+    assert_true(ens_paste(workspace, "{\"id\": \"sun\", \"features\": {\"sun\": {}}}"));
+    assert_false(ens_make_ensemble(workspace, "sky"));
+    assert_string_equal(last_log(), "Save the level first: the new file goes beside it.");
+    test_write("game/keep", "");
+    assert_int_equal(ens_save_as(workspace, "game/town.json"), ENS_SAVED);
+    assert_true(ens_make_ensemble(workspace, "sky"));
+    assert_contains(text_of("game/sky.json"), "'id': 'sun'");
+}
+
 static void what_an_ensemble_could_not_say_is_refused(void **state) {
     (void)state;
     ens_workspace *workspace = open_pieces(
@@ -182,6 +195,7 @@ static void pieces_keep_their_height_as_a_province_goes_and_comes(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_kit(an_ensemble_is_made_and_unpacked),
+        test_with_kit(an_ensemble_is_made_beside_a_level_that_has_a_place),
         test_with_kit(what_an_ensemble_could_not_say_is_refused),
         test_with_kit(unpacking_builds_the_same),
         test_with_kit(a_group_stays_and_clashing_ids_give_way),
