@@ -26,7 +26,8 @@ typedef struct ens_document {
     ens_fingerprint base; /* of the file that the text comes from */
     ens_stamp seen;       /* the file, when it was last looked at */
     bool is_in_conflict;
-    bool is_journaled; /* the journal has its text */
+    bool is_in_the_way; /* the last save that looked found its file changed */
+    bool is_journaled;  /* the journal has its text */
 } ens_document;
 
 typedef ENS_ARRAY(ens_document *) ens_documents; /* the level's own comes first */

@@ -33,6 +33,9 @@ typedef enum ens_save_result {
 /* Every modified document. */
 ens_save_result ens_save(ens_workspace *workspace, bool overwrites);
 
+/* After ENS_SAVE_WOULD_OVERWRITE, the files that it would; NULL past the last. */
+const char *ens_file_in_the_way(const ens_workspace *workspace, size_t index);
+
 /* Rewrites the level's relative paths for the new folder. It replaces a file that is there. */
 ens_save_result ens_save_as(ens_workspace *workspace, const char *path);
 

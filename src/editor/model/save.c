@@ -37,7 +37,7 @@ static bool needs_writing(const ens_workspace *workspace, const ens_document *do
 }
 
 /* By the bytes: a time stamp may not show a change, and may show one where there is none. */
-static ens_save_result check_for_changes(ens_workspace *workspace, const ens_document *document) {
+static ens_save_result check_for_changes(ens_workspace *workspace, ens_document *document) {
     ens_buffer bytes = {.alloc = workspace->env.alloc};
     ens_fingerprint fingerprint;
     ens_io status = ens_read_from_disk(workspace, document->path, &bytes, &fingerprint);
@@ -48,9 +48,31 @@ static ens_save_result check_for_changes(ens_workspace *workspace, const ens_doc
     }
     if (status == ENS_IO_MISSING || (status == ENS_IO_OK && fingerprint == document->base))
         return ENS_SAVED;
+    document->is_in_the_way = true;
     ens_log(workspace, ENS_LOG_WARNING, "%s has changed on disk, so it was not saved.",
             document->path);
     return ENS_SAVE_WOULD_OVERWRITE;
+}
+
+/* It goes through them all, since the user's one answer holds for them all. */
+static ens_save_result check_documents(ens_workspace *workspace, size_t first) {
+    ens_save_result result = ENS_SAVED;
+    for (size_t i = 0; i < workspace->documents.count; i++) {
+        ens_document *document = workspace->documents.items[i];
+        document->is_in_the_way = false;
+        if (i < first || !needs_writing(workspace, document)) continue;
+        ens_save_result own = check_for_changes(workspace, document);
+        if (own != ENS_SAVED && result != ENS_SAVE_FAILED) result = own;
+    }
+    return result;
+}
+
+const char *ens_file_in_the_way(const ens_workspace *workspace, size_t index) {
+    for (size_t i = 0; i < workspace->documents.count; i++) {
+        const ens_document *document = workspace->documents.items[i];
+        if (document->is_in_the_way && index-- == 0) return document->path;
+    }
+    return NULL;
 }
 
 /* Whether the level would name a file that is not there. */
@@ -65,12 +87,8 @@ static bool lacks_new_file(const ens_workspace *workspace) {
 /* From the last, so that the level is not written before a new file that it nests. Any other file
  * that cannot be written, such as a read-only one, does not hold up the rest. */
 static ens_save_result save_documents(ens_workspace *workspace, size_t first, bool overwrites) {
-    ens_save_result result = ENS_SAVED;
-    for (size_t i = first; !overwrites && i < workspace->documents.count; i++) {
-        const ens_document *document = workspace->documents.items[i];
-        if (needs_writing(workspace, document)) result = check_for_changes(workspace, document);
-        if (result != ENS_SAVED) return result;
-    }
+    ens_save_result result = overwrites ? ENS_SAVED : check_documents(workspace, first);
+    if (result != ENS_SAVED) return result;
     for (size_t i = workspace->documents.count; i-- > first;) {
         ens_document *document = workspace->documents.items[i];
         if (!needs_writing(workspace, document)) continue;

@@ -177,10 +177,11 @@ static void ask_about_edits(ens_editor *editor, ens_ui *ui) {
 static void ask_about_overwriting(ens_editor *editor, ens_ui *ui) {
     enum { OVERWRITE, SAVE_AS, CANCEL };
     static const char *const answers[] = {"Overwrite", "Save as…", "Cancel"};
-    const char *path = ens_disk_conflict(editor->workspace);
+    const char *names = "", *path;
+    for (size_t i = 0; (path = ens_file_in_the_way(editor->workspace, i)); i++)
+        names = ens_pass_text(ui, "%s%s%s", names, i ? " and " : "", ens_path_name(path));
     const char *text = ens_pass_text(
-        ui, "Something else has changed %s since it was opened. Saving would replace that change.",
-        path ? ens_path_name(path) : ens_level_file_name(editor));
+        ui, "Something else has changed %s. Saving would replace that change.", names);
     switch (ask(editor, ui, "Changed on disk", text, answers, ENS_COUNT(answers))) {
     case WAITING: break;
     case OVERWRITE: ens_save_level(editor, true); break;

@@ -97,6 +97,26 @@ static void a_change_on_disk_that_nobody_told_of_is_not_overwritten(void **state
     seat_free(at);
 }
 
+static void the_question_names_every_file_that_would_be_overwritten(void **state) {
+    (void)state;
+    seat *at = seat_make("'pieces': [{'id': 'a', 'ensemble': 'hut'}]");
+    seat_write(at, "/hut.json", "{'name': 'hut'}");
+    assert_true(seat_start(at));
+    desk_move(at->workspace, "a", 2, 0, 0);
+    assert_true(ens_drill_in(at->workspace, desk_piece(at->workspace, "a")));
+    desk_set(at->workspace, ENS_DOCUMENT_ITEM, "/kind", "'shed'");
+    seat_write(at, "/hut.json", "half of a merge");
+    seat_key(at, 's', ENS_CTRL);
+    assert_true(
+        seat_shows(at, "Something else has changed hut.json. Saving would replace that change."));
+    seat_click(at, "Changed on disk/Cancel");
+    seat_write(at, "/level.json", "{'name': 'theirs'}");
+    seat_key(at, 's', ENS_CTRL);
+    assert_true(seat_shows(at, "Something else has changed level.json and hut.json. Saving would "
+                               "replace that change."));
+    seat_free(at);
+}
+
 static void a_level_that_cannot_be_opened_leaves_the_edits(void **state) {
     (void)state;
     seat *at = open_edited();
@@ -146,6 +166,7 @@ int main(void) {
         test_in_folder(a_dialog_holds_the_keys_and_esc_is_cancel),
         test_in_folder(saving_over_another_file_asks),
         test_in_folder(a_change_on_disk_that_nobody_told_of_is_not_overwritten),
+        test_in_folder(the_question_names_every_file_that_would_be_overwritten),
         test_in_folder(a_level_that_cannot_be_opened_leaves_the_edits),
         test_in_folder(a_kit_dropped_on_the_start_page_begins_a_level),
         test_in_folder(an_ensemble_is_not_made_over_another_file),
