@@ -166,18 +166,18 @@ check('ensembles nest, and a province meets its backdrop', async (folder, contex
   await editor.step('a footprint and a curve are drawn', async () => {
     await editor.select('mound');
     await editor.pull('vertex 0', pixel([7, 0, 1.5]));
-    await editor.clickEach('Transform', 'Piece');
+    await editor.click('Transform');
     await editor.wheel('Footprint/Origin', -2);
     await editor.clickEach('Shape/Presets', 'Ramp');
     await editor.pull('Shape/Point 1', { dy: -150 });
     const first = await editor.find('Footprint/Point 1');
-    const third = await editor.find('Footprint/Point 3');
-    const metre = (first.x - third.x) / 5;
-    await editor.pull(third, { dx: metre });
+    const second = await editor.find('Footprint/Point 2');
+    const metre = (first.x - second.x) / 5;
+    await editor.pull(second, { dx: metre });
     const { footprint, shape } = (await editor.save()).pieces.mound.features.province;
     assert.deepEqual(shape, [[0, 1], [1, 1]]);
-    assert.deepEqual([footprint[0], footprint[1], footprint[3]], [[3, 2.5], [-2, 2], [2, -2]]);
-    assertNear(footprint[2], [-1, -2], 0.15);
+    assert.deepEqual([footprint[0], ...footprint.slice(2)], [[3, 2.5], [-2, -2], [2, -2]]);
+    assertNear(footprint[1], [-1, 2], 0.15);
     await editor.undoAll();
     assert.deepEqual([folder.text('level.json'), folder.text('stall.json')], [original, stall]);
   });

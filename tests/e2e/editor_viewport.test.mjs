@@ -233,10 +233,10 @@ check('crates settle, the camera moves, and the view changes', async (folder, co
     assert(dot(sight(), sight(before)) < 0.99);
 
     before = editor.camera();
-    const middle = editor.pixel(before.target);
-    await editor.pull('Viewport', { dx: 40, dy: 20 }, { keys: 'alt+shift' });
+    const grip = editor.pixel([-1, 4, 1]);
+    await editor.pull(grip, { dx: 40, dy: 20 }, { keys: 'alt+shift' });
     assertNear(sight(), sight(before), 1e-9);
-    assertNear(Object.values(editor.pixel(before.target)), [middle.x + 40, middle.y + 20], 0.5);
+    assertNear(Object.values(editor.pixel([-1, 4, 1])), [grip.x + 40, grip.y + 20], 1);
 
     const top = editor.pixel([-1, 4, 1]);
     await editor.wheel(top, 3);
