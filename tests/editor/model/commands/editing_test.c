@@ -217,9 +217,9 @@ static void an_untitled_level_takes_commands_and_no_level_none(void **state) {
     assert_true(ens_new_level(workspace, NULL));
     assert_true(ens_add_library(workspace, "kit"));
     assert_true(ens_paste(workspace, with_double_quotes("{ 'mesh': 'tree' }")));
-    assert_true(ens_make_ensemble(workspace, "wood"));
+    assert_true(ens_duplicate(workspace));
     assert_sound();
-    assert_contains(built_lines(0, ""), "piece wood/tree ");
+    assert_contains(built_lines(0, ""), "piece tree-2 ");
     ens_arena_free(&arena);
 }
 
