@@ -7,7 +7,7 @@ enum { STILL_WIDTH = 1920 };
 
 /* Behind a level with no sky. A fog with no density only colours the background. */
 static const ens_fog dark_void = {
-    .present = true, .mode = ENS_FOG_EXP, .color = {0.085, 0.095, 0.115}};
+    .present = true, .mode = ENS_FOG_EXP, .color = {0.042, 0.045, 0.052}};
 
 struct ens_painter {
     ens_allocator alloc;

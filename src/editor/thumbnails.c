@@ -9,7 +9,7 @@ enum { SIDE = 72, MOST_KEPT = 2048, MOST_A_FRAME = 3, LENS = 24 };
 
 /* All are lit alike. A fog with no density only colours the background. */
 static const ens_environment studio = {
-    .fog = {.present = true, .color = {0.048, 0.055, 0.07}, .mode = ENS_FOG_EXP}};
+    .fog = {.present = true, .color = {0.014, 0.016, 0.02}, .mode = ENS_FOG_EXP}};
 
 typedef struct thumbnail {
     ens_thing thing;

@@ -116,7 +116,10 @@ static void ask_for_path(ens_editor *editor, ens_ui *ui, const path_question *qu
     }
 
     bool is_open = true;
-    const char *path = ens_ui_file_dialog(ui, question->title, &is_open, &desc);
+    const char *title = documents->intent == ENS_TO_MAKE_ENSEMBLE
+                            ? "First save the level: the ensemble goes beside it"
+                            : question->title;
+    const char *path = ens_ui_file_dialog(ui, title, &is_open, &desc);
     if (is_open) return;
     documents->dialog = ENS_NO_DIALOG;
     if (!path) {

@@ -31,6 +31,10 @@ size_t ens_stem_length(const char *name) {
 }
 
 void ens_show_dialog(ens_editor *editor, ens_dialog dialog) {
+    if (dialog == ENS_DIALOG_MAKE_ENSEMBLE && !ens_workspace_path(editor->workspace)) {
+        editor->documents.intent = ENS_TO_MAKE_ENSEMBLE;
+        dialog = ENS_DIALOG_SAVE_AS;
+    }
     editor->documents.dialog = dialog;
     editor->documents.is_dialog_new = true;
     ens_set_text(&editor->documents.dialog_text, NULL);
@@ -104,6 +108,7 @@ void ens_follow_intent(ens_editor *editor) {
     case ENS_TO_NEW: arrive(editor, ens_new_level(editor->workspace, NULL)); break;
     case ENS_TO_OPEN: arrive(editor, ens_open_level(editor->workspace, path)); break;
     case ENS_TO_RECOVER: arrive(editor, recover(editor, path)); break;
+    case ENS_TO_MAKE_ENSEMBLE: ens_show_dialog(editor, ENS_DIALOG_MAKE_ENSEMBLE); break;
     case ENS_TO_CLOSE:
     case ENS_TO_QUIT:
         ens_close_level(editor->workspace);

@@ -27,8 +27,9 @@ typedef enum ens_dialog {
 typedef enum ens_intent {
     ENS_TO_STAY,
     ENS_TO_NEW,
-    ENS_TO_OPEN,    /* a path */
-    ENS_TO_RECOVER, /* a journal */
+    ENS_TO_OPEN,          /* a path */
+    ENS_TO_RECOVER,       /* a journal */
+    ENS_TO_MAKE_ENSEMBLE, /* which needs the level to have a folder */
     ENS_TO_CLOSE,
     ENS_TO_QUIT
 } ens_intent;

@@ -87,12 +87,30 @@ static void the_inspector_leads_into_an_ensemble(void **state) {
     seat_free(at);
 }
 
+static void an_untitled_level_is_saved_before_it_gets_an_ensemble(void **state) {
+    (void)state;
+    seat *at = seat_open(ONE_CRATE);
+    seat_write(at, "/town/notes.txt", "");
+    seat_select(at, "a");
+    seat_key(at, 'c', ENS_CTRL);
+    seat_key(at, 'n', ENS_CTRL);
+    seat_key(at, 'v', ENS_CTRL);
+    seat_key(at, 'g', ENS_CTRL);
+    seat_fill(at, "Name", "/town/main");
+    seat_fill(at, "Make an ensemble/Name", "yard");
+    seat_key(at, 's', ENS_CTRL);
+    assert_non_null(seat_read(at, "/town/yard.json"));
+    assert_field(at, "/pieces/0/ensemble", "'yard'");
+    seat_free(at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(problems_show_only_for_a_level_that_has_some),
         test_in_folder(utilities_come_from_a_menu_or_a_search),
         test_in_folder(a_new_level_is_named_after_its_first_file),
         test_in_folder(a_field_takes_a_sum),
+        test_in_folder(an_untitled_level_is_saved_before_it_gets_an_ensemble),
         test_in_folder(the_inspector_leads_into_an_ensemble),
         test_in_folder(libraries_are_edited_in_the_inspector),
     };
