@@ -143,7 +143,7 @@ static void show_keyboard(ens_ui *ui, cage *c) {
 static void show_files(ens_ui *ui, cage *c) {
     c->is_asking = true;
     ens_env env = {.root = "."};
-    ens_ui_file_desc desc = {(ens_ui_file_mode)(c->rows % 4), &env};
+    ens_ui_file_desc desc = {(ens_ui_file_mode)(c->rows % 4), .env = &env};
     ens_ui_file_dialog(ui, "Files", &c->is_asking, &desc);
     c->reactions += !c->is_asking;
 }
@@ -171,7 +171,7 @@ static void build(ens_ui *ui, void *user) {
 
 static void furnish(cage *c) {
     static const ens_ui_panel panels[] = {
-        {"A"}, {"B", .is_tab = true}, {"C", .side = ENS_UI_DOCK_BOTTOM}};
+        {"A", .is_tab = false}, {"B", .is_tab = true}, {"C", .side = ENS_UI_DOCK_BOTTOM}};
     c->split = 60;
     c->panel = (ens_ui_rect){90, 90, 100, 100};
     c->is_asking = false;
@@ -266,6 +266,7 @@ static void play_scene(test_ui *t, cage *c, test_random *random) {
 }
 
 static void a_monkey_breaks_nothing(void **state) {
+    (void)state;
     test_write("a/b.json", "{}");
     test_heap heap = {0};
     test_random random = {4};
@@ -303,6 +304,7 @@ static void a_monkey_breaks_nothing(void **state) {
 }
 
 static void widgets_survive_failing_allocations(void **state) {
+    (void)state;
     test_write("a/b.json", "{}");
     test_heap heap = {0};
     test_random random = {9};
