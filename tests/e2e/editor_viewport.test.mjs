@@ -253,6 +253,26 @@ check('crates settle, the camera moves, and the view changes', async (folder, co
     assertNear(unit(minus(before.eye, editor.camera().eye)), sight(before), 1e-6);
   });
 
+  await editor.step('the compass looks along an axis, and then from the far side', async () => {
+    await editor.click('From the east');
+    assertNear(sight(), [-1, 0, 0], 1e-9);
+    await editor.drag('From the east', { dx: 1 }, { steps: 1 });
+    assertNear(sight(), [1, 0, 0], 1e-9);
+    await editor.key('9', 'Home');
+  });
+
+  await editor.step('Ctrl+P parents to the last selected, and Alt+P undoes that', async () => {
+    await editor.select('higher', 'high');
+    await editor.key('ctrl+p');
+    const { higher } = (await editor.save()).pieces;
+    assert.deepEqual([higher.parent, higher.at], ['high', [2, 1, -2]]);
+    await editor.click(editor.pixel([1, 4.5, -1]));
+    await editor.key('alt+p');
+    const freed = (await editor.save()).pieces.higher;
+    assert.deepEqual([freed.parent, freed.at], [undefined, [1, 4, -1]]);
+    await editor.key('ctrl+z', 'ctrl+z', 'ctrl+s');
+  });
+
   await editor.step('it frames, and has named views with or without perspective', async () => {
     await editor.select('high');
     await editor.key('f');

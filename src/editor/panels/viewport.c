@@ -43,6 +43,8 @@ static void rest_target(ens_editor *editor) {
 static void steer(ens_editor *editor, const ens_event *move) {
     ens_viewport *viewport = &editor->viewport;
     viewport->steered += fabsf(move->dx) + fabsf(move->dy);
+    /* A hand shakes as it clicks, and all but the middle button also click. */
+    if (viewport->steered < CLICK_PIXELS && viewport->steering_button != ENS_MIDDLE) return;
     if (move->modifiers & ENS_SHIFT && viewport->steering == ENS_ORBITING) {
         float depth = (float)viewport->grip_depth;
         ens_view_pan(&editor->view, move->dx * depth, move->dy * depth);
@@ -139,6 +141,7 @@ static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
         ens_look_from_knob(&editor->view, viewport->hovered_knob);
         viewport->steering = ENS_ORBITING;
         viewport->steering_button = ENS_PRIMARY;
+        viewport->steered = 0;
         viewport->grip_depth = 1;
     } else if (event->kind == ENS_EVENT_PRESS && !is_steering) {
         point(editor, ui, true, viewport->pointer.buttons);
