@@ -90,6 +90,9 @@ bool ens_reparent(ens_workspace *workspace, ens_item_list pieces, ens_item paren
 bool ens_delete(ens_workspace *workspace);
 bool ens_duplicate(ens_workspace *workspace);
 
+/* Moves pieces, with their children, into the document's `preview`, or else out of it. */
+bool ens_move_to_preview(ens_workspace *workspace, bool goes_in);
+
 /* As the text of an ensemble. Pasting also takes a bare piece, or a list of them. */
 bool ens_copy(ens_workspace *workspace, ens_buffer *text);
 bool ens_paste(ens_workspace *workspace, const char *text);

@@ -211,6 +211,9 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_FOG] = {"Fog", .icon = ENS_ICON_FOG},
     [ENS_DO_WIREFRAME] = {"Wireframe", ENS_ICON_WIREFRAME, .keys = {'z', 0}},
     [ENS_DO_PREVIEW] = {.label = "Preview pieces"},
+    [ENS_DO_INTO_PREVIEW] = {"Move into the preview", .needs = SELECTION, ens_verb_preview, true},
+    [ENS_DO_OUT_OF_PREVIEW] =
+        {"Move out of the preview", .needs = SELECTION, ens_verb_preview, false},
     [ENS_DO_NO_BACKDROP] = {"None", .run = use_backdrop, ENS_BACKDROP_NONE},
     [ENS_DO_LAND_BACKDROP] = {"Land", .run = use_backdrop, ENS_BACKDROP_LAND},
     [ENS_DO_AQUATIC_BACKDROP] = {"Aquatic", .run = use_backdrop, ENS_BACKDROP_AQUATIC},

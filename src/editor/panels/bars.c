@@ -72,7 +72,8 @@ static void alignment_menus(ens_editor *editor, ens_ui *ui) {
 static void backdrop_items(ens_editor *editor, ens_ui *ui) {
     add_items(editor, ui,
               LIST(ENS_DO_NO_BACKDROP, ENS_DO_LAND_BACKDROP, ENS_DO_AQUATIC_BACKDROP, SEPARATOR,
-                   ENS_DO_PREVIEW, SEPARATOR, ENS_DO_SITE_TOOL, ENS_DO_RESET_SITE));
+                   ENS_DO_PREVIEW, ENS_DO_INTO_PREVIEW, ENS_DO_OUT_OF_PREVIEW, SEPARATOR,
+                   ENS_DO_SITE_TOOL, ENS_DO_RESET_SITE));
 }
 
 static void camera_items(ens_editor *editor, ens_ui *ui) {

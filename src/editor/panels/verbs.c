@@ -120,6 +120,10 @@ void ens_verb_parent(ens_editor *editor, int attaches) {
     ens_select(workspace, (ens_item_list){&parent, 1}, ENS_SELECT_ONLY);
 }
 
+void ens_verb_preview(ens_editor *editor, int goes_in) {
+    if (ens_move_to_preview(editor->workspace, goes_in)) ens_show_preview(editor->workspace, true);
+}
+
 void ens_verb_drill(ens_editor *editor, int goes_in) {
     ens_workspace *workspace = editor->workspace;
     ens_item_list selection = ens_selection(workspace);

@@ -22,6 +22,7 @@ void ens_verb_search(ens_editor *editor, int variant);
 void ens_verb_nudge(ens_editor *editor, int way);
 void ens_verb_make_tile_set(ens_editor *editor, int variant);
 void ens_verb_parent(ens_editor *editor, int attaches);
+void ens_verb_preview(ens_editor *editor, int goes_in);
 void ens_verb_drill(ens_editor *editor, int goes_in);
 void ens_verb_frame(ens_editor *editor, int only_selection);
 void ens_verb_look_as_level(ens_editor *editor, int variant);

@@ -92,6 +92,25 @@ void ens_sketch_context(ens_tools *tools, ens_pen *pen) {
     ens_pen_box(pen, &box, 0.5);
 }
 
+/* Tells the pieces that no game builds from the level's own. */
+void ens_sketch_preview(ens_tools *tools, ens_pen *pen) {
+    static const ens_ink violet = {205, 170, 255, 255};
+    ens_workspace *workspace = tools->workspace;
+    if (!ens_shows_preview(workspace) || ens_context_count(workspace) > 1) return;
+    for (size_t i = 0; i < ens_item_count(workspace, ENS_ITEM_PREVIEW) && i < MOST_BOXES; i++) {
+        ens_item item = ens_item_at(workspace, ENS_ITEM_PREVIEW, i);
+        ens_bounds bounds = ens_item_bounds(workspace, item);
+        if (ens_bounds_is_empty(bounds) || ens_vec3_equal(bounds.min, bounds.max) ||
+            ens_shown_flags(tools, item) & ENS_HIDDEN) {
+            continue;
+        }
+        ens_mat4 box = ens_box_matrix(&ENS_MAT4_IDENTITY, bounds);
+        ens_pen_take(pen, ENS_LAYER_WIRES, violet, 1.5);
+        ens_pen_box(pen, &box, 0.15);
+        if (tools->options.shows_labels) ens_pen_label(pen, bounds.max, "preview", true);
+    }
+}
+
 typedef struct box_walk {
     ens_workspace *workspace;
     ens_pen *pen; /* NULL: it only counts */

@@ -183,6 +183,7 @@ bool ens_link_end(ens_tools *tools, const char *id, ens_vec3 *at);
 
 void ens_sketch_hover(ens_tools *tools, ens_pen *pen);
 void ens_sketch_context(ens_tools *tools, ens_pen *pen);
+void ens_sketch_preview(ens_tools *tools, ens_pen *pen);
 void ens_sketch_boxes(ens_tools *tools, ens_pen *pen);
 const ens_gesture *ens_begin_marquee(ens_tools *tools);
 

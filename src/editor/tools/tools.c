@@ -348,6 +348,7 @@ ens_tool_picture ens_tools_draw(ens_tools *tools, const ens_view *view) {
     if (tools->options.shows_grid) ens_sketch_grid(tools, &pen);
     if (tools->options.shows_boxes) ens_sketch_boxes(tools, &pen);
     ens_sketch_context(tools, &pen);
+    ens_sketch_preview(tools, &pen);
     ens_sketch_stand_ins(tools, &pen, ENS_NO_ITEM);
     if (tools->gesture && tools->gesture->sketch) tools->gesture->sketch(tools, &pen);
     if (modes[tools->mode]->sketch) modes[tools->mode]->sketch(tools, &pen);

@@ -56,6 +56,51 @@ bool ens_duplicate(ens_workspace *workspace) {
     return ens_job_commit(&job);
 }
 
+/* Written whole, since a list that is made on the way to an entry would lose its comments. */
+static void start_preview(ens_job *job, const ens_clip *clip) {
+    ens_buffer text = {.alloc = job->scratch};
+    for (size_t i = 0; i < clip->snippets.count; i++) {
+        const ens_snippet *snippet = &clip->snippets.items[i];
+        ens_buffer_format(&text, "%s\n  %s", i ? "," : "", ens_snippet_text(job, snippet));
+        if (ens_is_selected(job->workspace, snippet->item))
+            ens_change_select(job->change, ENS_ITEM_PREVIEW, ens_snippet_id(snippet));
+    }
+    ens_change_set(job->change, ENS_DOCUMENT_ITEM, "/preview",
+                   ens_job_text(job, "{ \"pieces\": [%s\n] }", ens_buffer_text(&text)));
+}
+
+bool ens_move_to_preview(ens_workspace *workspace, bool goes_in) {
+    ens_job job;
+    if (!ens_job_begin(&job, workspace, goes_in ? "Move to preview" : "Move to level"))
+        return false;
+    ens_item_kind from = goes_in ? ENS_ITEM_PIECE : ENS_ITEM_PREVIEW;
+    if (ens_context_count(workspace) > 1)
+        ens_job_refuse(&job, "Only the level's own preview is shown: drill out first.");
+    ens_gathering gathering = gather_or_refuse(&job, true, "move");
+    ens_clip clip = clip_of_gathering(&job, &gathering);
+    for (size_t i = 0; i < clip.snippets.count; i++) {
+        ens_snippet *snippet = &clip.snippets.items[i];
+        const char *label = ens_item_label(workspace, snippet->item);
+        ens_item parent = ens_parent_holder(&job, snippet->item);
+        if (snippet->kind == ENS_ITEM_LINK) {
+            ens_job_refuse(&job, "A preview has no links: delete %s first.", label);
+        } else if (snippet->kind != from) {
+            ens_job_refuse(&job, "\"%s\" is no piece of the %s.", label,
+                           goes_in ? "level" : "preview");
+        } else if (parent.kind == from && !ens_is_gathered(&job, &gathering, parent)) {
+            ens_job_refuse(&job, "\"%s\" cannot leave its parent behind.", label);
+        }
+        ens_change_remove(job.change, snippet->item, "");
+        snippet->kind = goes_in ? ENS_ITEM_PREVIEW : ENS_ITEM_PIECE;
+    }
+    if (ens_json_get(ens_item_json(workspace, ENS_DOCUMENT_ITEM), "preview")) {
+        ens_clip_insert(&job, &clip);
+    } else {
+        start_preview(&job, &clip);
+    }
+    return ens_job_commit(&job);
+}
+
 /* ---- The clipboard ---- */
 
 /* What hangs from something that stays behind is cut loose where it stands. */

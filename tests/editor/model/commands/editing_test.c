@@ -100,6 +100,32 @@ static void deleting_takes_children_and_links(void **state) {
     assert_lacks("'id': 'helm'");
 }
 
+static void pieces_move_into_the_preview_and_back(void **state) {
+    (void)state;
+    ens_workspace *workspace =
+        open_pieces("{ 'id': 'ship', /* for scale */ 'mesh': 'crate', 'at': [4, 0, 0] },\n"
+                    "{ 'id': 'gun', 'mesh': 'crate', 'parent': 'ship' },\n"
+                    "{ 'id': 'a', 'mesh': 'wall' },\n{ 'id': 'b', 'mesh': 'wall' }",
+                    "'links': [{ 'from': 'a', 'to': 'b' }]");
+    static const char *const refused[][2] = {{"gun", "its parent"}, {"a", "no links"}};
+    for (size_t i = 0; i < ENS_COUNT(refused); i++) {
+        select_ids(refused[i][0]);
+        assert_false(ens_move_to_preview(workspace, true));
+        assert_contains(last_log(), refused[i][1]);
+    }
+    select_ids("ship");
+    assert_false(ens_move_to_preview(workspace, false));
+    assert_true(ens_move_to_preview(workspace, true));
+    assert_int_equal(ens_item_count(workspace, ENS_ITEM_PIECE), 2);
+    assert_int_equal(ens_item_count(workspace, ENS_ITEM_PREVIEW), 2);
+    assert_shows("/* for scale */");
+    assert_sound();
+    assert_true(ens_move_to_preview(workspace, false));
+    assert_int_equal(ens_item_count(workspace, ENS_ITEM_PIECE), 4);
+    assert_int_equal(ens_item_count(workspace, ENS_ITEM_PREVIEW), 0);
+    assert_sound();
+}
+
 static void duplicates_name_each_other(void **state) {
     (void)state;
     ens_workspace *workspace = open_port();
@@ -290,6 +316,7 @@ int main(void) {
         test_with_kit(renaming_reaches_roles_and_joins_but_not_flat_namesakes),
         test_with_kit(renaming_tells_of_other_files),
         test_with_kit(deleting_takes_children_and_links),
+        test_with_kit(pieces_move_into_the_preview_and_back),
         test_with_kit(duplicates_name_each_other),
         test_with_kit(a_copy_brings_its_libraries_to_another_level),
         test_with_kit(pasting_at_home_adds_only_the_pieces),
