@@ -71,6 +71,7 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     editor->look.hidings = 0;
     editor->chosen_problem = 0;
     ens_set_text(&editor->outliner.filter, NULL);
+    editor->outliner.wants_top = true;
     ens_show_library(&editor->palette, NULL);
     ens_fit_problems_panel(editor);
     note_as_recent(editor);

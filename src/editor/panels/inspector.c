@@ -230,6 +230,13 @@ static void build_header(ens_inspection *inspection) {
         ens_ui_paragraph(ui, "Part of the preview: it is shown here, and no game builds it.",
                          &(ens_ui_style){.size = theme->small_size, .color = theme->accent_hover});
     }
+    size_t selected = ens_selection(inspection->workspace).count;
+    if (selected > inspection->items.count) {
+        ens_ui_paragraph(ui,
+                         ens_pass_text(ui, "Of the %zu selected, these fields edit only the %s.",
+                                       selected, plurals[item.kind]),
+                         &(ens_ui_style){.size = theme->small_size, .color = theme->text_dim});
+    }
     ens_show_problems(inspection, "");
     offer_actions(inspection);
     ens_ui_end(ui);

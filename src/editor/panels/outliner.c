@@ -174,7 +174,8 @@ void ens_build_outliner(void *user, ens_ui *ui) {
 
     /* What was selected elsewhere comes into view. */
     ens_item_list selection = ens_selection(workspace);
-    size_t revealed = SIZE_MAX;
+    size_t revealed = outliner->wants_top ? 0 : SIZE_MAX;
+    outliner->wants_top = false;
     if (selection.count > 0 &&
         ens_workspace_revisions(workspace).selection != outliner->seen.selection) {
         revealed = ens_outline_reveal(outliner, workspace, selection.items[selection.count - 1]);

@@ -20,7 +20,7 @@ typedef struct ens_outliner {
     ens_map faulty;        /* the worst ens_log_level of each piece that has problems, by key */
     uint64_t faulty_revision;
     size_t context_count;
-    bool is_stale;
+    bool is_stale, wants_top;
     ens_revisions seen;
 } ens_outliner;
 

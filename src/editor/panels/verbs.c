@@ -30,8 +30,9 @@ void ens_verb_paste(ens_editor *editor, int variant) {
 
 void ens_verb_select_all(ens_editor *editor, int variant) {
     (void)variant;
-    static const ens_item_kind kinds[] = {ENS_ITEM_PIECE, ENS_ITEM_POINT, ENS_ITEM_ZONE,
-                                          ENS_ITEM_PATH};
+    /* The inspector shows the kind that comes last. */
+    static const ens_item_kind kinds[] = {ENS_ITEM_PATH, ENS_ITEM_ZONE, ENS_ITEM_POINT,
+                                          ENS_ITEM_PIECE};
     ens_workspace *workspace = editor->workspace;
     ENS_ARRAY(ens_item) all = {0};
     bool has_memory = true;

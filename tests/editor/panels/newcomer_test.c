@@ -104,12 +104,21 @@ static void an_untitled_level_is_saved_before_it_gets_an_ensemble(void **state) 
     seat_free(at);
 }
 
+static void a_mixed_selection_says_what_is_edited(void **state) {
+    (void)state;
+    seat *at = seat_open(ONE_CRATE ", 'points': [{'id': 'p', 'at': [1, 0, 0]}]");
+    seat_key(at, 'a', ENS_CTRL);
+    assert_true(seat_shows(at, "Of the 2 selected, these fields edit only the pieces."));
+    seat_free(at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(problems_show_only_for_a_level_that_has_some),
         test_in_folder(utilities_come_from_a_menu_or_a_search),
         test_in_folder(a_new_level_is_named_after_its_first_file),
         test_in_folder(a_field_takes_a_sum),
+        test_in_folder(a_mixed_selection_says_what_is_edited),
         test_in_folder(an_untitled_level_is_saved_before_it_gets_an_ensemble),
         test_in_folder(the_inspector_leads_into_an_ensemble),
         test_in_folder(libraries_are_edited_in_the_inspector),
