@@ -33,6 +33,10 @@ ens_ui_id ens_ui_focused(const ens_ui *ui) {
     return ui->focus;
 }
 
+bool ens_ui_focus_shows(const ens_ui *ui) {
+    return ui->shows_focus;
+}
+
 void ens_ui_show_focus(ens_ui *ui) {
     ui->shows_focus = true;
 }

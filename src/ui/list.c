@@ -126,8 +126,10 @@ static void use_list_keys(list_pass *list) {
     ens_ui_items_move(items, ENS_KEY_DOWN, at + 1, top);
     ens_ui_items_move(items, ENS_KEY_PAGE_UP, at > page ? at - page : 0, top);
     ens_ui_items_move(items, ENS_KEY_PAGE_DOWN, last - at > page ? at + page : last, top);
-    ens_ui_items_move(items, ENS_KEY_HOME, 0, top);
-    ens_ui_items_move(items, ENS_KEY_END, last, top);
+    if (!list->desc->leaves_ends || ens_ui_focus_shows(items->ui)) {
+        ens_ui_items_move(items, ENS_KEY_HOME, 0, top);
+        ens_ui_items_move(items, ENS_KEY_END, last, top);
+    }
     if (items->state->has_cursor) move_sideways(list);
     ens_ui_items_choose(items);
 }

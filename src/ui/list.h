@@ -84,6 +84,7 @@ typedef struct ens_ui_list_desc {
     ens_ui_color background;
     const char *empty;     /* shown when there are no rows */
     const char *drag_type; /* with one, rows can be dragged, and dropped on one another */
+    bool leaves_ends;      /* after a click, Home and End are the app's, until an arrow is used */
     bool follows_end;      /* as a log does */
     bool keeps_focus;      /* it is for the pointer alone, and leaves a typing field as it is */
     bool reveals;          /* set it in one pass to scroll to this row and put the cursor there: */

@@ -135,6 +135,7 @@ bool ens_ui_pointer_in(const ens_ui *ui, ens_ui_rect rect); /* in the clip, with
 void ens_ui_focus(ens_ui *ui, ens_ui_id id); /* 0: nothing; a field starts typing */
 ens_ui_id ens_ui_focused(const ens_ui *ui);
 void ens_ui_show_focus(ens_ui *ui);
+bool ens_ui_focus_shows(const ens_ui *ui);
 
 /* Takes this pass's key if `id` has the focus, and it is this one with exactly these modifiers.
  * The gamepad's four ways count as the arrows, accept as Enter, and back as Esc. With an id of 0,

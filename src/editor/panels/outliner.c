@@ -157,6 +157,7 @@ static void build_filter(ens_outliner *outliner, ens_ui *ui) {
     ens_ui_end(ui);
     if (!typed.text) return;
     ens_set_text(&outliner->filter, typed.text);
+    outliner->seen.selection = 0; /* so that it comes into view again */
     outliner->is_stale = true;
 }
 
@@ -184,6 +185,7 @@ void ens_build_outliner(void *user, ens_ui *ui) {
                              .row = describe_row,
                              .user = editor,
                              .is_tree = true,
+                             .leaves_ends = true,
                              .empty = "Nothing has that name.",
                              .drag_type = "item",
                              .reveals = revealed != SIZE_MAX,

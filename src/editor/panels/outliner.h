@@ -28,7 +28,7 @@ typedef struct ens_outliner {
 ens_outliner ens_outliner_make(ens_allocator alloc);
 void ens_outliner_free(ens_outliner *outliner);
 void ens_outline_update(ens_outliner *outliner, ens_workspace *workspace);
-void ens_outline_open(ens_outliner *outliner, ens_item item, bool is_open);
+void ens_outline_open(ens_outliner *outliner, ens_item item, bool opens);
 
 /* Opens what the item lies in, and gives its row, or SIZE_MAX. */
 size_t ens_outline_reveal(ens_outliner *outliner, ens_workspace *workspace, ens_item item);

@@ -296,7 +296,8 @@ static const vocab_entry scene_entries[] = {
             "$defs": {
                 "place": {"type": "integer", "minimum": -1000000000, "maximum": 1000000000},
                 "length": {"type": "integer", "minimum": 1},
-                "rectangle": {"type": "array", "minItems": 4, "maxItems": 4, "prefixItems": [
+                "rectangle": {"type": "array", "minItems": 4, "maxItems": 4,
+                    "x-labels": ["X", "Z", "W", "D"], "prefixItems": [
                     {"$ref": "#/$defs/place"}, {"$ref": "#/$defs/place"},
                     {"$ref": "#/$defs/length"}, {"$ref": "#/$defs/length"}]}},
             "properties": {

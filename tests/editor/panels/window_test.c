@@ -42,6 +42,20 @@ static void at_200_percent_a_drag_lands_where_it_points(void **state) {
     seat_free(at);
 }
 
+static void end_drops_what_was_clicked_in_the_outliner(void **state) {
+    (void)state;
+    seat *at =
+        seat_open("'pieces': [{'id': 'a', 'mesh': 'crate', 'at': [0, 5, 0]},"
+                  " {'id': 'b', 'mesh': 'crate'}, {'id': 'c', 'mesh': 'crate', 'at': [4, 0, 0]}]");
+    seat_click(at, "Items/a");
+    seat_key(at, ENS_KEY_END, 0);
+    assert_field(at, "/pieces/0/at", "[0,1,0]");
+    seat_key(at, ENS_KEY_DOWN, 0);
+    seat_key(at, ENS_KEY_END, 0);
+    assert_string_equal(seat_value(at, "Inspector/Id"), "c");
+    seat_free(at);
+}
+
 static void pieces_are_distributed_and_duplicated(void **state) {
     (void)state;
     seat *at = seat_open("'pieces': [{'id': 'a', 'mesh': 'crate'}, {'id': 'b', 'mesh': 'crate',"
@@ -161,15 +175,44 @@ static void a_change_on_disk_waits_for_the_end_of_a_drag(void **state) {
     seat_free(at);
 }
 
+/* In the dialog, each key's row has its action's label and then the keys. */
+static void the_manual_lists_every_key(void **state) {
+    (void)state;
+    size_t size, listed = 0;
+    char *manual = test_read(TEST_SOURCE "/docs/shortcuts.md", &size), row[200];
+    seat *at = seat_make("'pieces': []");
+    at->screen = (ens_screen){.width = 1280, .height = 900};
+    assert_true(seat_start(at));
+    seat_key(at, ENS_KEY_F1, 0);
+    bool is_past_gestures = false;
+    for (size_t i = 1; i < ens_ui_entry_count(at->editor->ui); i++) {
+        ens_ui_entry what = ens_ui_entry_at(at->editor->ui, i - 1);
+        ens_ui_entry how = ens_ui_entry_at(at->editor->ui, i);
+        if (strncmp(how.path, "Shortcuts/", strlen("Shortcuts/")) != 0) continue;
+        is_past_gestures |= strcmp(how.label, "Tools") == 0;
+        if (!is_past_gestures || strcmp(what.kind, "label") != 0 ||
+            strcmp(what.path, how.path) != 0)
+            continue;
+        snprintf(row, sizeof row, "| %s | %s ", what.label, how.label);
+        assert_contains(manual, row);
+        listed++;
+    }
+    assert_true(listed > 50);
+    free(manual);
+    seat_free(at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(at_200_percent_a_drag_lands_where_it_points),
+        test_in_folder(end_drops_what_was_clicked_in_the_outliner),
         test_in_folder(pieces_are_distributed_and_duplicated),
         test_in_folder(another_ensemble_is_placed_and_renaming_names_its_users),
         test_in_folder(scatter_is_drawn_and_one_of_its_pieces_is_overridden),
         test_in_folder(a_level_lands_on_its_backdrop_while_it_is_dragged),
         test_in_folder(a_province_reshapes_the_land_while_it_is_dragged),
         test_in_folder(the_speed_scales_the_clock),
+        test_in_folder(the_manual_lists_every_key),
         test_in_folder(a_change_on_disk_waits_for_the_end_of_a_drag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
