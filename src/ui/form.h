@@ -20,7 +20,8 @@
  *     anyOf, oneOf, types   the branch that suits the value, and a "Kind" menu of the others
  *     x-widget              vec3, color, curve, footprint; mesh, ref, point, zone and path are
  *                           choices, and the last four have a "Pick" button
- *     $ref, allOf           are looked through; readOnly disables a field
+ *     $ref, allOf           are looked through; readOnly disables a field, and one that is
+ *                           deprecated shows only while it is set
  *
  * Anything else, and any value of the wrong type, is JSON text, which is refused until it parses.
  */
@@ -53,6 +54,7 @@ typedef struct ens_ui_form_desc {
     size_t value_count;
     ens_string_list only;   /* the top-level keys to show, in this order; none: all */
     ens_string_list hidden; /* top-level keys to leave out */
+    bool is_bare;           /* an array has no row of its own above its items */
 
     /* A field that is not set shows, dimmed, the value of the first source that has it, or else
      * the schema's default. One that is set has a "Reset" button, unless it is required. */
@@ -106,6 +108,11 @@ ens_ui_form_edit ens_ui_form(ens_ui *ui, const char *name, const ens_ui_form_des
  * absent value the path is "". False if there is nothing to do, or the arena fails. */
 bool ens_ui_form_resolve(const ens_ui_form_edit *edit, const ens_json *value, ens_arena *arena,
                          ens_edit *plain);
+
+/* A problem as a form shows it below a field of that depth, maybe with a button. True if that was
+ * pressed. */
+bool ens_ui_notice(ens_ui *ui, size_t depth, ens_severity severity, const char *message,
+                   const char *button);
 
 /* "timeOfDay" and "time_of_day" are "Time of day". NULL if the arena fails. */
 const char *ens_ui_readable(ens_arena *arena, const char *key);

@@ -46,6 +46,10 @@ bool ens_insert_thing(ens_workspace *workspace, const ens_thing *thing, ens_vec3
 const char *ens_add_thing(ens_workspace *workspace, ens_change *change, const ens_thing *thing,
                           ens_vec3 at, ens_vec3 rot);
 
+/* So many of it, each a `step` from the one before. */
+bool ens_insert_row(ens_workspace *workspace, const ens_thing *thing, ens_vec3 at, ens_vec3 rot,
+                    ens_vec3 step, int count);
+
 /* A folder or a model file, named after it. In a level with none, it may also be a project's. */
 bool ens_add_library(ens_workspace *workspace, const char *path);
 bool ens_locate_library(ens_workspace *workspace, const char *name, const char *path);
@@ -86,6 +90,9 @@ bool ens_reparent(ens_workspace *workspace, ens_item_list pieces, ens_item paren
 bool ens_delete(ens_workspace *workspace);
 bool ens_duplicate(ens_workspace *workspace);
 
+/* Moves pieces, with their children, into the document's `preview`, or else out of it. */
+bool ens_move_to_preview(ens_workspace *workspace, bool goes_in);
+
 /* As the text of an ensemble. Pasting also takes a bare piece, or a list of them. */
 bool ens_copy(ens_workspace *workspace, ens_buffer *text);
 bool ens_paste(ens_workspace *workspace, const char *text);
@@ -114,9 +121,18 @@ typedef struct ens_tile_grid {
 
 ens_tile_grid ens_tile_grid_of(ens_workspace *workspace, ens_item piece);
 
-/* Each puts its edit in a change. `area` is the JSON that the piece had when the stroke began. */
+/* From the selection, into the document's entry for its library. The flattest piece is the floor,
+ * and the others are walls, doors or corners by where they stand around it. Floors alone that bend
+ * or branch are a road, and connect as they lie. Appends "library/set" to `name`. */
+bool ens_make_tile_set(ens_workspace *workspace, ens_buffer *name);
+
+/* Puts its edit in a change. `area` is the JSON that the piece had when the stroke began. */
 void ens_change_paint(ens_workspace *workspace, ens_change *change, ens_item piece,
                       const ens_json *area, ens_cells cells, bool erases);
+
+/* Keeps the draft of a stroke over these cells. The `sides` of the cells that it erased, and the
+ * `overrides` of the pieces that it took away, go in the same step. */
+bool ens_keep_painting(ens_workspace *workspace, ens_item piece, ens_cells cells);
 
 /* `side` is 'N', 'E', 'S' or 'W'. It goes from the set's own wall to a door, to open, and back;
  * with a `mesh`, that is the door. */

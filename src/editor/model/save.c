@@ -37,7 +37,7 @@ static bool needs_writing(const ens_workspace *workspace, const ens_document *do
 }
 
 /* By the bytes: a time stamp may not show a change, and may show one where there is none. */
-static ens_save_result check_for_changes(ens_workspace *workspace, const ens_document *document) {
+static ens_save_result check_for_changes(ens_workspace *workspace, ens_document *document) {
     ens_buffer bytes = {.alloc = workspace->env.alloc};
     ens_fingerprint fingerprint;
     ens_io status = ens_read_from_disk(workspace, document->path, &bytes, &fingerprint);
@@ -48,20 +48,48 @@ static ens_save_result check_for_changes(ens_workspace *workspace, const ens_doc
     }
     if (status == ENS_IO_MISSING || (status == ENS_IO_OK && fingerprint == document->base))
         return ENS_SAVED;
+    document->is_in_the_way = true;
     ens_log(workspace, ENS_LOG_WARNING, "%s has changed on disk, so it was not saved.",
             document->path);
     return ENS_SAVE_WOULD_OVERWRITE;
 }
 
-/* From the last, so that the level is not written before what it nests. */
-static ens_save_result save_documents(ens_workspace *workspace, size_t first, bool overwrites) {
+/* It goes through them all, since the user's one answer holds for them all. */
+static ens_save_result check_documents(ens_workspace *workspace, size_t first) {
     ens_save_result result = ENS_SAVED;
-    for (size_t i = first; !overwrites && i < workspace->documents.count; i++) {
-        const ens_document *document = workspace->documents.items[i];
-        if (needs_writing(workspace, document)) result = check_for_changes(workspace, document);
-        if (result != ENS_SAVED) return result;
+    for (size_t i = 0; i < workspace->documents.count; i++) {
+        ens_document *document = workspace->documents.items[i];
+        document->is_in_the_way = false;
+        if (i < first || !needs_writing(workspace, document)) continue;
+        ens_save_result own = check_for_changes(workspace, document);
+        if (own != ENS_SAVED && result != ENS_SAVE_FAILED) result = own;
     }
-    for (size_t i = workspace->documents.count; result == ENS_SAVED && i-- > first;) {
+    return result;
+}
+
+const char *ens_file_in_the_way(const ens_workspace *workspace, size_t index) {
+    for (size_t i = 0; i < workspace->documents.count; i++) {
+        const ens_document *document = workspace->documents.items[i];
+        if (document->is_in_the_way && index-- == 0) return document->path;
+    }
+    return NULL;
+}
+
+/* Whether the level would name a file that is not there. */
+static bool lacks_new_file(const ens_workspace *workspace) {
+    for (size_t i = 1; i < workspace->documents.count; i++) {
+        const ens_document *document = workspace->documents.items[i];
+        if (document->exists && document->base == 0) return true;
+    }
+    return false;
+}
+
+/* From the last, so that the level is not written before a new file that it nests. Any other file
+ * that cannot be written, such as a read-only one, does not hold up the rest. */
+static ens_save_result save_documents(ens_workspace *workspace, size_t first, bool overwrites) {
+    ens_save_result result = overwrites ? ENS_SAVED : check_documents(workspace, first);
+    if (result != ENS_SAVED) return result;
+    for (size_t i = workspace->documents.count; i-- > first;) {
         ens_document *document = workspace->documents.items[i];
         if (!needs_writing(workspace, document)) continue;
         size_t size;
@@ -69,9 +97,10 @@ static ens_save_result save_documents(ens_workspace *workspace, size_t first, bo
         ens_fingerprint written = 0;
         if (write_text(workspace, document->path, document->encoding, text, size, &written)) {
             note_saved(workspace, document, written);
-        } else {
-            result = ENS_SAVE_FAILED;
+            continue;
         }
+        result = ENS_SAVE_FAILED;
+        if (document->base == 0) break;
     }
     return result;
 }
@@ -157,9 +186,13 @@ ens_save_result ens_save_as(ens_workspace *workspace, const char *path) {
         return ENS_SAVE_FAILED;
     }
     path = ens_intern(workspace, path);
-    if (!path) ens_log_out_of_memory(workspace);
-    ens_save_result result = path ? save_documents(workspace, 1, false) : ENS_SAVE_FAILED;
-    if (result != ENS_SAVE_FAILED && !save_own_as(workspace, path)) result = ENS_SAVE_FAILED;
+    if (!path) {
+        ens_log_out_of_memory(workspace);
+        return ENS_SAVE_FAILED;
+    }
+    ens_save_result result = save_documents(workspace, 1, false);
+    bool can_follow = result != ENS_SAVE_FAILED || !lacks_new_file(workspace);
+    if (can_follow && !save_own_as(workspace, path)) result = ENS_SAVE_FAILED;
     ens_renew_journal(workspace);
     return result;
 }

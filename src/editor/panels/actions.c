@@ -171,10 +171,15 @@ static const action actions[ENS_ACTION_COUNT] = {
         {"Nudge up", NO_ICON, {ENS_KEY_PAGE_UP, 0}, SELECTION, ens_verb_nudge, ENS_WAY_UP},
     [ENS_DO_NUDGE_DOWN] =
         {"Nudge down", NO_ICON, {ENS_KEY_PAGE_DOWN, 0}, SELECTION, ens_verb_nudge, ENS_WAY_DOWN},
+    [ENS_DO_PARENT] =
+        {"Parent to the last selected", NO_ICON, {'p', CTRL}, SELECTION, ens_verb_parent, true},
+    [ENS_DO_UNPARENT] = {"Clear the parent", NO_ICON, {'p', ALT}, SELECTION, ens_verb_parent, false},
     [ENS_DO_MAKE_ENSEMBLE] =
         {"Make ensemble…", ENS_ICON_PACKAGE, {'g', CTRL}, SELECTION, ask, ENS_DIALOG_MAKE_ENSEMBLE},
     [ENS_DO_UNPACK] = {"Unpack", ENS_ICON_UNPACK, {'g', BOTH}, .needs = INSIDE},
-    [ENS_DO_DRILL_IN] = {"Drill in", NO_ICON, {ENS_KEY_ENTER, 0}, INSIDE, ens_verb_drill, true},
+    [ENS_DO_MAKE_TILE_SET] =
+        {"Make a tile set", ENS_ICON_TILES, {'t', CTRL}, .run = ens_verb_make_tile_set},
+    [ENS_DO_DRILL_IN] = {"Drill in", ENS_ICON_ENTER, {ENS_KEY_ENTER, 0}, INSIDE, ens_verb_drill, true},
     [ENS_DO_DRILL_OUT] =
         {"Drill out", NO_ICON, {ENS_KEY_BACKSPACE, 0}, OUTSIDE, ens_verb_drill, false},
 
@@ -206,6 +211,9 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_FOG] = {"Fog", .icon = ENS_ICON_FOG},
     [ENS_DO_WIREFRAME] = {"Wireframe", ENS_ICON_WIREFRAME, .keys = {'z', 0}},
     [ENS_DO_PREVIEW] = {.label = "Preview pieces"},
+    [ENS_DO_INTO_PREVIEW] = {"Move into the preview", .needs = SELECTION, ens_verb_preview, true},
+    [ENS_DO_OUT_OF_PREVIEW] =
+        {"Move out of the preview", .needs = SELECTION, ens_verb_preview, false},
     [ENS_DO_NO_BACKDROP] = {"None", .run = use_backdrop, ENS_BACKDROP_NONE},
     [ENS_DO_LAND_BACKDROP] = {"Land", .run = use_backdrop, ENS_BACKDROP_LAND},
     [ENS_DO_AQUATIC_BACKDROP] = {"Aquatic", .run = use_backdrop, ENS_BACKDROP_AQUATIC},
@@ -288,6 +296,15 @@ void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id) {
     if (ens_ui_button(ui, shown->label, &options)) ens_do(editor, id);
 }
 
+bool ens_action_offer(ens_editor *editor, ens_ui *ui, ens_action_id id) {
+    const action *shown = &actions[id];
+    ens_ui_button_options options = {.icon = shown->icon, .is_on = is_on(editor, id)};
+    ens_ui_next_size(ui, ENS_UI_FILL, 0);
+    bool is_pressed = ens_ui_button(ui, shown->label, &options);
+    ens_ui_tooltip(ui, shown->label, keys_text(ui, shown->keys));
+    return is_pressed;
+}
+
 void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {
     if (ens_ui_shortcut(ui, 'y', ENS_CTRL)) ens_do(editor, ENS_DO_REDO);
     for (int id = ENS_NO_ACTION + 1; id < ENS_ACTION_COUNT; id++) {
@@ -300,19 +317,22 @@ void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {
 
 static void list_shortcut(ens_ui *ui, const char *what, const char *how) {
     ens_ui_row(ui, &(ens_ui_box){.name = what, .height = 18});
-    ens_ui_next_size(ui, 210, 0);
+    ens_ui_next_size(ui, 156, 0);
     ens_ui_label(ui, what, &(ens_ui_style){.color = ens_ui_theme_of(ui)->text_dim});
     ens_ui_label(ui, how, NULL);
     ens_ui_end(ui);
 }
 
-void ens_list_shortcuts(ens_ui *ui) {
+static void list_gestures(ens_ui *ui) {
     static const char *const gestures[][2] = {
         {"Orbit", "Middle button, or Alt+left"},
         {"Pan", "The same with Shift"},
         {"Zoom to the pointer", "Wheel"},
-        {"Fly", "Right button with W A S D Q E; Shift is faster"},
+        {"Fly", "Right button with W A S D Q E"},
+        {"Change the speed of flight", "Wheel, while flying"},
+        {"Look along an axis", "Click the compass"},
         {"Add to the selection", "Shift+click, or Shift and drag a box"},
+        {"Place a row", "Drag while placing"},
         {"Snap to a vertex", "Hold V and drag"},
         {"Snap, or do not, for now", "Hold Ctrl"},
         {"Scale the other two axes", "Right button on a scale cube"},
@@ -322,9 +342,35 @@ void ens_list_shortcuts(ens_ui *ui) {
     for (size_t i = 0; i < ENS_COUNT(gestures); i++) {
         list_shortcut(ui, gestures[i][0], gestures[i][1]);
     }
-    ens_ui_heading(ui, "Keys");
-    for (size_t id = 0; id < ENS_ACTION_COUNT; id++) {
+}
+
+static void list_keys(ens_ui *ui, const char *heading, ens_action_id first, ens_action_id end) {
+    ens_ui_heading(ui, heading);
+    for (size_t id = first; id < end; id++) {
         const char *keys = keys_text(ui, actions[id].keys);
         if (keys) list_shortcut(ui, actions[id].label, keys);
     }
+}
+
+void ens_list_shortcuts(ens_ui *ui, float width) {
+    enum { THREE_COLUMNS = 960, COLUMN_HEIGHT = 570 };
+    bool is_wide = width >= THREE_COLUMNS;
+    (is_wide ? ens_ui_row : ens_ui_column)(ui,
+                                           &(ens_ui_box){.height = is_wide ? COLUMN_HEIGHT : 0});
+    ens_ui_box column = {
+        .width = is_wide ? ENS_UI_FLEX(1.6F) : 0, .height = is_wide ? ENS_UI_FILL : 0, .gap = 1};
+    ens_ui_column(ui, &column);
+    list_gestures(ui);
+    list_keys(ui, "Tools", ENS_DO_SELECT_TOOL, ENS_DO_FRAME_SELECTION);
+    list_keys(ui, "Files", ENS_DO_NEW, ENS_DO_UNDO);
+    ens_ui_end(ui);
+    column.width = ENS_UI_FILL;
+    ens_ui_column(ui, &column);
+    list_keys(ui, "Editing", ENS_DO_UNDO, ENS_DO_TURN_LEFT);
+    list_keys(ui, "Arranging", ENS_DO_TURN_LEFT, ENS_DO_SELECT_TOOL);
+    ens_ui_end(ui);
+    ens_ui_column(ui, &column);
+    list_keys(ui, "Viewing", ENS_DO_FRAME_SELECTION, ENS_ACTION_COUNT);
+    ens_ui_end(ui);
+    ens_ui_end(ui);
 }

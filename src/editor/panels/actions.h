@@ -40,8 +40,11 @@ typedef enum ens_action_id {
     ENS_DO_NUDGE_NEARER,
     ENS_DO_NUDGE_UP,
     ENS_DO_NUDGE_DOWN,
+    ENS_DO_PARENT,
+    ENS_DO_UNPARENT,
     ENS_DO_MAKE_ENSEMBLE,
     ENS_DO_UNPACK,
+    ENS_DO_MAKE_TILE_SET,
     ENS_DO_DRILL_IN,
     ENS_DO_DRILL_OUT,
 
@@ -70,6 +73,8 @@ typedef enum ens_action_id {
     ENS_DO_FOG,
     ENS_DO_WIREFRAME,
     ENS_DO_PREVIEW,
+    ENS_DO_INTO_PREVIEW,
+    ENS_DO_OUT_OF_PREVIEW,
     ENS_DO_NO_BACKDROP,
     ENS_DO_LAND_BACKDROP,
     ENS_DO_AQUATIC_BACKDROP,
@@ -91,9 +96,12 @@ void ens_do(ens_editor *editor, ens_action_id id);
 void ens_action_item(ens_editor *editor, ens_ui *ui, ens_action_id id);
 void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id);
 
+/* A wide button with the action's name. It is for the caller to do, if this is true. */
+bool ens_action_offer(ens_editor *editor, ens_ui *ui, ens_action_id id);
+
 void ens_take_shortcuts(ens_editor *editor, ens_ui *ui);
 
 /* A row for each gesture and each key. */
-void ens_list_shortcuts(ens_ui *ui);
+void ens_list_shortcuts(ens_ui *ui, float width);
 
 #endif

@@ -72,7 +72,8 @@ static void alignment_menus(ens_editor *editor, ens_ui *ui) {
 static void backdrop_items(ens_editor *editor, ens_ui *ui) {
     add_items(editor, ui,
               LIST(ENS_DO_NO_BACKDROP, ENS_DO_LAND_BACKDROP, ENS_DO_AQUATIC_BACKDROP, SEPARATOR,
-                   ENS_DO_PREVIEW, SEPARATOR, ENS_DO_SITE_TOOL, ENS_DO_RESET_SITE));
+                   ENS_DO_PREVIEW, ENS_DO_INTO_PREVIEW, ENS_DO_OUT_OF_PREVIEW, SEPARATOR,
+                   ENS_DO_SITE_TOOL, ENS_DO_RESET_SITE));
 }
 
 static void camera_items(ens_editor *editor, ens_ui *ui) {
@@ -127,13 +128,19 @@ void ens_build_menu_bar(ens_editor *editor, ens_ui *ui) {
                        ENS_DO_SEARCH));
         ens_ui_end(ui);
     }
+    if (ens_ui_menu(ui, "Insert")) {
+        ens_build_utility_menus(editor, ui);
+        add_items(editor, ui, LIST(ENS_DO_SEARCH, ENS_DO_ADD_LIBRARY));
+        ens_ui_end(ui);
+    }
     if (ens_ui_menu(ui, "Arrange")) {
         add_items(editor, ui,
                   LIST(ENS_DO_TURN_LEFT, ENS_DO_TURN_RIGHT, ENS_DO_DROP, ENS_DO_SETTLE, SEPARATOR));
         alignment_menus(editor, ui);
         add_items(editor, ui,
-                  LIST(SEPARATOR, ENS_DO_MAKE_ENSEMBLE, ENS_DO_UNPACK, ENS_DO_DRILL_IN,
-                       ENS_DO_DRILL_OUT));
+                  LIST(SEPARATOR, ENS_DO_PARENT, ENS_DO_UNPARENT, SEPARATOR, ENS_DO_MAKE_ENSEMBLE,
+                       ENS_DO_UNPACK, ENS_DO_DRILL_IN, ENS_DO_DRILL_OUT, SEPARATOR,
+                       ENS_DO_MAKE_TILE_SET));
         ens_ui_end(ui);
     }
     if (ens_ui_menu(ui, "View")) {
@@ -158,8 +165,8 @@ void ens_build_selection_menu(ens_editor *editor, ens_ui *ui) {
                    ENS_DO_SETTLE));
     alignment_menus(editor, ui);
     add_items(editor, ui,
-              LIST(SEPARATOR, ENS_DO_MAKE_ENSEMBLE, ENS_DO_UNPACK, ENS_DO_DRILL_IN, SEPARATOR,
-                   ENS_DO_HIDE));
+              LIST(SEPARATOR, ENS_DO_PARENT, ENS_DO_UNPARENT, SEPARATOR, ENS_DO_MAKE_ENSEMBLE,
+                   ENS_DO_UNPACK, ENS_DO_DRILL_IN, ENS_DO_MAKE_TILE_SET, SEPARATOR, ENS_DO_HIDE));
 }
 
 static void step_field(ens_ui *ui, const char *label, double *step, ens_ui_number_options options) {
@@ -170,9 +177,10 @@ static void step_field(ens_ui *ui, const char *label, double *step, ens_ui_numbe
 
 static void drop_down(ens_editor *editor, ens_ui *ui, const char *label, ens_ui_icon icon,
                       void (*items)(ens_editor *editor, ens_ui *ui)) {
-    if (ens_ui_button(ui, label, &(ens_ui_button_options){.icon = icon, .is_flat = true})) {
-        ens_ui_open_popup(ui, label);
-    }
+    enum { ROOM_FOR_LABELS = 940 };
+    ens_ui_button_options options = {
+        .icon = icon, .is_flat = true, .icon_only = ens_ui_screen_rect(ui).width < ROOM_FOR_LABELS};
+    if (ens_ui_button(ui, label, &options)) ens_ui_open_popup(ui, label);
     if (ens_ui_popup(ui, label, &(ens_ui_popup_options){.is_menu = true})) {
         items(editor, ui);
         ens_ui_end(ui);
@@ -210,12 +218,21 @@ static const char *tally(ens_editor *editor, ens_ui *ui) {
     return selected > 0 ? ens_pass_text(ui, "%zu selected · %s", selected, pieces) : pieces;
 }
 
+static bool is_waiting_for_first_piece(ens_editor *editor) {
+    return ens_piece_count(ens_workspace_scene(editor->workspace)) == 0 &&
+           ens_selection(editor->workspace).count == 0 &&
+           ens_tools_mode(editor->tools) == ENS_TOOL_SELECT;
+}
+
 void ens_build_status_line(ens_editor *editor, ens_ui *ui) {
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_style style = {.size = theme->small_size, .color = theme->text_dim};
     bool has_level = ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN;
     const char *hint = "Drop a level, a kit's folder or a model on this window.";
     if (has_level) hint = ens_viewport_hint(editor);
+    if (has_level && is_waiting_for_first_piece(editor)) {
+        hint = "Click something in the palette, and then in the view. The middle button orbits.";
+    }
     ens_ui_row(ui, &(ens_ui_box){.name = "Status", .height = 24, .gap = 8});
     ens_ui_space(ui, 1);
     ens_ui_next_size(ui, ENS_UI_FILL, 0);

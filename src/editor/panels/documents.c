@@ -8,6 +8,8 @@
 #include "format/splice.h"
 #include "kit/png.h"
 
+#include <string.h>
+
 ens_documents ens_documents_make(ens_allocator alloc) {
     return (ens_documents){
         .dialog_text.alloc = alloc, .intent_path.alloc = alloc, .kit_folder.alloc = alloc};
@@ -24,7 +26,15 @@ const char *ens_level_file_name(const ens_editor *editor) {
     return path ? ens_path_name(path) : "Untitled";
 }
 
+size_t ens_stem_length(const char *name) {
+    return strlen(name) - (ens_ends_with_nocase(name, ".json") ? strlen(".json") : 0);
+}
+
 void ens_show_dialog(ens_editor *editor, ens_dialog dialog) {
+    if (dialog == ENS_DIALOG_MAKE_ENSEMBLE && !ens_workspace_path(editor->workspace)) {
+        editor->documents.intent = ENS_TO_MAKE_ENSEMBLE;
+        dialog = ENS_DIALOG_SAVE_AS;
+    }
     editor->documents.dialog = dialog;
     editor->documents.is_dialog_new = true;
     ens_set_text(&editor->documents.dialog_text, NULL);
@@ -34,6 +44,8 @@ void ens_show_failure(ens_editor *editor) {
     size_t count = ens_log_count(editor->workspace);
     editor->documents.intent = ENS_TO_STAY;
     ens_show_dialog(editor, ENS_DIALOG_FAILURE);
+    /* Other lines may have followed the cause, such as one for a file that was saved. */
+    while (count > 0 && ens_log_at(editor->workspace, count - 1).level != ENS_LOG_ERROR) count--;
     if (count == 0) return;
     ens_set_text(&editor->documents.dialog_text, ens_log_at(editor->workspace, count - 1).text);
 }
@@ -59,12 +71,9 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     editor->look.hidings = 0;
     editor->chosen_problem = 0;
     ens_set_text(&editor->outliner.filter, NULL);
-    ens_set_text(&editor->palette.search, NULL);
-    if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
-        ens_workspace_problems(editor->workspace)->count > 0 &&
-        !editor->dock.places[ENS_PANEL_PROBLEMS].is_hidden) {
-        ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
-    }
+    editor->outliner.wants_top = true;
+    ens_show_library(&editor->palette, NULL);
+    ens_fit_problems_panel(editor);
     note_as_recent(editor);
 }
 
@@ -100,6 +109,7 @@ void ens_follow_intent(ens_editor *editor) {
     case ENS_TO_NEW: arrive(editor, ens_new_level(editor->workspace, NULL)); break;
     case ENS_TO_OPEN: arrive(editor, ens_open_level(editor->workspace, path)); break;
     case ENS_TO_RECOVER: arrive(editor, recover(editor, path)); break;
+    case ENS_TO_MAKE_ENSEMBLE: ens_show_dialog(editor, ENS_DIALOG_MAKE_ENSEMBLE); break;
     case ENS_TO_CLOSE:
     case ENS_TO_QUIT:
         ens_close_level(editor->workspace);
@@ -136,7 +146,22 @@ void ens_save_level(ens_editor *editor, bool overwrites) {
     after_saving(editor, ens_save(editor->workspace, overwrites));
 }
 
+/* A level that nobody has named takes the name of its first file. */
+static void name_after_file(ens_workspace *workspace, const char *path) {
+    const char *name = ens_get_string(ens_item_json(workspace, ENS_DOCUMENT_ITEM), "name", NULL);
+    if (ens_workspace_path(workspace) || ens_context_count(workspace) != 1 ||
+        !ens_same(name, "untitled"))
+        return;
+    ens_change *change = ens_change_begin(workspace, "Name");
+    if (!change) return;
+    name = ens_path_name(path);
+    name = ens_arena_format(ens_change_arena(change), "%.*s", (int)ens_stem_length(name), name);
+    if (name && name[0]) ens_change_set_string(change, ENS_DOCUMENT_ITEM, "/name", name);
+    ens_change_commit(change);
+}
+
 void ens_save_level_as(ens_editor *editor, const char *path) {
+    name_after_file(editor->workspace, path);
     after_saving(editor, ens_save_as(editor->workspace, path));
 }
 

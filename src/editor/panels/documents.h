@@ -27,8 +27,9 @@ typedef enum ens_dialog {
 typedef enum ens_intent {
     ENS_TO_STAY,
     ENS_TO_NEW,
-    ENS_TO_OPEN,    /* a path */
-    ENS_TO_RECOVER, /* a journal */
+    ENS_TO_OPEN,          /* a path */
+    ENS_TO_RECOVER,       /* a journal */
+    ENS_TO_MAKE_ENSEMBLE, /* which needs the level to have a folder */
     ENS_TO_CLOSE,
     ENS_TO_QUIT
 } ens_intent;
@@ -70,5 +71,6 @@ void ens_export_model(ens_editor *editor, const char *path);
 void ens_export_picture(ens_editor *editor, const char *path);
 
 const char *ens_level_file_name(const ens_editor *editor);
+size_t ens_stem_length(const char *name); /* without its ".json" */
 
 #endif

@@ -94,11 +94,8 @@ void ens_show_problems(ens_inspection *inspection, const char *field) {
         const ens_field_problem *found = &inspector->problems.items[i];
         if (!ens_same(found->field, field)) continue;
         const ens_problem *problem = problem_of(inspection, found);
-        ens_ui_style style = {.size = ens_ui_theme_of(ui)->small_size,
-                              .color = ens_log_color(ui, ens_problem_level(problem))};
-        ens_ui_paragraph(ui, problem->message, &style);
-        if (problem->fix &&
-            ens_ui_button(ui, "Fix", &(ens_ui_button_options){.icon = ENS_ICON_FIX})) {
+        if (ens_ui_notice(ui, 0, problem->severity, problem->message,
+                          problem->fix ? "Fix" : NULL)) {
             inspection->to_fix = found->index + 1;
         }
     }
@@ -203,8 +200,7 @@ static void start_picking(ens_inspection *inspection, const char *field, const e
 
 /* A new parent is no plain edit: the piece keeps its place. */
 static bool is_parent_field(const ens_inspection *inspection, const char *field) {
-    ens_item_kind kind = inspection->item.kind;
-    return ens_same(field, "/parent") && (kind == ENS_ITEM_PIECE || kind == ENS_ITEM_PREVIEW);
+    return ens_same(field, "/parent") && ens_is_piece(inspection->item);
 }
 
 static const char *string_of(ens_inspection *inspection, const char *json) {
@@ -323,5 +319,6 @@ void ens_end_inspection(ens_inspection *inspection) {
     if (inspection->to_fix > 0 && inspection->to_fix <= problems->count) {
         ens_fix_problem(workspace, &problems->problems[inspection->to_fix - 1]);
     }
+    if (inspection->to_do != ENS_NO_ACTION) ens_do(inspection->editor, inspection->to_do);
     if (revision != ens_workspace_revisions(workspace).any) ens_ui_again(inspection->ui);
 }

@@ -66,17 +66,24 @@ static void section_of_others(ens_inspection *inspection, const char *const *kno
 
 static void inspect_piece(ens_inspection *inspection) {
     section_of_fields(inspection, "Transform", ENS_ICON_MOVE, "piece", KEYS("at", "rot", "scale"));
+    /* A lamp or a sky is its features, so those come first. */
+    bool is_utility =
+        has(inspection, "features") && !has(inspection, "mesh") && !has(inspection, "ensemble");
     if (has(inspection, "ensemble")) {
         section_of_fields(inspection, "Piece", ENS_ICON_PACKAGE, "piece",
                           KEYS("ensemble", "group", "role", "parent", "grounded", "enabled"));
-    } else if (has(inspection, "mesh") || !has(inspection, "features")) {
+    } else if (!is_utility) {
         section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
                           KEYS("mesh", "library", "role", "parent", "grounded", "enabled"));
-    } else {
-        section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
-                          KEYS("mesh", "role", "parent", "enabled"));
     }
     ens_inspect_features(inspection, "");
+    if (is_utility) {
+        bool expands = has(inspection, "group") ||
+                       ens_item_has_inside(inspection->workspace, inspection->item);
+        section_of_fields(inspection, "Piece", ENS_ICON_CUBE, "piece",
+                          expands ? KEYS("group", "role", "parent", "enabled")
+                                  : KEYS("mesh", "role", "parent", "enabled"));
+    }
     if (inspection->items.count == 1) {
         if (has(inspection, "overrides")) {
             section_of_member(inspection, "Overrides", ENS_ICON_PENCIL, "map", "/overrides");
@@ -132,6 +139,16 @@ static void inspect_zone(ens_inspection *inspection) {
                       KEYS("id", "kind", "at", "radius", "size", "rot", "values", "meta"));
 }
 
+static void inspect_libraries(ens_inspection *inspection) {
+    const ens_json_doc *fields = inspection->editor->inspector.fields;
+    ens_ui_section_options options = {.icon = ENS_ICON_LIBRARY};
+    if (!fields || !ens_ui_section(inspection->ui, "Libraries", &options)) return;
+    const ens_json *schema = ens_json_find(&fields->root, "/document/properties/libraries");
+    ens_inspect(inspection, "Fields", "/libraries",
+                (ens_ui_form_desc){.schema = schema, .is_bare = true});
+    ens_ui_end(inspection->ui);
+}
+
 static void inspect_document(ens_inspection *inspection) {
     ens_ui *ui = inspection->ui;
     if (has(inspection, "encounter")) {
@@ -142,11 +159,12 @@ static void inspect_document(ens_inspection *inspection) {
     } else {
         section_of_fields(inspection, "Level", ENS_ICON_DOCUMENT, "document",
                           KEYS("name", "kind", "scale", "footprint"));
-        if (ens_ui_section(ui, "Placement", &(ens_ui_section_options){.icon = ENS_ICON_EARTH})) {
+        inspect_libraries(inspection);
+        ens_ui_section_options options = {.icon = ENS_ICON_EARTH};
+        if (ens_ui_section(ui, "Placement", &options)) {
             ens_inspect_fields(inspection, "placement", "/placement", NULL);
             ens_ui_end(ui);
         }
-        section_of_fields(inspection, "Libraries", ENS_ICON_LIBRARY, "document", KEYS("libraries"));
     }
     section_of_member(inspection, "Values", ENS_ICON_TAG, "map", "/values");
     section_of_others(inspection, KEYS("$schema", "name", "kind", "scale", "footprint", "placement",
@@ -166,6 +184,28 @@ static void build_id_field(ens_inspection *inspection) {
         ens_ui_text_field(ui, "Id", ens_get_string(inspection->json, "id", ""), &options);
     if (typed.change == ENS_UI_FINISHED) inspection->new_id = typed.text;
     ens_show_problems(inspection, "/id");
+}
+
+/* What one is most likely to do next with such a selection, which the menus hold too. */
+static void offer_actions(ens_inspection *inspection) {
+    ens_workspace *workspace = inspection->workspace;
+    ens_item item = inspection->item;
+    ens_action_id ids[2] = {ENS_NO_ACTION, ENS_NO_ACTION};
+    if (ens_selection(workspace).count > 1) {
+        if (item.kind == ENS_ITEM_PIECE) ids[0] = ENS_DO_MAKE_ENSEMBLE;
+    } else if (item.kind == ENS_ITEM_PATH) {
+        ids[0] = ENS_DO_PATH_TOOL;
+    } else if (item.kind == ENS_ITEM_PIECE && ens_item_has_inside(workspace, item)) {
+        ids[0] = ens_tile_grid_of(workspace, item).feature ? ENS_DO_TILE_TOOL : ENS_DO_DRILL_IN;
+        ids[1] = ENS_DO_UNPACK;
+    }
+    if (ids[0] == ENS_NO_ACTION) return;
+    ens_ui_row(inspection->ui, NULL);
+    for (size_t i = 0; i < ENS_COUNT(ids) && ids[i] != ENS_NO_ACTION; i++) {
+        if (ens_action_offer(inspection->editor, inspection->ui, ids[i]))
+            inspection->to_do = ids[i];
+    }
+    ens_ui_end(inspection->ui);
 }
 
 static void build_header(ens_inspection *inspection) {
@@ -190,7 +230,15 @@ static void build_header(ens_inspection *inspection) {
         ens_ui_paragraph(ui, "Part of the preview: it is shown here, and no game builds it.",
                          &(ens_ui_style){.size = theme->small_size, .color = theme->accent_hover});
     }
+    size_t selected = ens_selection(inspection->workspace).count;
+    if (selected > inspection->items.count) {
+        ens_ui_paragraph(ui,
+                         ens_pass_text(ui, "Of the %zu selected, these fields edit only the %s.",
+                                       selected, plurals[item.kind]),
+                         &(ens_ui_style){.size = theme->small_size, .color = theme->text_dim});
+    }
     ens_show_problems(inspection, "");
+    offer_actions(inspection);
     ens_ui_end(ui);
 }
 

@@ -17,7 +17,10 @@ typedef struct ens_outliner {
     ENS_ARRAY(ens_outline_row) rows;
     ens_map open_pieces;   /* by key */
     unsigned closed_lists; /* a bit for each kind of item */
-    bool is_stale;
+    ens_map faulty;        /* the worst ens_log_level of each piece that has problems, by key */
+    uint64_t faulty_revision;
+    size_t context_count;
+    bool is_stale, wants_top;
     ens_revisions seen;
 } ens_outliner;
 
@@ -25,7 +28,7 @@ typedef struct ens_outliner {
 ens_outliner ens_outliner_make(ens_allocator alloc);
 void ens_outliner_free(ens_outliner *outliner);
 void ens_outline_update(ens_outliner *outliner, ens_workspace *workspace);
-void ens_outline_open(ens_outliner *outliner, ens_item item, bool is_open);
+void ens_outline_open(ens_outliner *outliner, ens_item item, bool opens);
 
 /* Opens what the item lies in, and gives its row, or SIZE_MAX. */
 size_t ens_outline_reveal(ens_outliner *outliner, ens_workspace *workspace, ens_item item);

@@ -30,8 +30,9 @@ void ens_verb_paste(ens_editor *editor, int variant) {
 
 void ens_verb_select_all(ens_editor *editor, int variant) {
     (void)variant;
-    static const ens_item_kind kinds[] = {ENS_ITEM_PIECE, ENS_ITEM_POINT, ENS_ITEM_ZONE,
-                                          ENS_ITEM_PATH};
+    /* The inspector shows the kind that comes last. */
+    static const ens_item_kind kinds[] = {ENS_ITEM_PATH, ENS_ITEM_ZONE, ENS_ITEM_POINT,
+                                          ENS_ITEM_PIECE};
     ens_workspace *workspace = editor->workspace;
     ENS_ARRAY(ens_item) all = {0};
     bool has_memory = true;
@@ -86,6 +87,42 @@ void ens_verb_nudge(ens_editor *editor, int way) {
     bool is_back = way == ENS_WAY_LEFT || way == ENS_WAY_NEARER || way == ENS_WAY_DOWN;
     double step = ens_tools_options(editor->tools)->grid_step;
     ens_nudge(editor->workspace, ens_vec3_scale(axes[way / 2], is_back ? -step : step));
+}
+
+void ens_verb_make_tile_set(ens_editor *editor, int variant) {
+    (void)variant;
+    ens_buffer name = {.alloc = editor->alloc};
+    if (ens_make_tile_set(editor->workspace, &name) && !name.failed) {
+        ens_thing set = {ENS_THING_TILE_SET, "utilities", "tile sets", name.bytes, NULL};
+        ens_log(editor->workspace, ENS_LOG_NOTE,
+                "The palette now has the tile set \"%s\". Click to start painting with it.",
+                set.name);
+        ens_tools_place(editor->tools, &set);
+    }
+    ens_buffer_free(&name);
+}
+
+void ens_verb_parent(ens_editor *editor, int attaches) {
+    ens_workspace *workspace = editor->workspace;
+    ens_item_list selection = ens_selection(workspace);
+    if (!attaches) {
+        ens_reparent(workspace, selection, (ens_item){0});
+        return;
+    }
+    if (selection.count < 2) {
+        ens_log(workspace, ENS_LOG_WARNING,
+                "Select the children, and then Shift-click the parent.");
+        return;
+    }
+    ens_item parent = selection.items[--selection.count];
+    if (!ens_reparent(workspace, selection, parent)) return;
+    ens_log(workspace, ENS_LOG_NOTE, "%s now %s with \"%s\".", selection.count > 1 ? "They" : "It",
+            selection.count > 1 ? "move" : "moves", ens_item_label(workspace, parent));
+    ens_select(workspace, (ens_item_list){&parent, 1}, ENS_SELECT_ONLY);
+}
+
+void ens_verb_preview(ens_editor *editor, int goes_in) {
+    if (ens_move_to_preview(editor->workspace, goes_in)) ens_show_preview(editor->workspace, true);
 }
 
 void ens_verb_drill(ens_editor *editor, int goes_in) {

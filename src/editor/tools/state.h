@@ -62,13 +62,14 @@ typedef struct ens_placing {
     ens_arena arena;
     ens_thing thing;
     unsigned traits;
+    ens_vec3 offset;  /* that inserting adds to its place */
     ens_level *level; /* its sample */
     ens_scene *ghost;
     ens_insertion shown_at;
     uint64_t libraries;
     ens_bounds bounds; /* of the sample's meshes */
     double degrees;
-    bool has_place;
+    bool has_place, is_on_wall;
     ens_vec3 at; /* in the ensemble */
 } ens_placing;
 
@@ -104,6 +105,8 @@ struct ens_tools {
     uint64_t drag_structure; /* the revision that it left */
     bool has_draft, was_refused;
 
+    ens_bounds context_bounds;
+    uint64_t context_revision; /* the scene's and the structure's, plus 1 */
     ens_manipulator manipulator;
     ens_unseen unseen;
     ens_placing placing;
@@ -136,19 +139,16 @@ double ens_step_at(ens_tools *tools, ens_vec3 at);
 
 ens_number_text ens_short_number(double value);
 ens_item ens_latest_selected(ens_tools *tools);
-bool ens_is_piece(ens_item item);
 bool ens_is_ball(const ens_json *zone);
 
 /* With what it takes from its parents. */
 unsigned ens_shown_flags(ens_tools *tools, ens_item item);
 
-const ens_json *ens_role_features(ens_tools *tools, const ens_json *piece);
-const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece); /* its own over those */
+const ens_json *ens_features_of(ens_tools *tools, const ens_json *piece); /* over its role's */
 unsigned ens_item_traits(ens_tools *tools, ens_item item);                /* ens_trait */
 
-/* Between the ids that the context's document writes and those of the flat level. */
+/* From an id that the context's document writes to that of the flat level. */
 const char *ens_id_in_level(ens_tools *tools, const char *id);
-const char *ens_local_id(ens_tools *tools, const char *flat_id);
 
 /* Where one of a path's points is in the world. */
 ens_vec3 ens_path_point(ens_tools *tools, ens_item path, size_t index);
@@ -164,6 +164,7 @@ bool ens_find_vertex(ens_tools *tools, unsigned skips, ens_vec3 *vertex);
 
 /* Sets `hover` to a handle, a stand-in or a mesh; to just those of one kind, if it is given. */
 void ens_find_target(ens_tools *tools, ens_item_kind only);
+void ens_find_behind_handles(ens_tools *tools);
 
 /* ---- What each of the other files offers ---- */
 
@@ -181,6 +182,8 @@ void ens_sketch_arch(ens_pen *pen, ens_vec3 from, ens_vec3 to);
 bool ens_link_end(ens_tools *tools, const char *id, ens_vec3 *at);
 
 void ens_sketch_hover(ens_tools *tools, ens_pen *pen);
+void ens_sketch_context(ens_tools *tools, ens_pen *pen);
+void ens_sketch_preview(ens_tools *tools, ens_pen *pen);
 void ens_sketch_boxes(ens_tools *tools, ens_pen *pen);
 const ens_gesture *ens_begin_marquee(ens_tools *tools);
 
