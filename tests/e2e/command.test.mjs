@@ -11,7 +11,10 @@ check('every command has help with an example', async (folder) => {
   const { stdout } = await folder.run(['--help']);
   const commands = [...stdout.split('Commands:')[1].split('\n\n')[0].matchAll(/^ {2}(\w+)/gm)];
   const names = commands.map((match) => match[1]);
-  assert.deepEqual([...names].sort().join(' '), 'check edit export fetch flatten fmt inspect kit new render schema world');
+  assert.deepEqual(
+    [...names].sort().join(' '),
+    'check edit export fetch flatten fmt inspect kit new pack render schema world',
+  );
   for (const name of names) {
     const help = await folder.run([name, '--help']);
     assert.match(help.stdout, new RegExp(`Example:\\n  ensemble ${name}`));

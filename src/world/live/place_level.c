@@ -345,7 +345,9 @@ static bool load_text(ens_place_level *packed, const ens_buffer *text, const ens
         .project = packed->project.size > 0 ? PROJECT_PATH : "",
         .presets = desc->presets,
         .preset_count = desc->preset_count,
-        .env = {desc->env.alloc, {describe_file, read_file, .user = packed}, desc->env.regex},
+        .env = {desc->env.alloc,
+                {describe_file, read_file, .user = packed},
+                .regex = desc->env.regex},
     };
     ens_report found = {.alloc = desc->env.alloc};
     packed->level = ens_load_bundled(&load, &packed->bundle, &found);
