@@ -5,8 +5,9 @@
 
 static void run_schema(cli_call *call) {
     enum { WORLD = ENS_SCHEMA_OF_PROJECT + 1 };
-    static const char *const kinds[] = {
-        [ENS_SCHEMA_OF_ENSEMBLE] = "ensemble", [ENS_SCHEMA_OF_PROJECT] = "project", [WORLD] = "world"};
+    static const char *const kinds[] = {[ENS_SCHEMA_OF_ENSEMBLE] = "ensemble",
+                                        [ENS_SCHEMA_OF_PROJECT] = "project",
+                                        [WORLD] = "world"};
     size_t kind = ENS_SCHEMA_OF_ENSEMBLE;
     ens_load_desc desc;
     if (!cli_choice(call, "--kind", kinds, ENS_COUNT(kinds), &kind)) return;

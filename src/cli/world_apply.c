@@ -14,9 +14,10 @@ const cli_command cli_world_apply = {
     .name = "world apply",
     .operands = "WORLD TRANSACTION OUT",
     .summary = "Apply a transaction to a world document, and write the next revision.",
-    .details = "A transaction is {\"baseRevision\", \"baseHash\", \"operations\"}, and its operations\n"
-               "are put-model, remove-model, create, set and remove. All of them apply, or none.\n"
-               "OUT must not exist.",
+    .details =
+        "A transaction is {\"baseRevision\", \"baseHash\", \"operations\"}, and its operations\n"
+        "are put-model, remove-model, create, set and remove. All of them apply, or none.\n"
+        "OUT must not exist.",
     .example = "world apply museum.json add-urn.json museum-2.json",
     .run = run_apply,
 };

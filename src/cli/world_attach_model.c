@@ -40,7 +40,8 @@ static void attach(cli_call *call, const ens_world_doc *doc, const ens_json_doc 
 static void run_attach_model(cli_call *call) {
     if (!cli_output_is_new(call)) return;
     ens_world_doc *doc = cli_read_world(call, call->operands[0]);
-    ens_json_doc *artifact = doc ? ens_json_load(&(ens_env){0}, call->operands[2], &call->report) : NULL;
+    ens_json_doc *artifact =
+        doc ? ens_json_load(&(ens_env){0}, call->operands[2], &call->report) : NULL;
     if (artifact && call->report.errors == 0) attach(call, doc, artifact);
     ens_json_free(artifact);
     ens_world_doc_free(doc);

@@ -33,7 +33,8 @@ void cli_describe_world(cli_call *call, const ens_world_doc *doc) {
     ens_write_string(&writer, "fingerprint", doc->info.fingerprint);
     ens_write_string(&writer, "signature", doc->info.signature);
     ens_write_array(&writer, "assets");
-    for (size_t i = 0; i < doc->model_count; i++) ens_write_string(&writer, NULL, doc->models[i].key);
+    for (size_t i = 0; i < doc->model_count; i++)
+        ens_write_string(&writer, NULL, doc->models[i].key);
     ens_write_array_end(&writer);
     ens_write_array(&writer, "places");
     for (size_t i = 0; i < doc->place_count; i++) {

@@ -35,8 +35,9 @@ const cli_command cli_world_prepare = {
     .name = "world prepare",
     .operands = "OBJECT",
     .summary = "Print an object with its defaults filled in and a fresh entityId.",
-    .details = "OBJECT is a JSON file, such as {\"model\": \"urn\", \"position\": [0, 1, 0]}. With no\n"
-               "mesh and no model it is a box. The result is ready for a create operation.",
+    .details =
+        "OBJECT is a JSON file, such as {\"model\": \"urn\", \"position\": [0, 1, 0]}. With no\n"
+        "mesh and no model it is a box. The result is ready for a create operation.",
     .example = "world prepare urn.json",
     .run = run_prepare,
 };

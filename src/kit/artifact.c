@@ -60,7 +60,8 @@ static const ens_model_mesh *resting_mesh(artifact_writer *out, int32_t node) {
 
 static void write_resting_mesh(artifact_writer *out, ens_json_writer *item, int32_t node) {
     /* The GLB knows things by their addresses, so the copy must not share one with the next. */
-    ens_model_node *copy = ens_arena_copy(&out->glb.arena, &out->model->nodes[node], 1, sizeof *copy);
+    ens_model_node *copy =
+        ens_arena_copy(&out->glb.arena, &out->model->nodes[node], 1, sizeof *copy);
     if (copy) copy->mesh = resting_mesh(out, node);
     if (!copy || !copy->mesh) {
         out->glb.arena.failed = true;

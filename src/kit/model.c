@@ -59,7 +59,7 @@ static void close_reader(ens_gltf *gltf) {
 }
 
 ens_model *ens_gltf_read_model(const ens_model_desc *desc, bool (*admits)(ens_gltf *gltf),
- ens_report *report) {
+                               ens_report *report) {
     ens_arena arena = {.alloc = desc->env.alloc};
     ens_owned_model *owned = ENS_NEW(&arena, ens_owned_model, 1);
     if (!owned) {
@@ -76,8 +76,8 @@ ens_model *ens_gltf_read_model(const ens_model_desc *desc, bool (*admits)(ens_gl
                      .file_indices = {.alloc = desc->env.alloc},
                      .memory_left = FREE_MEMORY,
                      .work_left = FREE_WORK};
-    bool is_read = ens_gltf_open(&gltf, desc->bytes, desc->size) && (!admits || admits(&gltf)) && make_room(&gltf) &&
-                   ens_gltf_read_scene(&gltf) && ens_gltf_read_clips(&gltf) &&
+    bool is_read = ens_gltf_open(&gltf, desc->bytes, desc->size) && (!admits || admits(&gltf)) &&
+                   make_room(&gltf) && ens_gltf_read_scene(&gltf) && ens_gltf_read_clips(&gltf) &&
                    ens_gltf_measure(&gltf) && list_files(&gltf) && write_extras(&gltf);
     close_reader(&gltf);
     if (is_read) return &owned->model;

@@ -20,8 +20,8 @@ typedef struct ens_prefab {
     ens_pose holder;
     ens_model_span span;
     bool is_animated;
-    /* Some clip is longer than its keys for these nodes. One more node, after them, gets a last key,
-     * so that the clip loops when it did before. */
+    /* Some clip is longer than its keys for these nodes. One more node, after them, gets a last
+     * key, so that the clip loops when it did before. */
     bool needs_clock;
 } ens_prefab;
 

@@ -131,7 +131,7 @@ typedef struct ens_ui_picture {
     ENS_ARRAY(ens_ui_batch) batches;
 } ens_ui_picture;
 
-struct ens_ui {
+struct ens_ui { /* NOLINT(clang-analyzer-optin.performance.Padding): grouped by their files */
     ens_allocator alloc;
     ens_ui_atlas *atlas;
     const ens_services *services;

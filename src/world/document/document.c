@@ -35,11 +35,6 @@ bool ens_doc_fits(const ens_doc_budget *used, const ens_doc_budget *limits) {
            used->gpu_bytes <= limits->gpu_bytes;
 }
 
-bool ens_is_world_doc(const ens_json *root) {
-    return ens_json_get(root, "places") && !ens_json_get(root, "pieces") &&
-           !ens_json_get(root, "encounter");
-}
-
 /* ---- The canonical form ---- */
 
 /* Where `,"revision":N` lies in it. */

@@ -200,9 +200,6 @@ ens_world_doc *ens_world_doc_adopt(ens_json_doc *json, ens_report *report);
 /* It lives until ens_world_doc_free has been called once more. */
 ens_world_doc *ens_world_doc_retain(ens_world_doc *doc);
 
-/* Whether a JSON file is meant as a world document, and not as an ensemble. */
-bool ens_is_world_doc(const ens_json *root);
-
 /* Appends its RFC 8785 form, whose SHA-256 is its hash. */
 void ens_world_doc_canonical(const ens_world_doc *doc, ens_buffer *text);
 

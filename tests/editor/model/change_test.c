@@ -91,9 +91,8 @@ static void a_change_that_alters_nothing_is_no_step(void **state) {
 
 static void a_change_that_fails_leaves_all_as_it_was(void **state) {
     (void)state;
-    static const char *const faults[][3] = {{"/at", "[1, 2", "not JSON"},
-                                            {"/at/7", "1", "no such index"},
-                                            {"at", "1", "JSON Pointer"}};
+    static const char *const faults[][3] = {
+        {"/at", "[1, 2", "not JSON"}, {"/at/7", "1", "no such index"}, {"at", "1", "JSON Pointer"}};
     ens_workspace *workspace = desk_level(TWO_CRATES);
     for (size_t i = 0; i < ENS_COUNT(faults); i++) {
         ens_change *change = ens_change_begin(workspace, "Bad");
@@ -152,7 +151,8 @@ static void drafts_that_add_are_kept_or_discarded_whole(void **state) {
         for (int i = 1; i <= 12; i++) draft_vector(workspace, "c", "/at", (ens_vec3){i, 0, 0});
         if (is_kept) {
             desk_move(workspace, "b", 0, 1, 0);
-            assert_text_has(workspace, " },\n    { 'id': 'c', 'mesh': 'crate', 'at': [12, 0, 0] }\n");
+            assert_text_has(workspace,
+                            " },\n    { 'id': 'c', 'mesh': 'crate', 'at': [12, 0, 0] }\n");
             assert_true(ens_undo(workspace));
         } else {
             ens_discard_draft(workspace);
@@ -172,7 +172,8 @@ static void a_new_level_gives_each_piece_a_line(void **state) {
     assert_true(ens_new_level(workspace, "quay.json"));
     for (int i = 0; i < 2; i++) {
         ens_change *change = ens_change_begin(workspace, "Add");
-        ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0}, i ? "{ \"id\": \"b\" }" : "{ \"id\": \"a\" }");
+        ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0},
+                       i ? "{ \"id\": \"b\" }" : "{ \"id\": \"a\" }");
         assert_true(ens_change_commit(change));
     }
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);
@@ -216,7 +217,8 @@ int main(void) {
         test_in_folder(a_change_that_fails_leaves_all_as_it_was),
         test_in_folder(a_drag_is_one_step_with_the_smallest_edit),
         test_in_folder(drafts_that_add_are_kept_or_discarded_whole),
-        test_in_folder(a_new_level_gives_each_piece_a_line),test_in_folder(new_fields_go_where_people_put_them),
+        test_in_folder(a_new_level_gives_each_piece_a_line),
+        test_in_folder(new_fields_go_where_people_put_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,9 @@ static void write_rows(size_t count) {
     ens_buffer text = {0};
     ens_buffer_add_string(&text, desk_json("{ 'name': 'rows', " DESK_KIT ", 'pieces': [").text);
     for (size_t i = 0; i < count; i++) {
-        ens_buffer_format(&text, "%s\n{ \"id\": \"p%zu\", \"mesh\": \"crate\", \"at\": [%zu, 0, 0] }", i ? "," : "", i, i);
+        ens_buffer_format(&text,
+                          "%s\n{ \"id\": \"p%zu\", \"mesh\": \"crate\", \"at\": [%zu, 0, 0] }",
+                          i ? "," : "", i, i);
     }
     ens_buffer_add_string(&text, "\n] }\n");
     desk_write_kit("kit");
@@ -79,11 +81,13 @@ static bool ran_out(const ens_workspace *workspace) {
 
 static bool try_move(ens_workspace *workspace, const char *id, double x, bool is_draft) {
     ens_change *change = ens_change_begin(workspace, "Move");
-    ens_change_set_vec3(change, ens_item_find(workspace, ENS_ITEM_PIECE, id), "/at", (ens_vec3){x, 0, 0});
+    ens_change_set_vec3(change, ens_item_find(workspace, ENS_ITEM_PIECE, id), "/at",
+                        (ens_vec3){x, 0, 0});
     return is_draft ? ens_change_draft(change) : ens_change_commit(change);
 }
 
-#define SMALL_LEVEL "{ 'name': 'x', 'pieces': [{ 'id': 'a', 'role': 'r' }, { 'id': 'hut', 'ensemble': 'hut' }] }"
+#define SMALL_LEVEL                                                                                \
+    "{ 'name': 'x', 'pieces': [{ 'id': 'a', 'role': 'r' }, { 'id': 'hut', 'ensemble': 'hut' }] }"
 
 static bool edit_a_little(ens_workspace *workspace) {
     ens_item hut = ens_item_find(workspace, ENS_ITEM_PIECE, "hut");
@@ -95,7 +99,8 @@ static bool edit_a_little(ens_workspace *workspace) {
 
 static bool save_and_recover(ens_workspace *workspace) {
     ens_recovery_list found = ens_find_recoveries(workspace);
-    if (found.count == 0 || !ens_recover(workspace, found.items) || !try_move(workspace, "a", 1, false) ||
+    if (found.count == 0 || !ens_recover(workspace, found.items) ||
+        !try_move(workspace, "a", 1, false) ||
         ens_save_as(workspace, "other/level.json") != ENS_SAVED || !ens_undo(workspace))
         return false;
     test_write_json("other/level.json", "{ 'name': 'y', 'pieces': [] }");
@@ -157,7 +162,8 @@ static void files_survive_running_out_of_memory(void **state) {
     ens_workspace_free(workspace);
     workspace = desk_make();
     left_journal journal;
-    snprintf(journal.path.text, sizeof journal.path.text, "%s", ens_find_recoveries(workspace).items->journal);
+    snprintf(journal.path.text, sizeof journal.path.text, "%s",
+             ens_find_recoveries(workspace).items->journal);
     ens_workspace_free(workspace);
     journal.bytes = test_read(journal.path.text, &journal.size);
     test_fail_each_allocation(attempt_files, &journal);

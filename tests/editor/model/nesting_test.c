@@ -8,7 +8,8 @@
 
 static ens_workspace *open_harbour(void) {
     test_write_json("hut.json", HUT);
-    test_write_json("pier.json", "{ 'name': 'pier', 'scale': 2, 'pieces': [{ 'id': 'hut', 'ensemble': 'hut', 'at': [1, 0, 0] }] }");
+    test_write_json("pier.json", "{ 'name': 'pier', 'scale': 2, 'pieces': [{ 'id': 'hut', "
+                                 "'ensemble': 'hut', 'at': [1, 0, 0] }] }");
     return desk_level("'pieces': [{ 'id': 'east', 'ensemble': 'pier', 'at': [100, 0, 0] },"
                       " { 'id': 'west', 'ensemble': './pier.json', 'at': [-100, 0, 0] }]");
 }
@@ -28,12 +29,14 @@ static void a_definition_is_edited_for_every_instance(void **state) {
     (void)state;
     ens_workspace *workspace = open_harbour();
     ens_scene *scene = ens_workspace_scene(workspace);
-    assert_string_equal(ens_item_of_piece(workspace, ens_find_piece(scene, "east/hut/door")).key, "east");
+    assert_string_equal(ens_item_of_piece(workspace, ens_find_piece(scene, "east/hut/door")).key,
+                        "east");
     drill(workspace, "east", false);
     drill(workspace, "hut", false);
     assert_string_equal(ens_context_at(workspace, 2).prefix, "east/hut/");
     assert_string_equal(ens_context_at(workspace, 2).path, "hut.json");
-    assert_int_equal(ens_item_of_piece(workspace, ens_find_piece(scene, "west/hut/door")).kind, ENS_NO_ITEM);
+    assert_int_equal(ens_item_of_piece(workspace, ens_find_piece(scene, "west/hut/door")).kind,
+                     ENS_NO_ITEM);
     assert_near(ens_context_matrix(workspace).m[12], 102, 1e-9);
     assert_near(ens_context_matrix(workspace).m[0], 2, 1e-9);
     desk_move(workspace, "door", 0, 3, 1);
@@ -61,7 +64,8 @@ static void overrides_go_to_the_outermost_instance(void **state) {
     desk_move(workspace, "door", 0, 3, 1);
     assert_piece_at(workspace, "east/hut/door", 102, 6, 2);
     assert_piece_at(workspace, "west/hut/door", -98, 0, 2);
-    assert_non_null(ens_json_get(ens_item_override(workspace, desk_piece(workspace, "door")), "at"));
+    assert_non_null(
+        ens_json_get(ens_item_override(workspace, desk_piece(workspace, "door")), "at"));
     ens_drill_out_to(workspace, 0);
     assert_text_has(workspace, "[100, 0, 0], 'overrides': { 'hut/door': { 'at': [0, 3, 1] } } }");
 
@@ -96,7 +100,8 @@ static void an_instance_says_what_a_merge_patch_can(void **state) {
     ens_item door = desk_piece(workspace, "door");
     desk_set(workspace, door, "/values/a", NULL);
     desk_set(workspace, ens_item_find(workspace, ENS_ITEM_POINT, "door/knob"), "/at/1", "5");
-    assert_override(workspace, "{ 'values': { 'a': null }, 'points': [{ 'id': 'knob', 'at': [0, 5, 0] }] }");
+    assert_override(workspace,
+                    "{ 'values': { 'a': null }, 'points': [{ 'id': 'knob', 'at': [0, 5, 0] }] }");
     revert(workspace, ens_item_find(workspace, ENS_ITEM_POINT, "door/knob"), "/at");
     assert_override(workspace, "{ 'door': { 'values': { 'a': null } } }");
     desk_set(workspace, door, "/values/a", "1");
@@ -124,7 +129,8 @@ static void count_piece(void *count, ens_piece piece) {
 
 static void a_generators_pieces_are_edited_as_an_instance(void **state) {
     (void)state;
-    ens_workspace *workspace = desk_level("'pieces': [{ 'id': 'wood', 'at': [10, 0, 0], 'features': { 'scatter': {"
+    ens_workspace *workspace = desk_level(
+        "'pieces': [{ 'id': 'wood', 'at': [10, 0, 0], 'features': { 'scatter': {"
         " 'meshes': ['crate'], 'count': 4, 'footprint': [[-9, -9], [9, -9], [9, 9], [-9, 9]] } } },"
         " { 'id': 'woodshed', 'mesh': 'pump' }]");
     int count = 0;
@@ -153,7 +159,8 @@ static void an_encounter_overrides_its_ensemble_or_edits_it(void **state) {
     desk_set(workspace, ENS_DOCUMENT_ITEM, "/values/tide", "'low'");
     desk_move(workspace, "door", 4, 0, 1);
     assert_piece_at(workspace, "door", 4, 10, 1);
-    assert_text_has(workspace, "'values': { 'tide': 'low' }, 'overrides': { 'door': { 'at': [4, 0, 1] } }");
+    assert_text_has(workspace,
+                    "'values': { 'tide': 'low' }, 'overrides': { 'door': { 'at': [4, 0, 1] } }");
 
     assert_true(ens_edit_instance(workspace, false));
     desk_set(workspace, desk_piece(workspace, "door"), "/mesh", "'pump'");
@@ -162,8 +169,9 @@ static void an_encounter_overrides_its_ensemble_or_edits_it(void **state) {
     assert_int_equal(ens_save_as(workspace, "kit/raid.json"), ENS_SAVED);
     assert_file_has("kit/raid.json", "'encounter': '../hut'");
     while (ens_undo_name(workspace)) assert_true(ens_undo(workspace));
-    assert_string_equal(ens_workspace_text(workspace, NULL),
-                        desk_json("{ 'name': 'raid', 'encounter': '../hut', 'at': [0, 10, 0] }").text);
+    assert_string_equal(
+        ens_workspace_text(workspace, NULL),
+        desk_json("{ 'name': 'raid', 'encounter': '../hut', 'at': [0, 10, 0] }").text);
     ens_workspace_free(workspace);
 }
 
@@ -172,7 +180,8 @@ static void a_made_file_is_seen_at_once_and_written_on_saving(void **state) {
     ens_workspace *workspace = desk_level("'pieces': []");
     ens_change *change = ens_change_begin(workspace, "Make");
     ens_change_create_file(change, "./shed.json", desk_json(HUT).text);
-    ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0}, desk_json("{ 'id': 'shed', 'ensemble': 'shed' }").text);
+    ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0},
+                   desk_json("{ 'id': 'shed', 'ensemble': 'shed' }").text);
     assert_true(ens_change_commit(change));
     assert_piece_at(workspace, "shed/door", 0, 0, 1);
     ens_arena arena = {0};
@@ -185,7 +194,8 @@ static void a_made_file_is_seen_at_once_and_written_on_saving(void **state) {
 
     assert_true(ens_undo(workspace));
     assert_false(ens_is_modified(workspace));
-    assert_int_equal(ens_file_stat(ens_workspace_env(workspace), "shed.json", &info), ENS_IO_MISSING);
+    assert_int_equal(ens_file_stat(ens_workspace_env(workspace), "shed.json", &info),
+                     ENS_IO_MISSING);
     assert_true(ens_redo(workspace));
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);
     assert_file_has("shed.json", "'door'");

@@ -6,7 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define TWO_CRATES "'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [0, 0, 0] }, { 'id': 'b', 'mesh': 'crate' }]"
+#define TWO_CRATES                                                                                 \
+    "'pieces': [{ 'id': 'a', 'mesh': 'crate', 'at': [0, 0, 0] }, { 'id': 'b', 'mesh': 'crate' }]"
 
 static ens_recovery only_recovery(ens_workspace *workspace) {
     ens_recovery_list found = ens_find_recoveries(workspace);
@@ -87,8 +88,11 @@ static void an_untitled_level_comes_back_with_what_it_nests_and_made(void **stat
     ens_workspace *workspace = desk_make();
     assert_true(ens_new_level(workspace, NULL));
     ens_change *change = ens_change_begin(workspace, "Make");
-    ens_change_create_file(change, "pier.json", desk_json("{ 'name': 'pier', 'pieces': [{ 'id': 'hut', 'ensemble': 'hut' }] }").text);
-    ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0}, desk_json("{ 'id': 'pier', 'ensemble': 'pier' }").text);
+    ens_change_create_file(
+        change, "pier.json",
+        desk_json("{ 'name': 'pier', 'pieces': [{ 'id': 'hut', 'ensemble': 'hut' }] }").text);
+    ens_change_add(change, ENS_ITEM_PIECE, (ens_item){0},
+                   desk_json("{ 'id': 'pier', 'ensemble': 'pier' }").text);
     assert_true(ens_change_commit(change));
     assert_true(ens_drill_in(workspace, desk_piece(workspace, "pier")));
     desk_move(workspace, "hut", 10, 0, 0);
@@ -123,7 +127,8 @@ static void edits_come_back_when_the_file_has_changed_or_gone(void **state) {
         assert_true(ens_recover(workspace, &recovery));
         assert_piece_at(workspace, "a", 1, 0, 0);
         assert_int_equal(ens_disk_conflict(workspace) == NULL, is_gone);
-        assert_int_equal(ens_save(workspace, false), is_gone ? ENS_SAVED : ENS_SAVE_WOULD_OVERWRITE);
+        assert_int_equal(ens_save(workspace, false),
+                         is_gone ? ENS_SAVED : ENS_SAVE_WOULD_OVERWRITE);
         ens_close_level(workspace);
         ens_workspace_free(workspace);
     }
