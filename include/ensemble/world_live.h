@@ -1,8 +1,9 @@
 /* Brings a world document to life: an entity for each object and light of every place, and for each
  * place that was packed from a level, a scene whose features are bound to those entities.
  *
- *     ens_world_doc *doc = ens_world_doc_load(&(ens_world_doc_desc){.path = "museum.json"},
- * &report); ens_live *live = ens_live_open(doc, &(ens_live_desc){.registry = registry}, &report);
+ *     ens_world_doc_desc file = {.path = "museum.json"};
+ *     ens_world_doc *doc = ens_world_doc_load(&file, &report);
+ *     ens_live *live = ens_live_open(doc, &(ens_live_desc){.registry = registry}, &report);
  *     ens_feed *feed = ens_feed_make(ens_live_world(live), ens_world_doc_describe(doc).start);
  *
  *     // Each frame: ens_live_advance(live, seconds), and then ens_feed_next.

@@ -17,8 +17,7 @@ extern "C" {
 #endif
 
 typedef struct ens_pack_desc {
-    /* Loaded with ens_kit_loader(). Each becomes a place of its name, and the first is the start.
-     */
+    /* Loaded with ens_kit_loader(). Each becomes a place of its name; the first is the start. */
     ens_level *const *levels;
     size_t level_count;
     const char *id; /* of the world; NULL: the first level's name */
