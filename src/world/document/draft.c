@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "json/writer.h"
+#include "world/hierarchy.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ void ens_draft_add_object(ens_draft *draft, uint32_t place, const char *id, cons
     ens_draft_place *owner = &draft->places[place];
     ens_draft_item *items = draft->objects.items;
     uint32_t index = draft->objects.count++;
-    items[index] = (ens_draft_item){*object, op, ENS_NONE};
+    items[index] = (ens_draft_item){*object, op, ENS_NONE, place};
     ens_map_put(&draft->objects.by_name, id, index);
     *(owner->first == ENS_NONE ? &owner->first : &items[owner->last].next) = index;
     owner->last = index;
@@ -64,7 +65,7 @@ void ens_draft_put_model(ens_draft *draft, const char *alias, const ens_json *ar
     uint32_t index = ens_map_get(&models->by_name, alias);
     if (index == ENS_NONE) index = models->count++;
     ens_map_put(&models->by_name, alias, index);
-    models->items[index] = (ens_draft_item){*artifact, op, ENS_NONE};
+    models->items[index] = (ens_draft_item){*artifact, op, ENS_NONE, ENS_NONE};
     models->items[index].value.key = alias;
     draft->format = 3;
 }
@@ -129,40 +130,66 @@ static void write_draft_objects(draft_writer *out, size_t place) {
 /* Whether it was an object of that place, and is none now. */
 static bool has_left(const ens_draft *draft, size_t place, const char *id) {
     uint32_t before = id ? ens_map_get(&draft->base->object_by_id, id) : ENS_NONE;
-    return before != ENS_NONE && draft->base->objects[before].place == place &&
-           !ens_draft_find(&draft->objects, id);
+    if (before == ENS_NONE || draft->base->objects[before].place != place) return false;
+    const ens_draft_item *now = ens_draft_find(&draft->objects, id);
+    return !now || now->place != place;
 }
 
-static bool is_gone(const ens_map *gone, const ens_json *item, const char *key) {
-    const char *id = ens_get_string(item, key, NULL);
-    return id && ens_map_get(gone, id) != ENS_NONE;
+/* The object's id, or NULL for a piece that stands for none. */
+static const char *object_id_of(const ens_json *piece) {
+    const char *own = ens_json_get(piece, "mesh") ? ens_get_string(piece, "id", "") : NULL;
+    return ens_get_string(piece, "entityId", own);
 }
 
-/* No operation reaches into it, so the piece and the links of a removed object go with that. */
-static void write_draft_ensemble(draft_writer *out, size_t place, const ens_json *ensemble) {
-    ens_draft *draft = out->draft;
-    ens_map gone = {.alloc = draft->arena->alloc};
-    const ens_json *pieces = ens_json_get(ensemble, "pieces");
-    ENS_JSON_EACH (piece, pieces) {
-        const char *id = ens_get_string(piece, "id", "");
-        const char *own = ens_json_get(piece, "mesh") ? id : NULL;
-        if (!has_left(draft, place, ens_get_string(piece, "entityId", own))) continue;
-        if (!ens_map_put(&gone, id, 0)) draft->arena->failed = true;
+/* The pieces of the objects that have left, and the pieces with no object below those. */
+static void find_gone_pieces(ens_draft *draft, size_t place, const ens_json *pieces,
+                             ens_map *gone) {
+    ens_map by_id = {.alloc = draft->arena->alloc};
+    for (uint32_t i = 0; i < ens_json_count(pieces); i++) {
+        if (!ens_map_put(&by_id, ens_get_string(&pieces->items[i], "id", ""), i))
+            draft->arena->failed = true;
     }
+    ENS_JSON_EACH (piece, pieces) {
+        const ens_json *top = piece;
+        for (int depth = 0; depth < ENS_MAX_NODE_DEPTH && !object_id_of(top); depth++) {
+            uint32_t parent = ens_map_get(&by_id, ens_get_string(top, "parent", ""));
+            if (parent == ENS_NONE) break;
+            top = &pieces->items[parent];
+        }
+        if (has_left(draft, place, object_id_of(top)) &&
+            !ens_map_put(gone, ens_get_string(piece, "id", ""), 0)) {
+            draft->arena->failed = true;
+        }
+    }
+    ens_map_free(&by_id);
+}
+
+static bool is_gone(const ens_map *gone, const ens_json *id) {
+    return ens_json_is(id, ENS_JSON_STRING) && ens_map_get(gone, id->string) != ENS_NONE;
+}
+
+static bool goes_along(const ens_map *gone, const char *list, const ens_json *item) {
+    if (ens_same(list, "pieces")) return is_gone(gone, ens_json_get(item, "id"));
+    if (ens_same(list, "objectives")) return is_gone(gone, item);
+    return is_gone(gone, ens_json_get(item, "from")) || is_gone(gone, ens_json_get(item, "to"));
+}
+
+/* No operation reaches into it, so what hangs on a removed object goes with that. */
+static void write_draft_ensemble(draft_writer *out, size_t place, const ens_json *ensemble) {
+    static const char *const lists[] = {"pieces", "links", "objectives"};
+    ens_map gone = {.alloc = out->draft->arena->alloc};
+    find_gone_pieces(out->draft, place, ens_json_get(ensemble, "pieces"), &gone);
     open_levels(out, 1);
     ens_write_object(&out->json, "ensemble");
     ENS_JSON_EACH (member, ensemble) {
-        bool is_links = ens_same(member->key, "links");
         open_levels(out, ens_json_is(ens_json_first(member), ENS_JSON_OBJECT) ? 1 : 0);
-        if (member != pieces && !is_links) {
+        if (!ens_is_among(member->key, lists, ENS_COUNT(lists))) {
             ens_write_value(&out->json, member->key, member);
             continue;
         }
         ens_write_array(&out->json, member->key);
         ENS_JSON_EACH (item, member) {
-            bool goes = is_links ? is_gone(&gone, item, "from") || is_gone(&gone, item, "to")
-                                 : is_gone(&gone, item, "id");
-            if (!goes) ens_write_value(&out->json, NULL, item);
+            if (!goes_along(&gone, member->key, item)) ens_write_value(&out->json, NULL, item);
         }
         ens_write_array_end(&out->json);
     }

@@ -8,6 +8,7 @@ typedef struct ens_draft_item {
     ens_json value;     /* ENS_JSON_ABSENT once it is removed */
     const ens_json *op; /* the last operation on it, or NULL */
     uint32_t next;      /* of an object: the next one of its place */
+    uint32_t place;     /* of an object */
 } ens_draft_item;
 
 /* Objects, or artifacts with their aliases as keys. */

@@ -95,6 +95,22 @@ static void a_removed_object_takes_its_piece_and_links_along(void **state) {
     ens_world_doc_free(doc);
 }
 
+static void what_hangs_on_an_object_stays_behind_when_it_leaves_its_place(void **state) {
+    (void)state;
+    // clang-format off
+    ens_world_doc *doc = load_world(HALL(
+        "'objects':[" BOX("ship", "") "],'ensemble':{'objectives':['ship','sun','lamp'],'pieces':["
+        "{'id':'lamp','parent':'mast'},{'id':'mast','parent':'ship'},"
+        "{'id':'ship','entityId':'ship'},{'id':'sun'},{'id':'loop','parent':'loop'}]}"));
+    doc = advance(doc, REMOVE("ship") "," CREATE("b", BOX("ship", "")));
+    assert_same_world(doc, WORLD("'models':{'m':@},",
+        "{'id':'a','objects':[],'ensemble':{'objectives':['sun'],"
+        "'pieces':[{'id':'sun'},{'id':'loop','parent':'loop'}]}},"
+        "{'id':'b','objects':[" BOX("ship", "") "]}"));
+    // clang-format on
+    ens_world_doc_free(doc);
+}
+
 static void a_model_that_only_a_feature_names_is_in_use(void **state) {
     (void)state;
     ens_world_doc *doc =
@@ -208,6 +224,7 @@ int main(void) {
         cmocka_unit_test(operations_apply_in_order_and_only_the_result_counts),
         cmocka_unit_test(a_model_promotes_format_2_and_nothing_else_does),
         cmocka_unit_test(a_removed_object_takes_its_piece_and_links_along),
+        cmocka_unit_test(what_hangs_on_an_object_stays_behind_when_it_leaves_its_place),
         cmocka_unit_test(a_model_that_only_a_feature_names_is_in_use),
         cmocka_unit_test(each_refusal_names_its_operation),
         cmocka_unit_test(an_oversized_result_is_refused),
