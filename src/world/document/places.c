@@ -1,5 +1,6 @@
 /* Places: the table of identities, lights, the frame of a packed ensemble; and the player. */
 #include "base/math.h"
+#include "base/text.h"
 #include "world/document/compiler.h"
 
 /* NULL for a piece that stands for no object. */
@@ -108,10 +109,32 @@ static ens_doc_light read_light(ens_doc_compiler *compiler, const ens_json *json
     return (ens_doc_light){id->string, parent, light};
 }
 
+/* Refuses what would be passed over in silence. */
+static void check_piece_keys(ens_doc_compiler *compiler, const ens_doc_place *place,
+                             const ens_json *piece) {
+    static const char *const own[] = {"at", "rot", "scale", "parent", "enabled"};
+    if (object_name_of(piece)) {
+        ENS_JSON_EACH (member, piece) {
+            if (!ens_is_among(member->key, own, ENS_COUNT(own))) continue;
+            ens_doc_refuse(compiler, "invalid-value", member,
+                           "a piece that stands for an object has no \"%s\"; change the object",
+                           member->key);
+        }
+        return;
+    }
+    const ens_json *id = ens_json_get(piece, "id");
+    uint32_t at = ens_map_get(&compiler->doc->object_by_id, id->string) - place->first_object;
+    if (at >= place->object_count) return;
+    ens_doc_refuse(compiler, "duplicate-id", id,
+                   "an object has the id \"%s\" too; a piece needs \"entityId\" to stand for it",
+                   id->string);
+}
+
 static void check_pieces(ens_doc_compiler *compiler, const ens_doc_place *place) {
     const ens_json *pieces = ens_json_get(place->ensemble, "pieces");
     bool *is_taken = pieces ? ENS_NEW(&compiler->scratch, bool, place->object_count) : NULL;
     ENS_JSON_EACH (piece, is_taken ? pieces : NULL) {
+        check_piece_keys(compiler, place, piece);
         const ens_json *name = object_name_of(piece);
         if (!name) continue;
         uint32_t at = ens_map_get(&compiler->doc->object_by_id, name->string) - place->first_object;

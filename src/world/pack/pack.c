@@ -75,9 +75,12 @@ static void rename_shared_ids(ens_packed_place *place, uint32_t number) {
         const char **id = &place->entity_ids[i];
         if (!*id || ens_map_get(&packer->place_by_entity, *id) == number) continue;
         const char *wanted = ens_arena_format(&packer->arena, "%s/%s", place->id, *id);
-        *id = ens_free_name(&packer->arena, &packer->place_by_entity, wanted);
-        if (!*id || !ens_map_put(&packer->place_by_entity, *id, number))
-            packer->arena.failed = true;
+        do {
+            *id = ens_free_name(&packer->arena, &packer->place_by_entity, wanted);
+            if (!*id || !ens_map_put(&packer->place_by_entity, *id, number))
+                packer->arena.failed = true;
+        } while (!packer->arena.failed &&
+                 ens_map_get(&place->content->piece_by_id, *id) != ENS_NONE);
         if (count++ == 0) first = i;
     }
     if (count == 0 || packer->arena.failed) return;

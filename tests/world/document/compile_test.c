@@ -230,6 +230,11 @@ static void each_fault_has_its_code_and_its_place(void **state) {
          "/places/0/ensemble/libraries/0/meshes/jet"},
         {HALL("'ensemble':{'pieces':[{'id':'x','mesh':'m'}]}"), "unknown-entity",
          "/places/0/ensemble/pieces/0/id"},
+        {HALL("'objects':[" BOX("x", "") "],'ensemble':{'pieces':[{'id':'x'}]}"), "duplicate-id",
+         "/places/0/ensemble/pieces/0/id"},
+        {HALL("'objects':[" BOX("x", "") "],"
+              "'ensemble':{'pieces':[{'id':'x','entityId':'x','enabled':false}]}"), "invalid-value",
+         "/places/0/ensemble/pieces/0/enabled"},
     };
     // clang-format on
     for (size_t i = 0; i < ENS_COUNT(cases); i++)
