@@ -71,6 +71,8 @@ bool ens_doc_check_component(ens_doc_compiler *compiler, const ens_json *at,
  * schema's order. It is the compiler's, and so are the strings among its defaults. */
 const ens_json *ens_doc_filled(ens_doc_compiler *compiler, const char *def, const ens_json *object);
 
+bool ens_doc_has_field(ens_doc_compiler *compiler, const char *def, const char *key);
+
 /* Where the string that an object has for `key` comes among `names`; 0 if it has none. */
 uint32_t ens_doc_choice(const ens_json *object, const char *key, const char *const *names);
 #define ENS_DOC_CHOICE(object, key, ...)                                                           \

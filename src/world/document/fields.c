@@ -190,10 +190,18 @@ bool ens_doc_check_component(ens_doc_compiler *compiler, const ens_json *at,
 
 /* ---- Defaults ---- */
 
+static const ens_json *fields_of(ens_doc_compiler *compiler, const char *def) {
+    const ens_json *defs = ens_json_get(schema_root(compiler), "$defs");
+    return ens_json_get(ens_json_get(defs, def), "properties");
+}
+
+bool ens_doc_has_field(ens_doc_compiler *compiler, const char *def, const char *key) {
+    return ens_json_get(fields_of(compiler, def), key) != NULL;
+}
+
 const ens_json *ens_doc_filled(ens_doc_compiler *compiler, const char *def,
                                const ens_json *object) {
-    const ens_json *defs = ens_json_get(schema_root(compiler), "$defs");
-    const ens_json *properties = ens_json_get(ens_json_get(defs, def), "properties");
+    const ens_json *properties = fields_of(compiler, def);
     ens_json *filled = ENS_NEW(&compiler->scratch, ens_json, 1 + ens_json_count(properties));
     if (!filled) return object;
     size_t count = 0;

@@ -97,7 +97,11 @@ static bool set_property(doc_transaction *transaction, const ens_json *op) {
     const ens_json *object = &item->value, *value = ens_json_get(op, "value");
     ENS_JSON_EACH (member, object) *ens_members_claim(&members, member->key) = *member;
     ens_json *property = ens_members_claim(&members, key->string);
-    *property = value->type == ENS_JSON_NULL ? (ens_json){0} : *value;
+    /* A misspelt key keeps its null, for the check of the result to find. */
+    bool takes_away = value->type == ENS_JSON_NULL &&
+                      (ens_json_get(object, key->string) ||
+                       ens_doc_has_field(&transaction->own, "object", key->string));
+    *property = takes_away ? (ens_json){0} : *value;
     property->key = key->string;
     item->value = ens_members_end(&members);
     return true;

@@ -136,6 +136,7 @@ static void each_refusal_names_its_operation(void **state) {
         {CREATE("b", "{}"), "invalid-value", "/operations/0/object"},
         {REMOVE("urn") "," SET("table", "scale", "3"), "invalid-value", "/operations/1"},
         {SET("urn", "entityId", "'vase'"), "invalid-value", "/operations/0/property"},
+        {SET("urn", "colider", "null"), "invalid-value", "/operations/0"},
         {SET("urn", "name", "1e999"), "invalid-value", "/operations/0/value"},
         {SET("urn", "position", "[1000000,0,0]"), "limit-exceeded", "/operations/0"},
         {SET("table", "parent", "'urn'"), "parent-cycle", "/operations"},
