@@ -67,6 +67,25 @@ check('pack says when it needs large limits, and refuses errors', async (folder)
   assert.equal(JSON.parse(folder.text(level)).name, 'one');
 });
 
+check('a transaction cannot leave a packed feature naming a removed piece', async (folder) => {
+  const libraries = [{ name: 'kit', url: built('starter/kits/starter') }];
+  const pieces = [
+    { id: 'cell', mesh: 'post' },
+    { id: 'gate', mesh: 'post', features: { protector: { source: 'cell' } } },
+  ];
+  folder.write('a.json', { name: 'a', libraries, pieces });
+  await folder.run(['pack', 'a.json', '--preset', 'combat', '-o', 'w.json']);
+  const { hash } = await folder.json(['world', 'compile', 'w.json']);
+  const remove = (ids, status) => {
+    const operations = ids.map((entityId) => ({ op: 'remove', entityId }));
+    folder.write('t.json', { baseRevision: 0, baseHash: hash, operations });
+    return folder.json(['world', 'apply', 'w.json', 't.json', 'next.json'], status);
+  };
+  assert.deepEqual((await remove(['cell'], 1)).problems.map(({ code }) => code), ['unknown-ref']);
+  assert.ok(!existsSync(folder.path('next.json')));
+  assert.equal((await remove(['cell', 'gate'], 0)).revision, 1);
+});
+
 check('each place of the museum has a picture of its own', async (folder) => {
   const start = await picture(folder, MUSEUM);
   const annex = await picture(folder, MUSEUM, '--place', 'annex');
