@@ -48,7 +48,8 @@ const code = {
   'the formatter': [functionsOf('libensemble_core.a', /^layout\./), ...editors],
 };
 const vocabularies = {
-  scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', 'ensemble'],
+  // An editor's backdrops are made of these.
+  scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', ...editors],
   interactive: ['lockable degreespersecond opendegrees', 'ensemble'],
   combat: [
     'combat destroyable turret launcher launchpad radar protector blip armor damage muzzlespeed',

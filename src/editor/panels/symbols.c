@@ -8,6 +8,7 @@ static const struct {
     const char *name;
     int character;
 } named_icons[] = {
+    {"access-point", 0xF002},
     {"airplane-takeoff", 0xF5D5},
     {"bell", 0xF09A},
     {"cloud", 0xF15F},
@@ -27,7 +28,7 @@ static const struct {
     {"login", 0xF342},
     {"pine-tree", 0xF405},
     {"play-circle-outline", 0xF40D},
-    {"radar", 0xF437},
+
     {"rocket", 0xF463},
     {"rotate-right", 0xF467},
     {"shield", 0xF498},

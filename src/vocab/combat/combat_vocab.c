@@ -62,7 +62,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Of each missile."}}})},
 
     {VOCAB_FEATURE, "radar", JSON(
-        {"type": "object", "title": "Radar", "x-icon": "radar",
+        {"type": "object", "title": "Radar", "x-icon": "access-point",
             "description": "Improves the turrets near it, while it lives.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 700, "minimum": 0,
