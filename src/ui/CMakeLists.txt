@@ -14,7 +14,3 @@ endif()
 target_sources(ensemble_ui PRIVATE choice.c color.c dock.c dock_layout.c file_dialog.c form.c
   form_controls.c form_edit.c form_groups.c form_problems.c form_schema.c grid.c keyboard.c list.c
   list_items.c shape.c shape_points.c)
-
-# gcc doubts a variable in stb_textedit's keys for going up and down, which it is never given.
-set_source_files_properties(typist.c PROPERTIES
-  COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

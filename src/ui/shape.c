@@ -265,6 +265,7 @@ static void build_plot(shape_pass *pass, const char *label) {
 static void split_edge(shape_pass *pass) {
     ens_shape_points *shape = pass->shape;
     size_t edge = pass->state->chosen;
+    if (shape->count < 2) return;
     if (shape->is_curve && edge + 1 == shape->count) edge--;
     ens_shape_point from = shape->items[edge], to = shape->items[(edge + 1) % shape->count];
     size_t index = ens_shape_add(shape, (ens_shape_point){(from.x + to.x) / 2, (from.y + to.y) / 2},

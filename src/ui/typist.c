@@ -110,6 +110,9 @@ static int word_after(const ens_ui_typist *typist, int at) {
 #define STB_TEXTEDIT_LAYOUTROW(row, typist, at) (*(row) = (StbTexteditRow){.num_chars = 1})
 #define STB_TEXTEDIT_GETWIDTH(typist, row, at) ((void)(row), 0.0F)
 #define STB_TEXTEDIT_IMPLEMENTATION
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" /* in its code for those keys */
+#endif
 #include <stb/stb_textedit.h>
 
 typedef struct ens_ui_history {

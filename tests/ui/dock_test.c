@@ -4,18 +4,20 @@
 #include "ui/edited.h"
 
 static void build_panel(void *user, ens_ui *ui) {
+    (void)user;
     ens_ui_canvas(ui, "Body");
 }
 
 static void build_center(void *user, ens_ui *ui) {
+    (void)user;
     ens_ui_canvas(ui, "View");
 }
 
 static const ens_ui_panel panels[] = {
     {"Palette", ENS_ICON_PALETTE, build_panel, ENS_UI_DOCK_LEFT, .size = 200},
-    {"Outliner", ENS_ICON_OUTLINE, build_panel, ENS_UI_DOCK_LEFT},
+    {"Outliner", ENS_ICON_OUTLINE, build_panel, .side = ENS_UI_DOCK_LEFT},
     {"Inspector", ENS_ICON_TUNE, build_panel, ENS_UI_DOCK_RIGHT, .size = 200},
-    {"Problems", ENS_ICON_WARNING, build_panel, ENS_UI_DOCK_BOTTOM},
+    {"Problems", ENS_ICON_WARNING, build_panel, .side = ENS_UI_DOCK_BOTTOM},
     {"Log", ENS_ICON_CONSOLE, build_panel, ENS_UI_DOCK_BOTTOM, .is_tab = true},
 };
 
@@ -38,6 +40,7 @@ static void drag_to(test_ui *t, const char *query, float x, float y) {
 }
 
 static void panels_resize_and_collapse(void **state) {
+    (void)state;
     ens_ui_dock dock;
     test_ui *t = start(&dock);
     assert_false(test_ui_shows(t, "Log/Body"));
@@ -60,6 +63,7 @@ static void panels_resize_and_collapse(void **state) {
 }
 
 static void panels_float_and_dock_again(void **state) {
+    (void)state;
     ens_ui_dock dock;
     test_ui *t = start(&dock);
     drag_to(t, "Inspector", 400, 60);
@@ -87,6 +91,7 @@ static void panels_float_and_dock_again(void **state) {
 }
 
 static void the_layout_is_saved_and_junk_is_ignored(void **state) {
+    (void)state;
     ens_ui_dock dock, first = ens_ui_dock_make(panels, ENS_COUNT(panels));
     test_ui *t = start(&dock);
     drag_to(t, "Outliner", 650, 300);

@@ -29,7 +29,8 @@ static test_ui *start(asking *a, ens_ui_file_mode mode) {
                                         "levels/a.txt",     "levels/.hidden.json",
                                         "private/x.json",   "top.json"};
     static const char *const endings[] = {".json"};
-    static const ens_ui_file_place places[] = {{"Home", ".", ENS_ICON_HOME}, {"Mine", "levels"}};
+    static const ens_ui_file_place places[] = {{"Home", ".", ENS_ICON_HOME},
+                                               {"Mine", .path = "levels"}};
     for (size_t i = 0; i < ENS_COUNT(files); i++) test_write(files[i], "{}");
     *a = (asking){.desc = {mode, &a->env, .endings = {endings, 1}, places, 2},
                   .env.files = ens_disk_files(),
@@ -44,6 +45,7 @@ static void assert_chose(const asking *a, const char *ending) {
 }
 
 static void it_opens_a_file(void **state) {
+    (void)state;
     asking a;
     test_ui *t = start(&a, ENS_UI_OPEN_FILE);
     test_ui_double_click(t, "private");
@@ -68,6 +70,7 @@ static void it_opens_a_file(void **state) {
 }
 
 static void it_asks_before_replacing(void **state) {
+    (void)state;
     asking a;
     test_ui *t = start(&a, ENS_UI_SAVE_FILE);
     test_ui_fill_in(t, "Name", "nowhere/new");
@@ -90,6 +93,7 @@ static void it_asks_before_replacing(void **state) {
 }
 
 static void it_chooses_a_folder(void **state) {
+    (void)state;
     asking a;
     test_ui *t = start(&a, ENS_UI_CHOOSE_FOLDER);
     assert_false(test_ui_shows(t, "top.json"));

@@ -47,7 +47,7 @@ static void build(ens_ui *ui, void *user) {
     for (size_t i = 0; i < in->count && edit.phase == ENS_UI_FINISHED; i++) {
         edited[i] = test_apply_edit(in->docs[i], &edit);
     }
-    for (size_t i = 0; i < in->count; i++) {
+    for (size_t i = 0; i < ENS_COUNT(edited); i++) {
         if (!edited[i]) continue;
         ens_json_free(in->docs[i]);
         in->docs[i] = edited[i];
@@ -97,6 +97,7 @@ static const char piece_schema[] =
     "'values': {'type': 'object'}}}";
 
 static void keys_become_labels(void **state) {
+    (void)state;
     static const char *const pairs[][2] = {
         {"timeOfDay", "Time of day"}, {"time_of_day", "Time of day"}, {"maxHP", "Max HP"},
         {"HTTPPort", "HTTP port"},    {"offsetX", "Offset X"},        {"__", "__"}};
@@ -108,6 +109,7 @@ static void keys_become_labels(void **state) {
 }
 
 static void each_kind_is_edited(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, piece_schema, "{'id': 'a'}", NULL);
     test_ui_fill_in(t, "Id", "b\"c");
@@ -132,6 +134,7 @@ static void each_kind_is_edited(void **state) {
 }
 
 static void a_shape_is_added_and_edited(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, "{'properties': {'area': {'x-widget': 'footprint'}}}", "{}", NULL);
     test_ui_click(t, "Area/Add");
@@ -141,6 +144,7 @@ static void a_shape_is_added_and_edited(void **state) {
 }
 
 static void a_drag_has_phases(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, piece_schema, "{}", NULL);
     assert_string_equal(test_ui_get(t, "Time of day").kind, "slider");
@@ -160,6 +164,7 @@ static void a_drag_has_phases(void **state) {
 }
 
 static void many_values_get_one_component(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, piece_schema, "{'at': [1, 2, 3], 'scale': [4, 5, 6]}",
                        "{'at': [1, 9, 8], 'scale': 2, 'extra': 1}");
@@ -179,6 +184,7 @@ static void many_values_get_one_component(void **state) {
 }
 
 static void inherited_values_say_where_they_come_from(void **state) {
+    (void)state;
     ens_json_doc *role = test_json("{'count': 3, 'light': {'hue': 200}}");
     ens_ui_form_source source = {"the role lamp", &role->root};
     inspector in = {.desc = {.sources = &source,
@@ -201,6 +207,7 @@ static void inherited_values_say_where_they_come_from(void **state) {
 }
 
 static void references_are_listed_only_when_asked_for(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, piece_schema, "{}", NULL);
     assert_int_equal(in.listings, 0);
@@ -217,6 +224,7 @@ static void references_are_listed_only_when_asked_for(void **state) {
 }
 
 static void arrays_and_maps_grow_and_shrink(void **state) {
+    (void)state;
     inspector in = {.desc.only = {(const char *[]){"joins", "values"}, 2}};
     test_ui *t = start(&in, piece_schema, "{}", NULL);
     for (int i = 0; i < 3; i++) test_ui_click(t, "Joins/Add");
@@ -255,10 +263,12 @@ static size_t vertices_for_items(size_t count) {
 }
 
 static void a_long_array_comes_in_pages(void **state) {
+    (void)state;
     assert_in_range(vertices_for_items(100000), 1, vertices_for_items(1000) + 100);
 }
 
 static void text_that_is_no_json_is_refused(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in, piece_schema, "{'count': 'many', 'odd': {'a': 1}}", NULL);
     assert_string_equal(test_ui_value(t, "Count"), "\"many\"");
@@ -275,11 +285,12 @@ static void text_that_is_no_json_is_refused(void **state) {
 }
 
 static const ens_ui_form_problem some_problems[] = {
-    {"/at/2", ENS_WARNING, "it lies far below the ground"},
+    {"/at/2", ENS_WARNING, .message = "it lies far below the ground"},
     {"/source", ENS_ERROR, "no piece \"towr\"; did you mean \"tower\"?", "Fix"},
-    {"/gone/deep", ENS_ERROR, "is required"}};
+    {"/gone/deep", ENS_ERROR, .message = "is required"}};
 
 static void problems_sit_on_their_fields(void **state) {
+    (void)state;
     inspector in = {.desc = {.problems = some_problems, .problem_count = 3}};
     test_ui *t = start(&in, piece_schema, "{'source': 'towr'}", NULL);
     assert_contains(test_ui_value(t, "Position/Problem"), "far below");
@@ -295,6 +306,7 @@ static void problems_sit_on_their_fields(void **state) {
 }
 
 static void typing_survives_300_rebuilds(void **state) {
+    (void)state;
     static const char *const schemas[] = {
         "{'properties': {'id': {'type': 'string'}}}",
         "{'properties': {'before': {'type': 'number'}, 'id': {'type': 'string'}}}"};
@@ -314,6 +326,7 @@ static void typing_survives_300_rebuilds(void **state) {
 }
 
 static void schemas_that_hold_themselves_end(void **state) {
+    (void)state;
     inspector in = {0};
     test_ui *t = start(&in,
                        "{'required': ['next'], 'allOf': [{'$ref': '#'}], 'properties': {"
@@ -326,6 +339,7 @@ static void schemas_that_hold_themselves_end(void **state) {
 }
 
 static void it_fits_300_points_at_every_scale(void **state) {
+    (void)state;
     for (int percent = 100; percent <= 200; percent += 50) {
         inspector in = {.desc = {.problems = some_problems,
                                  .problem_count = 2,
@@ -335,7 +349,7 @@ static void it_fits_300_points_at_every_scale(void **state) {
              " 'joins': ['hall', 'yard'], 'values': {'gold': 40}, 'odd': [1, 2]}",
              NULL);
         float scale = (float)percent / 100;
-        test_ui *t = test_ui_make(&(test_ui_desc){build, &in, 300, 780, scale});
+        test_ui *t = test_ui_make(&(test_ui_desc){build, &in, 300, 780, .scale = scale});
         char name[24];
         snprintf(name, sizeof name, "form%d", percent);
         test_ui_picture(t, name);
@@ -357,11 +371,12 @@ static void build_feature(ens_ui *ui, void *desc) {
 }
 
 static void every_setting_of_the_presets_has_a_field(void **state) {
+    (void)state;
     ens_registry *registry = ens_registry_make(NULL);
     assert_true(ens_add_scene_vocab(registry, NULL) && ens_add_interactive_vocab(registry, NULL) &&
                 ens_add_combat_vocab(registry, NULL));
     ens_ui_form_desc desc = {0};
-    test_ui *t = test_ui_make(&(test_ui_desc){build_feature, &desc, 300, 520, 1.5F});
+    test_ui *t = test_ui_make(&(test_ui_desc){build_feature, &desc, 300, 520, .scale = 1.5F});
     const ens_table *features = &registry->tables[ENS_FEATURES];
     assert_true(features->entries.count > 20);
     for (size_t i = 0; i < features->entries.count; i++) {

@@ -19,8 +19,9 @@ static void build_board(ens_ui *ui, void *target) {
 }
 
 static void the_pointer_types_without_taking_the_focus(void **state) {
+    (void)state;
     typed_name name = {.has_overlay = true};
-    test_ui *t = test_ui_make(&(test_ui_desc){build_field, &name, 600, 420});
+    test_ui *t = test_ui_make(&(test_ui_desc){build_field, &name, 600, .height = 420});
     assert_false(test_ui_shows(t, "Keyboard/a"));
     test_ui_click(t, "Name");
     test_ui_picture(t, "keyboard");
@@ -33,8 +34,9 @@ static void the_pointer_types_without_taking_the_focus(void **state) {
 }
 
 static void a_gamepad_types(void **state) {
+    (void)state;
     typed_name name = {.has_overlay = true};
-    test_ui *t = test_ui_make(&(test_ui_desc){build_field, &name});
+    test_ui *t = test_ui_make(&(test_ui_desc){build_field, .user = &name});
     const int pad[] = {ENS_PAD_DOWN,     ENS_PAD_ACCEPT, ENS_PAD_ACCEPT, ENS_PAD_DOWN,
                        ENS_PAD_RIGHT,    ENS_PAD_ACCEPT, ENS_PAD_NEXT,   ENS_PAD_ACCEPT,
                        ENS_PAD_PREVIOUS, ENS_PAD_MENU};
@@ -44,9 +46,10 @@ static void a_gamepad_types(void **state) {
 }
 
 static void it_types_into_another_board(void **state) {
-    typed_name name = {"old"};
-    test_ui *field = test_ui_make(&(test_ui_desc){build_field, &name});
-    test_ui *board = test_ui_make(&(test_ui_desc){build_board, field->ui, 560, 200});
+    (void)state;
+    typed_name name = {.text = "old"};
+    test_ui *field = test_ui_make(&(test_ui_desc){build_field, .user = &name});
+    test_ui *board = test_ui_make(&(test_ui_desc){build_board, field->ui, 560, .height = 200});
     test_ui_click(field, "Name");
     test_ui_hover(board, "Backspace");
     test_ui_press(board, ENS_PRIMARY);

@@ -70,6 +70,7 @@ static test_ui *start(rows *r, ens_allocator alloc) {
     (assert_int_equal((r).last.action, (what)), assert_int_equal((r).last.index, (where)))
 
 static void the_pointer_selects_and_activates(void **state) {
+    (void)state;
     rows r = {.count = 6};
     test_ui *t = start(&r, (ens_allocator){0});
     test_ui_click(t, "row 1");
@@ -96,6 +97,7 @@ static void the_pointer_selects_and_activates(void **state) {
 }
 
 static void keys_and_gamepad_walk_a_tree(void **state) {
+    (void)state;
     rows r = {.count = 100000, .is_tree = true};
     test_ui *t = start(&r, (ens_allocator){0});
     test_ui_key(t, ENS_PAD_DOWN, 0);
@@ -133,6 +135,7 @@ static void keys_and_gamepad_walk_a_tree(void **state) {
 }
 
 static void a_row_removed_while_pressed_does_nothing(void **state) {
+    (void)state;
     for (size_t left = 0; left <= 5; left += 5) {
         rows r = {.count = 6};
         test_ui *t = start(&r, (ens_allocator){0});
@@ -149,6 +152,7 @@ static void a_row_removed_while_pressed_does_nothing(void **state) {
 }
 
 static void a_grid_moves_by_columns_across_groups(void **state) {
+    (void)state;
     rows r = {.count = 100000, .is_grid = true};
     test_ui *t = start(&r, (ens_allocator){0});
     assert_true(test_ui_shows(t, "Few") && test_ui_shows(t, "Many") && !test_ui_shows(t, "Empty"));
@@ -189,6 +193,7 @@ static work work_of_scrolling(rows r) {
 }
 
 static void a_frame_costs_the_same_for_100_and_100000(void **state) {
+    (void)state;
     const rows kinds[] = {{0}, {.is_tree = true}, {.is_grid = true}};
     for (size_t i = 0; i < ENS_COUNT(kinds); i++) {
         rows few = kinds[i], many = kinds[i];

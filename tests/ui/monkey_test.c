@@ -86,7 +86,7 @@ static void get_row(void *user, size_t index, ens_ui_list_row *row) {
                              .depth = index % 3,
                              .is_open = c->is_on,
                              .has_children = index % 3 < 2,
-                             .toggles = {{"Hide", ENS_ICON_EYE}}};
+                             .toggles = {{"Hide", .icon = ENS_ICON_EYE}}};
 }
 
 static void get_cell(void *user, size_t index, ens_ui_grid_cell *cell) {

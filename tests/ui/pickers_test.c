@@ -68,6 +68,7 @@ static void press_keys(test_ui *t, const int *keys) {
 }
 
 static void a_long_choice_is_searched(void **state) {
+    (void)state;
     picks p = {.option_count = 20000, .chosen = "Crate-15000"};
     test_ui *t = start(&p);
     test_ui_click(t, "Mesh");
@@ -91,6 +92,7 @@ static void a_long_choice_is_searched(void **state) {
 }
 
 static void a_gamepad_chooses(void **state) {
+    (void)state;
     for (size_t count = 3; count <= 30; count *= 10) {
         picks p = {.option_count = count};
         test_ui *t = start(&p);
@@ -102,6 +104,7 @@ static void a_gamepad_chooses(void **state) {
 }
 
 static void a_popup_escapes_its_scrolled_panel(void **state) {
+    (void)state;
     picks p = {.option_count = 8};
     test_ui *t = start(&p);
     test_ui_hover(t, "Tint");
@@ -115,6 +118,7 @@ static void a_popup_escapes_its_scrolled_panel(void **state) {
 }
 
 static void a_colour_is_picked(void **state) {
+    (void)state;
     picks p = {0};
     test_ui *t = start(&p);
     test_ui_click(t, "Tint");
@@ -142,6 +146,7 @@ static void a_colour_is_picked(void **state) {
 }
 
 static void a_curve_stays_in_its_square(void **state) {
+    (void)state;
     picks p = {0};
     test_ui *t = start(&p);
     test_ui_drag(t, "Falloff/Point 2", 500, -500);
@@ -168,6 +173,7 @@ static void a_curve_stays_in_its_square(void **state) {
 }
 
 static void a_footprint_stays_star_shaped(void **state) {
+    (void)state;
     picks p = {0};
     test_ui *t = start(&p);
     test_ui_drag(t, "Outline/Point 3", 12, -24);

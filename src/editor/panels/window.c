@@ -6,7 +6,8 @@
 static const ens_ui_panel panels[ENS_PANEL_COUNT] = {
     [ENS_PANEL_PALETTE] = {"Palette", ENS_ICON_PALETTE, ens_build_palette, ENS_UI_DOCK_LEFT,
                            .share = 1.6F, .size = 284},
-    [ENS_PANEL_OUTLINER] = {"Outliner", ENS_ICON_OUTLINE, ens_build_outliner, ENS_UI_DOCK_LEFT},
+    [ENS_PANEL_OUTLINER] = {"Outliner", ENS_ICON_OUTLINE, ens_build_outliner,
+                            .side = ENS_UI_DOCK_LEFT},
     [ENS_PANEL_INSPECTOR] = {"Inspector", ENS_ICON_TUNE, ens_build_inspector, ENS_UI_DOCK_RIGHT,
                              .size = 312},
     [ENS_PANEL_PROBLEMS] = {"Problems", ENS_ICON_SUCCESS, ens_build_problems, ENS_UI_DOCK_BOTTOM,
