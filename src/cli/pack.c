@@ -37,6 +37,10 @@ static void pack_levels(cli_call *call, ens_level *const *levels) {
 }
 
 static void run_pack(cli_call *call) {
+    if (ens_ends_with_nocase(cli_value(call, "-o"), ".glb")) {
+        cli_wrong_call(call, "a world is JSON; for a GLB, use \"export\" or \"world export\"");
+        return;
+    }
     ens_level **levels = ENS_NEW(&call->arena, ens_level *, call->operand_count);
     if (!levels) return;
     for (size_t i = 0; i < call->operand_count; i++) levels[i] = cli_load(call, call->operands[i]);

@@ -67,6 +67,11 @@ check('pack says when it needs large limits, and refuses errors', async (folder)
   assert.equal(JSON.parse(folder.text(level)).name, 'one');
 });
 
+check('pack does not write JSON under the name of a GLB', async (folder) => {
+  folder.write('level.json', { name: 'empty', pieces: [] });
+  assert.match((await folder.run(['pack', 'level.json', '-o', 'w.GLB'], 2)).stderr, /world export/);
+});
+
 check('a transaction cannot leave a packed feature naming a removed piece', async (folder) => {
   const libraries = [{ name: 'kit', url: built('starter/kits/starter') }];
   const pieces = [
