@@ -51,8 +51,9 @@ const vocabularies = {
   // An editor's backdrops are made of these.
   scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', ...editors],
   interactive: ['lockable degreespersecond opendegrees', 'ensemble'],
+  // Not "radar", which is also the name of a glyph in the editor's icon font.
   combat: [
-    'combat destroyable turret launcher launchpad radar protector blip armor damage muzzlespeed',
+    'combat destroyable turret launcher launchpad boostradius protector blip armor damage muzzlespeed',
     'combat_game',
     'ensemble',
   ],
