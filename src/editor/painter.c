@@ -13,7 +13,7 @@ struct ens_painter {
     ens_allocator alloc;
     ens_workspace *workspace;
     ens_renderer *renderer;
-    ens_feed *feed; /* NULL: the renderer needs a baseline */
+    ens_feed *feed;
     ens_viewpoint viewpoint;
     ens_texture texture;
     int width, height;
@@ -40,8 +40,10 @@ ens_painter *ens_painter_make(ens_workspace *workspace, const ens_services *serv
     ens_renderer_desc desc = {services->get_proc, services->user, .alloc = alloc};
     painter->alloc = alloc;
     painter->workspace = workspace;
+    painter->shows_fog = true; /* as the editor does at first, which spares a second baseline */
     painter->renderer = ens_renderer_make(&desc, report);
-    if (painter->renderer) return painter;
+    painter->feed = ens_feed_make(ens_workspace_world(workspace), NULL);
+    if (painter->renderer && (painter->feed || ens_report_out_of_memory(report))) return painter;
     ens_painter_free(painter);
     return NULL;
 }
@@ -71,11 +73,6 @@ ens_texture ens_painter_texture(ens_painter *painter, int width, int height) {
     return painter->texture;
 }
 
-static void drop_feed(ens_painter *painter) {
-    ens_feed_free(painter->feed);
-    painter->feed = NULL;
-}
-
 static void hide_pieces(ens_painter *painter) {
     ens_scene *scene = ens_workspace_scene(painter->workspace);
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
@@ -100,17 +97,14 @@ static void feed_renderer(ens_painter *painter, ens_report *report) {
     bool is_taken = update.catalog_changed
                         ? ens_renderer_install(painter->renderer, &update.catalog, envelope, report)
                         : ens_renderer_apply(painter->renderer, envelope, report);
-    if (!is_taken) drop_feed(painter);
+    if (!is_taken) ens_feed_restart(painter->feed);
     painter->is_scene_stale |=
         envelope->environment || envelope->draw_count > 0 || envelope->removed_count > 0;
 }
 
 ens_viewpoint ens_painter_viewpoint(ens_painter *painter) {
     if (!painter) return (ens_viewpoint){0};
-    if (!painter->feed) {
-        painter->feed = ens_feed_make(ens_workspace_world(painter->workspace), NULL);
-        painter->look.hidings = 0;
-    }
+
     feed_renderer(painter, NULL);
     return painter->viewpoint;
 }
@@ -124,7 +118,7 @@ static void outline_piece(void *user, ens_piece piece) {
 static void outline_selection(ens_painter *painter) {
     ens_item_list selection = ens_selection(painter->workspace);
     painter->outlined.count = 0;
-    for (size_t i = 0; painter->feed && i < selection.count; i++) {
+    for (size_t i = 0; i < selection.count; i++) {
         ens_item_each_piece(painter->workspace, selection.items[i], outline_piece, painter);
     }
 }
@@ -152,13 +146,9 @@ static void catch_up(ens_painter *painter, const ens_view *view, const ens_look 
 
     /* Fog is measured from an eye, and an orthographic view has none. */
     bool shows_fog = look->has_fog && !view->is_orthographic;
-    if (shows_fog != painter->shows_fog) drop_feed(painter);
+    if (shows_fog != painter->shows_fog) ens_feed_restart(painter->feed);
     painter->shows_fog = shows_fog;
-    if (!painter->feed) {
-        painter->feed = ens_feed_make(ens_workspace_world(painter->workspace), NULL);
-        painter->look.hidings = 0;
-    }
-    if (!painter->feed) return;
+
     if (look->hidings != painter->look.hidings || (look->hidings && is_rebuilt)) {
         hide_pieces(painter);
     }
