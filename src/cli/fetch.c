@@ -143,10 +143,10 @@ const cli_command cli_fetch = {
     .name = "fetch",
     .operands = "FILE",
     .summary = "Download a level's https libraries into the cache.",
-    .details = "Only this and the editor's Download button use the network.\n"
-               "A download, with the buffers and textures that\n"
-               "it names, replaces the cached copy only if it is whole and is a model. The cache\n"
-               "is ensemble/ in XDG_CACHE_HOME. SSL_CERT_FILE names other certificates to trust.",
+    .details = "Only this and the editor's Download button use the network. A download, with the\n"
+               "buffers and textures that it names, replaces the cached copy only if it is whole\n"
+               "and is a model. The cache is ensemble/ in XDG_CACHE_HOME. SSL_CERT_FILE names\n"
+               "other certificates to trust.",
     .example = "fetch level.json",
     .options =
         (const cli_option[]){
