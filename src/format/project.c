@@ -31,13 +31,6 @@ static const char *find_project_file(ens_shelf *shelf, const char *document) {
     return NULL;
 }
 
-static bool lists_preset(const ens_json *names, const char *preset) {
-    ENS_JSON_EACH (name, names) {
-        if (ens_same(ens_as_string(name, NULL), preset)) return true;
-    }
-    return false;
-}
-
 static void check_preset_names(ens_checker *checker, const ens_load_desc *desc,
                                const ens_json *names) {
     ENS_JSON_EACH (name, names) {
@@ -56,7 +49,8 @@ static bool add_presets(ens_project *project, const ens_load_desc *desc, const e
                         ens_report *report) {
     for (size_t i = 0; i < desc->preset_count; i++) {
         const ens_preset *preset = &desc->presets[i];
-        bool is_on = names ? lists_preset(names, preset->name) : preset->use == ENS_PRESET_DEFAULT;
+        bool is_on =
+            names ? ens_json_lists(names, preset->name) : preset->use == ENS_PRESET_DEFAULT;
         if (!is_on && preset->use != ENS_PRESET_ALWAYS) continue;
         if (!preset->add(project->registry, report)) return false;
     }

@@ -74,6 +74,13 @@ ens_vec3 ens_get_vec3(const ens_json *object, const char *key, ens_vec3 fallback
     return ens_as_vec3(ens_json_get(object, key), fallback);
 }
 
+bool ens_json_lists(const ens_json *names, const char *name) {
+    ENS_JSON_EACH (each, names) {
+        if (ens_same(ens_as_string(each, NULL), name)) return true;
+    }
+    return false;
+}
+
 bool ens_parse_color(const char *text, ens_vec3 *color) {
     size_t length = strlen(text);
     if (text[0] != '#' || (length != 4 && length != 7)) return false;

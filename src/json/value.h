@@ -49,6 +49,9 @@ const char *ens_json_type_name(const ens_json *value);
 /* Reads an array of exactly `count` finite numbers. False leaves `numbers` alone. */
 bool ens_json_numbers(const ens_json *array, double *numbers, size_t count);
 
+/* Whether one of its items is that string. */
+bool ens_json_lists(const ens_json *names, const char *name);
+
 /* "#rgb" or "#rrggbb", as linear RGB. */
 bool ens_parse_color(const char *text, ens_vec3 *color);
 

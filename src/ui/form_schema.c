@@ -61,9 +61,7 @@ const ens_json *ens_form_keyword(const ens_form_schema *schema, const char *keyw
 
 bool ens_form_requires(const ens_form_schema *object, const char *key) {
     for (size_t i = 0; i < object->count; i++) {
-        ENS_JSON_EACH (name, ens_json_get(object->layers[i], "required")) {
-            if (ens_same(ens_as_string(name, NULL), key)) return true;
-        }
+        if (ens_json_lists(ens_json_get(object->layers[i], "required"), key)) return true;
     }
     return false;
 }

@@ -6,19 +6,12 @@
 
 #include <string.h>
 
-static bool lists(const ens_json *names, const char *name) {
-    ENS_JSON_EACH (each, names) {
-        if (ens_same(ens_as_string(each, NULL), name)) return true;
-    }
-    return false;
-}
-
 static bool suits(const ens_json *schema, const ens_piece_info *piece) {
     const ens_json *roles = ens_json_get(schema, "x-roles");
     const ens_json *features = ens_json_get(schema, "x-features");
-    if (lists(roles, piece->role)) return true;
+    if (ens_json_lists(roles, piece->role)) return true;
     ENS_JSON_EACH (feature, piece->features) {
-        if (lists(features, feature->key)) return true;
+        if (ens_json_lists(features, feature->key)) return true;
     }
     return !roles && !features;
 }
@@ -48,7 +41,8 @@ static void offer_marker(ens_workspace *workspace, const ens_json *schema, const
                          const char *kind, ens_ui_choices *choices) {
     const ens_json *kinds = ens_json_get(schema, "x-kinds");
     ens_ui_option option = {.value = ens_local_id(workspace, id), .note = kind};
-    if (option.value && (!kinds || lists(kinds, kind))) ens_ui_add_choice(choices, &option);
+    if (option.value && (!kinds || ens_json_lists(kinds, kind)))
+        ens_ui_add_choice(choices, &option);
 }
 
 static void list_markers(ens_workspace *workspace, const ens_json *schema, const char *widget,

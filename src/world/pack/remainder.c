@@ -186,10 +186,7 @@ static void write_markers(ens_packed_place *place, ens_marker_list list, const e
 
 static bool is_on(const ens_preset *preset, const ens_json *listed) {
     if (preset->use == ENS_PRESET_ALWAYS) return true;
-    ENS_JSON_EACH (name, listed) {
-        if (ens_same(ens_as_string(name, NULL), preset->name)) return true;
-    }
-    return !listed && preset->use == ENS_PRESET_DEFAULT;
+    return listed ? ens_json_lists(listed, preset->name) : preset->use == ENS_PRESET_DEFAULT;
 }
 
 static void write_project(ens_packed_place *place) {
