@@ -18,8 +18,8 @@ include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
 ensemble_library(core)
-foreach(module base json format build vocab kit world physics presets render ui editor platform
-    cli)
+foreach(module base json format build vocab kit world physics presets render room relay ui play
+    editor platform cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})
   endif()

@@ -482,6 +482,36 @@ bool ens_register_kind(ens_registry *registry, ens_kind_of of, const char *name,
 bool ens_register_check(ens_registry *registry, const char *name, ens_check *check, void *user,
                         ens_report *report);
 
+/* A system is what features share, such as all the shots in flight. Each scene that ens_build makes
+ * has one of its own. The context stays valid until it stops. */
+typedef struct ens_system_context {
+    ens_scene *scene;
+    const ens_host *host;
+    const ens_clock *clock;
+    ens_allocator alloc; /* the level's */
+    void *user;
+} ens_system_context;
+
+/* Each callback may be NULL. Systems run in the order of their names. */
+typedef struct ens_system_desc {
+    const char *name;
+    /* Before the first bind. False fails the build, as when memory runs out. */
+    bool (*start)(const ens_system_context *context, void **state);
+    void (*built)(void *state);  /* at the end of each build and rebuild; it may look things up */
+    void (*update)(void *state); /* once a tick, after the features */
+    void (*stop)(void *state);   /* after the last feature is disposed of */
+    void *user;
+} ens_system_desc;
+
+bool ens_register_system(ens_registry *registry, const ens_system_desc *desc, ens_report *report);
+
+/* The state that its start gave, or NULL. It may be asked for during bind too. */
+void *ens_find_system(const ens_scene *scene, const char *name);
+
+/* During bind or link, the mesh that one of the feature's `"x-widget": "mesh"` settings names. It
+ * is valid until the feature is disposed of. NULL if the setting is absent. */
+const ens_mesh *ens_setting_mesh(ens_context *context, const char *key);
+
 /* For checks: a problem on a piece, or on a field of it such as "/role". */
 void ens_report_piece(const ens_scene *scene, ens_piece piece, const char *field,
                       ens_severity severity, const char *code, const char *message,

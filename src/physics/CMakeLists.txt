@@ -1,5 +1,5 @@
 ensemble_library(physics bvh.c mesh_shape.c shape.c solids.c)
-target_link_libraries(ensemble_physics PUBLIC ensemble::kit)
+target_link_libraries(ensemble_physics PUBLIC ensemble::world)
 
 # ODE is loaded when it is first needed, so only its header is needed here.
 ensemble_optional(ODE "settling in the editor" HEADER ode/ode.h)
