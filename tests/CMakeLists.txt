@@ -46,8 +46,8 @@ function(ensemble_node_test script)
   endif()
 endfunction()
 
-foreach(module base json format build vocab kit world physics presets render ui editor/model
-    editor/tools editor/panels platform starter cli linking e2e)
+foreach(module base json format build vocab kit world physics presets render room relay ui play
+    editor/model editor/tools editor/panels platform starter cli linking e2e)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
   endif()
