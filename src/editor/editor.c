@@ -134,9 +134,10 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
     editor->is_moving = let_time_pass(editor, screen->time);
 
     uint64_t revision = ens_workspace_revisions(editor->workspace).any;
+    ens_camera camera = ens_viewport_camera(editor);
     bool has_painted =
         ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
-        ens_paint(editor->painter, &editor->view, &editor->look, &editor->viewport.picture);
+        ens_paint(editor->painter, &camera, &editor->look, &editor->viewport.picture);
     const ens_ui_output *output = ens_ui_output_of(editor->ui);
     ens_app_wish wish = output->wish;
     wish.drew = output->changed || has_painted || editor->is_exposed;

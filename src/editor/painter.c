@@ -1,5 +1,6 @@
 #include "editor/painter.h"
 
+#include "base/math.h"
 #include "base/report.h"
 #include "world/view.h"
 
@@ -14,6 +15,7 @@ struct ens_painter {
     ens_workspace *workspace;
     ens_renderer *renderer;
     ens_feed *feed;
+    ens_feed *other_feed; /* while another world is shown */
     ens_viewpoint viewpoint;
     ens_texture texture;
     int width, height;
@@ -21,10 +23,10 @@ struct ens_painter {
     /* What the texture shows. */
     bool is_scene_stale;
     bool shows_fog;
-    ens_view view;
+    ens_camera camera;
     ens_look look;
     ens_revisions revisions;
-    double time;
+    double time, fed_time;
     ens_draw_ids outlined;
     uint64_t overlay_hash;
 };
@@ -51,6 +53,7 @@ ens_painter *ens_painter_make(ens_workspace *workspace, const ens_services *serv
 void ens_painter_free(ens_painter *painter) {
     if (!painter) return;
     ens_allocator alloc = painter->alloc;
+    ens_feed_free(painter->other_feed);
     ens_feed_free(painter->feed);
     ens_renderer_free(painter->renderer);
     ens_array_free(&alloc, &painter->outlined);
@@ -73,6 +76,20 @@ ens_texture ens_painter_texture(ens_painter *painter, int width, int height) {
     return painter->texture;
 }
 
+bool ens_painter_show(ens_painter *painter, ens_world *world, const char *place) {
+    if (!painter || (!world && !painter->other_feed)) return true;
+    ens_feed *feed = world ? ens_feed_make(world, place) : NULL;
+    ens_feed_free(painter->other_feed);
+    ens_feed_restart(painter->feed);
+    painter->other_feed = feed;
+    painter->is_scene_stale = true;
+    return feed || !world;
+}
+
+static ens_feed *shown_feed(const ens_painter *painter) {
+    return painter->other_feed ? painter->other_feed : painter->feed;
+}
+
 static void hide_pieces(ens_painter *painter) {
     ens_scene *scene = ens_workspace_scene(painter->workspace);
     for (size_t i = 0; i < ens_piece_count(scene); i++) {
@@ -84,7 +101,7 @@ static void hide_pieces(ens_painter *painter) {
 
 static void feed_renderer(ens_painter *painter, ens_report *report) {
     ens_feed_update update;
-    if (!ens_feed_next(painter->feed, &update, report)) return;
+    if (!ens_feed_next(shown_feed(painter), &update, report)) return;
     ens_envelope *envelope = &update.envelope;
     ens_environment environment = {0};
     if (envelope->environment || envelope->kind == ENS_BASELINE) {
@@ -92,14 +109,16 @@ static void feed_renderer(ens_painter *painter, ens_report *report) {
         environment.fog.present &= painter->shows_fog;
         if (!environment.fog.present && !environment.skybox.present) environment.fog = dark_void;
         envelope->environment = &environment;
-        painter->viewpoint = environment.viewpoint;
+        if (!painter->other_feed) painter->viewpoint = environment.viewpoint;
     }
     bool is_taken = update.catalog_changed
                         ? ens_renderer_install(painter->renderer, &update.catalog, envelope, report)
                         : ens_renderer_apply(painter->renderer, envelope, report);
-    if (!is_taken) ens_feed_restart(painter->feed);
+    if (!is_taken) ens_feed_restart(shown_feed(painter));
     painter->is_scene_stale |=
         envelope->environment || envelope->draw_count > 0 || envelope->removed_count > 0;
+    painter->is_scene_stale |= envelope->time != painter->fed_time;
+    painter->fed_time = envelope->time;
 }
 
 ens_viewpoint ens_painter_viewpoint(ens_painter *painter) {
@@ -118,7 +137,7 @@ static void outline_piece(void *user, ens_piece piece) {
 static void outline_selection(ens_painter *painter) {
     ens_item_list selection = ens_selection(painter->workspace);
     painter->outlined.count = 0;
-    for (size_t i = 0; i < selection.count; i++) {
+    for (size_t i = 0; i < selection.count && !painter->other_feed; i++) {
         ens_item_each_piece(painter->workspace, selection.items[i], outline_piece, painter);
     }
 }
@@ -137,48 +156,52 @@ static uint64_t hash_overlays(const ens_painter *painter, const ens_tool_picture
     return hash;
 }
 
+static bool is_same_camera(const ens_camera *a, const ens_camera *b) {
+    return ens_vec3_equal(a->eye, b->eye) && ens_vec3_equal(a->target, b->target) &&
+           ens_vec3_equal(a->up, b->up) && a->fov == b->fov && a->ortho_height == b->ortho_height;
+}
+
 /* Brings the renderer up to the world, and notes whether the last picture of it still holds. */
-static void catch_up(ens_painter *painter, const ens_view *view, const ens_look *look,
+static void catch_up(ens_painter *painter, const ens_camera *camera, const ens_look *look,
                      ens_report *report) {
     ens_revisions revisions = ens_workspace_revisions(painter->workspace);
     double time = ens_workspace_time(painter->workspace);
     bool is_rebuilt = revisions.scene != painter->revisions.scene;
 
     /* Fog is measured from an eye, and an orthographic view has none. */
-    bool shows_fog = look->has_fog && !view->is_orthographic;
-    if (shows_fog != painter->shows_fog) ens_feed_restart(painter->feed);
+    bool shows_fog = look->has_fog && camera->ortho_height == 0;
+    if (shows_fog != painter->shows_fog) ens_feed_restart(shown_feed(painter));
     painter->shows_fog = shows_fog;
 
     if (look->hidings != painter->look.hidings || (look->hidings && is_rebuilt)) {
         hide_pieces(painter);
     }
-    ens_camera camera = ens_view_camera(view);
-    ens_feed_focus(painter->feed, camera.eye, camera.target);
+    ens_feed_focus(shown_feed(painter), camera->eye, camera->target);
     feed_renderer(painter, report);
     if (painter->is_scene_stale || revisions.selection != painter->revisions.selection) {
         outline_selection(painter);
     }
 
-    painter->is_scene_stale |= !ens_view_equal(view, &painter->view) || time != painter->time ||
+    painter->is_scene_stale |= !is_same_camera(camera, &painter->camera) || time != painter->time ||
                                look->has_shadows != painter->look.has_shadows ||
                                look->is_wireframe != painter->look.is_wireframe;
-    painter->view = *view;
+    painter->camera = *camera;
     painter->look = *look;
     painter->revisions = revisions;
     painter->time = time;
 }
 
-bool ens_paint(ens_painter *painter, const ens_view *view, const ens_look *look,
+bool ens_paint(ens_painter *painter, const ens_camera *camera, const ens_look *look,
                const ens_tool_picture *tools) {
     if (!painter || painter->texture.generation == 0) return false;
     ens_report report = {.alloc = painter->alloc};
-    catch_up(painter, view, look, &report);
+    catch_up(painter, camera, look, &report);
     uint64_t overlay_hash = hash_overlays(painter, tools);
     bool differs = painter->is_scene_stale || overlay_hash != painter->overlay_hash;
     if (differs) {
         ens_frame frame = {.width = painter->width,
                            .height = painter->height,
-                           .camera = ens_view_camera(view),
+                           .camera = *camera,
                            .target = painter->texture,
                            .overlays = tools->overlays,
                            .overlay_count = tools->overlay_count,

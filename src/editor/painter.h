@@ -20,11 +20,15 @@ ens_renderer *ens_painter_renderer(ens_painter *painter);
 /* Where the picture will be. Another size gives another texture. */
 ens_texture ens_painter_texture(ens_painter *painter, int width, int height);
 
+/* Draws a place of another world from now on; with NULL, the workspace's again, which must be said
+ * before that world is freed. False, and it shows the workspace's, if memory runs out. */
+bool ens_painter_show(ens_painter *painter, ens_world *world, const char *place);
+
 /* The level's own camera, if it has one. */
 ens_viewpoint ens_painter_viewpoint(ens_painter *painter);
 
 /* True if the texture changed. */
-bool ens_paint(ens_painter *painter, const ens_view *view, const ens_look *look,
+bool ens_paint(ens_painter *painter, const ens_camera *camera, const ens_look *look,
                const ens_tool_picture *tools);
 
 /* A finished picture of the same view, with no handles. No `rgba` after a problem. */

@@ -10,6 +10,22 @@ enum { CLICK_PIXELS = 4, FAST_FLIGHT = 3, MOST_FLIGHT_NOTCHES = 12 };
 
 /* ---- The camera ---- */
 
+bool ens_viewport_show(ens_editor *editor, ens_world *world, const char *place,
+                       const ens_camera *camera) {
+    ens_viewport *viewport = &editor->viewport;
+    bool is_shown = ens_painter_show(editor->painter, world, place);
+    viewport->shows_other_world = is_shown && world;
+    viewport->other_camera = viewport->shows_other_world ? camera : NULL;
+    viewport->picture = (ens_tool_picture){0};
+    if (world && ens_tools_is_dragging(editor->tools)) ens_tools_cancel(editor->tools);
+    return is_shown;
+}
+
+ens_camera ens_viewport_camera(const ens_editor *editor) {
+    const ens_camera *other = editor->viewport.other_camera;
+    return other ? *other : ens_view_camera(&editor->view);
+}
+
 static ens_steering steering_for(ens_editor *editor, const ens_event *press) {
     if (ens_tools_is_dragging(editor->tools)) return ENS_NOT_STEERING;
     if (press->button == ENS_SECONDARY) {
@@ -100,6 +116,10 @@ const char *ens_viewport_hint(ens_editor *editor) {
 static void point(ens_editor *editor, ens_ui *ui, bool is_present, unsigned buttons) {
     ens_viewport *viewport = &editor->viewport;
     const ens_pointer *last = &viewport->pointer;
+    if (viewport->shows_other_world) {
+        is_present = false;
+        buttons = 0;
+    }
     ens_pointer pointer = {.is_present = is_present,
                            .buttons = buttons,
                            .modifiers = ens_ui_modifiers(ui),
@@ -126,7 +146,7 @@ static void click(ens_editor *editor, ens_ui *ui) {
 
 /* A click of the secondary button ends a tool, or asks about what is under it. */
 static void click_secondary(ens_editor *editor, ens_ui *ui) {
-    if (ens_tools_cancel(editor->tools)) return;
+    if (editor->viewport.shows_other_world || ens_tools_cancel(editor->tools)) return;
     ens_item item = ens_tools_hovered(editor->tools);
     if (item.kind != ENS_NO_ITEM && !ens_is_selected(editor->workspace, item)) {
         ens_select(editor->workspace, (ens_item_list){&item, 1}, ENS_SELECT_ONLY);
@@ -177,7 +197,7 @@ static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
 static bool take_dragged_thing(ens_editor *editor, ens_ui *ui) {
     ens_viewport *viewport = &editor->viewport;
     ens_ui_drop drop = ens_ui_drop_target(ui, ENS_DRAGGED_THING);
-    bool is_here = drop.is_over || drop.dropped;
+    bool is_here = (drop.is_over || drop.dropped) && !viewport->shows_other_world;
     if (is_here && !viewport->is_placing_by_drag) {
         viewport->is_placing_by_drag = ens_place_dragged(editor, drop.bytes);
     }
@@ -238,7 +258,8 @@ void ens_build_viewport(void *user, ens_ui *ui) {
     viewport->wants_first_view = false;
     ens_texture texture =
         ens_painter_texture(editor->painter, editor->view.width, editor->view.height);
-    viewport->picture = ens_tools_draw(editor->tools, &editor->view);
+    if (!viewport->shows_other_world)
+        viewport->picture = ens_tools_draw(editor->tools, &editor->view);
     ens_ui_draw_image(ui, input.rect, texture, 0xFFFFFFFF);
     ens_draw_captions(editor, ui, input.rect);
 }
