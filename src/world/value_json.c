@@ -110,7 +110,7 @@ bool ens_source_whole_number(const ens_json_source *source, const ens_json *json
 
 /* ---- Reading values ---- */
 
-static bool read_uint64(const char *text, uint64_t *value) {
+bool ens_read_uint64(const char *text, uint64_t *value) {
     if (!text || !*text || (text[0] == '0' && text[1])) return false;
     for (*value = 0; *text; text++) {
         uint64_t digit = (uint64_t)(*text - '0');
@@ -155,7 +155,7 @@ static bool read_field(const ens_json_source *source, const char *what, const en
         return ens_source_whole_number(source, json, what, (uint32_t)field->min,
                                        (uint32_t)field->max, value);
     case ENS_FIELD_UINT64:
-        return read_uint64(ens_as_string(json, NULL), value) ||
+        return ens_read_uint64(ens_as_string(json, NULL), value) ||
                refuse_type(source, json, what,
                            "a string of digits with no leading zero, from \"0\" to "
                            "\"18446744073709551615\"");

@@ -33,6 +33,9 @@ bool ens_source_choice(const ens_json_source *source, const ens_json *json, cons
 bool ens_source_whole_number(const ens_json_source *source, const ens_json *json, const char *what,
                              uint32_t min, uint32_t max, uint32_t *number);
 
+/* From canonical decimal digits. False for anything else, and for NULL. */
+bool ens_read_uint64(const char *text, uint64_t *value);
+
 /* Fills in and checks the component's struct, which then points into the document. */
 bool ens_value_from_json(const ens_json_source *source, const ens_descriptor *descriptor,
                          const ens_json *json, void *value);
