@@ -205,6 +205,8 @@ static void take_picture(cli_call *call, const request *wanted, const subject *s
     cli_land land = {shown->world, shown->place ? shown->place->id : NULL};
     cli_progress(call, "drawing");
     cli_studio studio = {.call = call};
+    if (shown->live)
+        studio.max_geometry_bytes = ens_doc_limits(shown->live->doc->info.limits)->gpu_bytes;
     cli_shot shot = {.width = wanted->width, .height = wanted->height};
     ens_feed *feed = ens_feed_make(shown->world, land.place);
     bool is_ready = stage_world(call, feed, &shot);

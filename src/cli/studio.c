@@ -32,6 +32,7 @@ bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {
         studio->context = ens_headless_open(NULL, report);
         ens_renderer_desc desc = {.get_proc = ens_headless_get_proc,
                                   .user = studio->context,
+                                  .max_geometry_bytes = studio->max_geometry_bytes,
                                   .samples =
                                       shot->width * shot->height > MOST_MULTISAMPLED ? 1 : 4};
         if (studio->context) studio->renderer = ens_renderer_make(&desc, report);

@@ -12,6 +12,7 @@
 /* Start with {.call = call}. Graphics are loaded for the first picture. */
 typedef struct cli_studio {
     cli_call *call;
+    size_t max_geometry_bytes; /* 0: no limit */
     struct ens_headless *context;
     ens_renderer *renderer;
 } cli_studio;

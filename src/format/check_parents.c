@@ -183,6 +183,7 @@ static void note_shapers(ens_level_check *check, uint32_t index) {
         if (!entry || !(entry->traits & (ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE))) continue;
         ens_shapers *list =
             entry->traits & ENS_TRAIT_PROVINCE ? &content->provinces : &content->surfaces;
+        content->pieces[index].is_ground |= entry->height.at && !entry->height.is_water;
         ens_shaper shaper = {index, settings, entry};
         ens_allocated(&check->checker, ens_array_push(&check->arena->alloc, list, shaper));
     }

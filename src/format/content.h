@@ -35,6 +35,7 @@ typedef struct ens_content_piece {
     bool hides_unknown_pieces : 1; /* what it would expand into could not be read */
     bool is_grounded_by_province : 1;
     bool is_lifted : 1; /* it or a parent is grounded; known only where there are provinces */
+    bool is_ground : 1; /* one of its features says how high the ground is */
     bool owns_markers : 1;
     bool frames_markers : 1; /* it expands, and its pose is part of some marker's frame */
 } ens_content_piece;

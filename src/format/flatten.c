@@ -3,6 +3,7 @@
 #include "base/math.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "format/file_settings.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ typedef struct flattening {
 static void copy_members(flattening *flat, const ens_json *object, const char *const *left_out,
                          size_t count) {
     ENS_JSON_EACH (member, object) {
-        if (!ens_is_among(member->key, left_out, count))
+        if (member->key && !ens_is_among(member->key, left_out, count))
             ens_write_value(&flat->writer, member->key, member);
     }
 }
@@ -166,22 +167,8 @@ static void write_loose_markers(flattening *flat, ens_marker_list list) {
 
 /* ---- Pieces ---- */
 
-static void write_setting(flattening *flat, const ens_content_piece *piece, const ens_entry *entry,
-                          const ens_json *setting) {
-    const ens_json *schema =
-        ens_json_get(ens_json_get(entry ? entry->json : NULL, "properties"), setting->key);
-    if (setting->type == ENS_JSON_STRING && ens_get_bool(schema, "x-file", false)) {
-        const ens_env *env = &flat->content->shelf.env;
-        const char *folder = ens_path_folder(&flat->scratch, piece->instance->doc->file);
-        const char *path =
-            folder ? ens_file_locate(env, &flat->scratch, folder, setting->string) : NULL;
-        ens_file_info info;
-        if (path && ens_file_stat(env, path, &info) == ENS_IO_OK && info.kind == ENS_FILE_REGULAR) {
-            ens_write_string(&flat->writer, setting->key, path_from_output(flat, path));
-            return;
-        }
-    }
-    ens_write_value(&flat->writer, setting->key, setting);
+static const char *rename_from_output(void *flat, const char *path) {
+    return path_from_output(flat, path);
 }
 
 /* What the author wrote, and whatever nesting or an encounter changed of the defaults. */
@@ -190,18 +177,20 @@ static void write_feature(flattening *flat, const ens_content_piece *piece,
     const ens_entry *entry =
         ens_registry_find(flat->content->project.registry, ENS_FEATURES, settings->key);
     const ens_json *defaults = entry && entry->schema ? ens_schema_defaults(entry->schema) : NULL;
+    const ens_json *renamed =
+        ens_rename_files(&flat->scratch, flat->content, piece, settings, rename_from_output, flat);
     if (settings->type != ENS_JSON_OBJECT) {
-        ens_write_value(&flat->writer, settings->key, settings);
+        ens_write_value(&flat->writer, settings->key, renamed);
         return;
     }
     size_t written = 0;
     if (own) ens_write_object(&flat->writer, settings->key);
-    ENS_JSON_EACH (setting, settings) {
+    ENS_JSON_EACH (setting, renamed) {
         const ens_json *usual = ens_json_get(given, setting->key);
         if (!usual) usual = ens_json_get(defaults, setting->key);
         if (ens_json_equal(setting, usual) && !ens_json_get(own, setting->key)) continue;
         if (!own && written++ == 0) ens_write_object(&flat->writer, settings->key);
-        write_setting(flat, piece, entry, setting);
+        ens_write_value(&flat->writer, setting->key, setting);
     }
     if (own || written > 0) ens_write_object_end(&flat->writer);
 }

@@ -5,7 +5,7 @@
 #include "format/content.h"
 
 /* Appends its JSON, with paths that are right for a file in `folder`. It builds the same pieces as
- * the content, which must have no errors. Ask text->failed afterwards. */
+ * the content, if that has no errors. Ask text->failed afterwards. */
 void ens_flatten(const ens_content *content, const char *folder, ens_buffer *text);
 
 #endif

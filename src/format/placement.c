@@ -105,20 +105,23 @@ static bool sample_ground(void *user, double x, double z, double *y) {
            ens_landing_height(below->landing, false, x, z, y);
 }
 
-/* What the piece was above the root, it now is above the carved ground. */
+/* What the piece was above the root, it now is above the carved ground. The ground itself stays
+ * where all else has landed on it, even if its parent rises. */
 static void lift_piece(ground_below *below, const ens_content_piece *written,
                        const ens_content_piece *lifted, ens_content_piece *piece) {
+    if (piece->is_ground ? piece->parent == ENS_NONE : !piece->is_grounded) return;
     const ens_landing *landing = below->landing;
     ens_mat4 under_root = ens_piece_matrix(written, &written[piece - lifted]);
     ens_vec3 at = ens_mat4_point(&landing->root, ens_mat4_column(&under_root, 3));
     ens_mat4 parent = landing->root, inverse;
     if (piece->parent != ENS_NONE)
         parent = ens_mat4_mul_affine(&parent, lifted[piece->parent].frame);
-    double ground = 0;
-    if (!sample_ground(below, at.x, at.z, &ground) || !ens_mat4_invert_affine(&parent, &inverse))
-        return;
-    double wanted =
-        ens_carve(landing->provinces, at.x, at.z, ground) + at.y - landing->insertion.at.y;
+    if (!ens_mat4_invert_affine(&parent, &inverse)) return;
+    double wanted = at.y, ground = 0;
+    if (!piece->is_ground) {
+        if (!sample_ground(below, at.x, at.z, &ground)) return;
+        wanted = ens_carve(landing->provinces, at.x, at.z, ground) + at.y - landing->insertion.at.y;
+    }
     ens_vec3 rise = {0, wanted - ens_mat4_point(&parent, piece->at).y, 0};
     piece->at = ens_vec3_add(piece->at, ens_mat4_direction(&inverse, rise));
 }
@@ -130,7 +133,7 @@ static const ens_content_piece *lift_pieces(ens_arena *arena, ground_below *belo
         ens_arena_copy(arena, written, content->piece_count, sizeof *pieces);
     for (size_t i = 0; pieces && i < content->built_count; i++) {
         ens_content_piece *piece = &pieces[content->parents_first[i]];
-        if (piece->is_grounded) lift_piece(below, written, pieces, piece);
+        lift_piece(below, written, pieces, piece);
         if (!piece->frame) continue;
         ens_mat4 frame = ens_piece_matrix(pieces, piece);
         piece->frame = ens_arena_copy(arena, &frame, 1, sizeof frame);
@@ -214,8 +217,7 @@ void ens_land_piece(const ens_landing *landing, const ens_samplers *samplers, ui
     ens_mat4 *frame = (ens_mat4 *)piece->frame;
     *piece = written[index];
     piece->frame = frame;
-    if (piece->is_grounded)
-        lift_piece(&(ground_below){landing, samplers}, written, landing->pieces, piece);
+    lift_piece(&(ground_below){landing, samplers}, written, landing->pieces, piece);
     if (frame) *frame = ens_piece_matrix(landing->pieces, piece);
 }
 

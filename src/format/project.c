@@ -45,14 +45,17 @@ static void check_preset_names(ens_checker *checker, const ens_load_desc *desc,
     }
 }
 
+bool ens_preset_is_on(const ens_preset *preset, const ens_json *listed) {
+    if (preset->use == ENS_PRESET_ALWAYS) return true;
+    return listed ? ens_json_lists(listed, preset->name) : preset->use == ENS_PRESET_DEFAULT;
+}
+
 static bool add_presets(ens_project *project, const ens_load_desc *desc, const ens_json *names,
                         ens_report *report) {
     for (size_t i = 0; i < desc->preset_count; i++) {
         const ens_preset *preset = &desc->presets[i];
-        bool is_on =
-            names ? ens_json_lists(names, preset->name) : preset->use == ENS_PRESET_DEFAULT;
-        if (!is_on && preset->use != ENS_PRESET_ALWAYS) continue;
-        if (!preset->add(project->registry, report)) return false;
+        if (ens_preset_is_on(preset, names) && !preset->add(project->registry, report))
+            return false;
     }
     return true;
 }

@@ -19,4 +19,7 @@ bool ens_project_open(ens_project *project, const ens_load_desc *desc, ens_shelf
                       ens_report *report);
 void ens_project_free(ens_project *project);
 
+/* `listed` is the project file's `presets`, or NULL. */
+bool ens_preset_is_on(const ens_preset *preset, const ens_json *listed);
+
 #endif

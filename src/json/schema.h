@@ -21,10 +21,14 @@ const ens_json *ens_schema_source(const ens_schema *schema);
  * order, looking through $ref and allOf. Never NULL. */
 const ens_json *ens_schema_defaults(const ens_schema *schema);
 
+/* Whether x-file is anywhere in it. */
+bool ens_schema_names_files(const ens_schema *schema);
+
 typedef enum ens_finding_kind {
     ENS_FOUND_INVALID,     /* `message` says how: "must be at most 30, not 31" */
     ENS_FOUND_UNKNOWN_KEY, /* allowed, but no schema that applies to its object declares it */
     ENS_FOUND_WIDGET,      /* a valid value whose schema has an x-widget */
+    ENS_FOUND_FILE,        /* from ens_schema_find_files */
     ENS_FOUND_LIMIT        /* a regex, or the validation itself, took too many steps */
 } ens_finding_kind;
 
@@ -57,5 +61,10 @@ typedef enum ens_validity { ENS_VALID, ENS_INVALID, ENS_VALIDITY_OUT_OF_MEMORY }
  * the validation, as invalid. A compiled schema is never changed here, so threads can share it. */
 ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value,
                                  const ens_schema_visitor *visitor);
+
+/* Tells the visitor of each string whose schema has x-file, and of nothing else. False if memory
+ * runs out. */
+bool ens_schema_find_files(const ens_schema *schema, const ens_json *value,
+                           const ens_schema_visitor *visitor);
 
 #endif

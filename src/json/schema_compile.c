@@ -105,6 +105,11 @@ static void compile_widget(schema_compiler *compiler, ens_schema_node *node,
     node->is_color = ens_same(ens_as_string(value, NULL), "color");
 }
 
+static void compile_file(schema_compiler *compiler, ens_schema_node *node, const ens_json *value) {
+    node->is_file = ens_as_bool(value, false);
+    compiler->schema->names_files |= node->is_file;
+}
+
 int ens_compare_hashed_values(const void *a, const void *b) {
     const ens_hashed_value *left = a, *right = b;
     if (left->hash != right->hash) return left->hash < right->hash ? -1 : 1;
@@ -207,6 +212,7 @@ static const schema_keyword keywords[] = {
     {"readOnly", .form = FORM_FLAG},
     {"writeOnly", .form = FORM_FLAG},
     {"x-widget", .compile = compile_widget},
+    {"x-file", .compile = compile_file},
     {"x-unit", .form = FORM_TEXT},
     {"x-step", .form = FORM_POSITIVE},
     {"x-editor-only", .form = FORM_FLAG},
@@ -526,6 +532,10 @@ void ens_schema_free(ens_schema *schema) {
 
 const ens_json *ens_schema_source(const ens_schema *schema) {
     return schema->nodes.items[0]->source;
+}
+
+bool ens_schema_names_files(const ens_schema *schema) {
+    return schema->names_files;
 }
 
 const ens_json *ens_schema_defaults(const ens_schema *schema) {

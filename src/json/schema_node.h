@@ -40,7 +40,7 @@ struct ens_schema_node {
     const ens_json *source;
     unsigned types;          /* of `type`; none for the schema `false` */
     unsigned possible_types; /* those that const, enum and the subschemas also leave */
-    bool has_widget, is_color, unique_items;
+    bool has_widget, is_color, is_file, unique_items;
     bool is_shared; /* some $ref leads here */
     enum { ENS_NODE_NEW, ENS_NODE_OPEN, ENS_NODE_DONE } state;
     int height; /* of the subschemas that apply to the same value */
@@ -69,6 +69,7 @@ struct ens_schema {
     ens_regex regex;
     ENS_ARRAY(ens_schema_node *) nodes; /* in the order of the text, so the root is the first */
     ens_json defaults;
+    bool names_files;
 };
 
 /* The node for a key in `properties`, or NULL. */

@@ -44,6 +44,7 @@ typedef struct schema_validator {
     uint64_t steps, most_steps;
     int calls;
     bool has_counted_values;
+    bool seeks_files;
     bool stopped, out_of_memory;
     bool is_quiet; /* only deciding, so the first fault ends it */
 } schema_validator;
@@ -82,6 +83,7 @@ static void add_pointer(const value_site *site, ens_buffer *pointer) {
 static void tell(schema_validator *validator, const value_site *site, const char *missing_key,
                  ens_finding finding) {
     if (validator->stopped || !validator->visitor->found) return;
+    if (validator->seeks_files != (finding.kind == ENS_FOUND_FILE)) return;
     ens_buffer_truncate(&validator->pointer, 0);
     add_pointer(site, &validator->pointer);
     if (missing_key) ens_pointer_add_key(&validator->pointer, missing_key);
@@ -433,13 +435,20 @@ static bool check_members(schema_validator *validator, const value_site *site) {
     return is_valid;
 }
 
-static void tell_of_widget(schema_validator *validator, const value_site *site) {
-    for (size_t i = site->first; i < validator->nodes.count; i++) {
+static void tell_of_annotations(schema_validator *validator, const value_site *site) {
+    const ens_schema_node *widget = NULL, *file = NULL;
+    for (size_t i = validator->nodes.count; i-- > site->first;) {
         const ens_schema_node *node = validator->nodes.items[i];
-        if (!node->has_widget) continue;
+        if (node->has_widget) widget = node;
+        if (node->is_file) file = node;
+    }
+    if (widget) {
         tell(validator, site, NULL,
-             (ens_finding){.kind = ENS_FOUND_WIDGET, .schema = node->source, .message = ""});
-        return;
+             (ens_finding){.kind = ENS_FOUND_WIDGET, .schema = widget->source, .message = ""});
+    }
+    if (file && site->value->type == ENS_JSON_STRING) {
+        tell(validator, site, NULL,
+             (ens_finding){.kind = ENS_FOUND_FILE, .schema = file->source, .message = ""});
     }
 }
 
@@ -449,14 +458,14 @@ static bool check_value(schema_validator *validator, const value_site *site) {
     bool is_valid = check_set(validator, site);
     if (is_valid && site->value->type == ENS_JSON_ARRAY) is_valid = check_items(validator, site);
     if (is_valid && site->value->type == ENS_JSON_OBJECT) is_valid = check_members(validator, site);
-    if (is_valid && !validator->is_quiet) tell_of_widget(validator, site);
+    if (is_valid && !validator->is_quiet) tell_of_annotations(validator, site);
     validator->calls--;
     validator->nodes.count = site->first;
     return is_valid && !validator->stopped;
 }
 
-ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value,
-                                 const ens_schema_visitor *visitor) {
+static ens_validity validate(const ens_schema *schema, const ens_json *value,
+                             const ens_schema_visitor *visitor, bool seeks_files) {
     static const ens_schema_visitor silent = {0};
     if (!visitor) visitor = &silent;
     if (!value) return ENS_INVALID;
@@ -465,6 +474,7 @@ ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value
     schema_validator validator = {.schema = schema,
                                   .visitor = visitor,
                                   .root = value,
+                                  .seeks_files = seeks_files,
                                   .nodes_alloc = {resize_small_block, &nodes_block},
                                   .pointer.alloc = {resize_small_block, &pointer_block},
                                   .most_steps =
@@ -476,4 +486,15 @@ ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value
     ens_buffer_free(&validator.pointer);
     if (validator.out_of_memory) return ENS_VALIDITY_OUT_OF_MEMORY;
     return is_valid ? ENS_VALID : ENS_INVALID;
+}
+
+ens_validity ens_schema_validate(const ens_schema *schema, const ens_json *value,
+                                 const ens_schema_visitor *visitor) {
+    return validate(schema, value, visitor, false);
+}
+
+bool ens_schema_find_files(const ens_schema *schema, const ens_json *value,
+                           const ens_schema_visitor *visitor) {
+    return !schema->names_files ||
+           validate(schema, value, visitor, true) != ENS_VALIDITY_OUT_OF_MEMORY;
 }

@@ -252,6 +252,39 @@ static double read_clock(void *user) {
     return clock->now += clock->step;
 }
 
+/* Half of it is installed and half is the candidate. It takes some 4 GB. */
+static void the_large_budget_is_2_gibibytes(void **state) {
+    (void)state;
+    enum { COUNT = 64 };
+    const size_t vertices = ((size_t)1 << 20) - 3;
+    float *zeros = calloc(vertices, 3 * sizeof(float));
+    const uint32_t indices[3 * 9] = {0};
+    ens_model_primitive big = {vertices, zeros, zeros, {zeros}, .indices = indices};
+    big.triangle_count = 8;
+    ens_model_primitive last = big;
+    char keys[COUNT][8];
+    ens_geometry items[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(keys[i], sizeof keys[i], "%d", i);
+        items[i] = (ens_geometry){keys[i], i + 1 < COUNT ? &big : &last};
+    }
+    slow_clock clock = {0};
+    ens_renderer_desc desc = {find_function, &clock, .max_geometry_bytes = ENS_LARGE_GEOMETRY_BYTES,
+                              .seconds = read_clock};
+    ens_renderer *renderer = ens_renderer_make(&desc, NULL);
+    assert_true(
+        ens_renderer_install(renderer, &(ens_geometry_catalog){items, COUNT / 2}, NULL, NULL));
+    for (last.triangle_count = 9; last.triangle_count >= 8; last.triangle_count--) {
+        ens_report report = {0};
+        ens_renderer_install(renderer, &(ens_geometry_catalog){items + COUNT / 2, COUNT / 2}, NULL,
+                             &report);
+        assert_codes(&report, last.triangle_count == 8 ? "" : "limit-exceeded");
+        ens_report_free(&report);
+    }
+    ens_renderer_free(renderer);
+    free(zeros);
+}
+
 static void a_replacement_has_twenty_seconds(void **state) {
     (void)state;
     slow_clock clock = {.step = 100};
@@ -385,7 +418,11 @@ static void disposal_leaves_nothing_and_a_new_context_draws_the_same(void **stat
     assert_true(stage_hash(stage_shoot(frame)) == first);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    const struct CMUnitTest large[] = {cmocka_unit_test(the_large_budget_is_2_gibibytes)};
+    if (count > 1 && strcmp(arguments[1], "large") == 0)
+        return cmocka_run_group_tests(large, set_up, stage_close);
+
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_share_calls_and_unseen_ones_are_culled),
         cmocka_unit_test(perspective_culling_keeps_what_only_reaches_in),

@@ -2,10 +2,16 @@
  */
 #include "likeness.h"
 
+#include "base/math.h"
 #include "base/text.h"
 #include "ensemble/store.h"
+#include "format/flatten.h"
+#include "format/level.h"
 #include "stage.h"
 #include "support/levels.h"
+#include "world/pack/pack.h"
+
+#include <string.h>
 
 #define KIT "'libraries':[{'name':'kit','url':'kit','scale':1.5}]"
 
@@ -46,20 +52,18 @@ static void write_rich_level(void) {
         "'tap':{'type':'string','x-widget':'ref'},'spare':{'type':'string','x-widget':'mesh'}}}},"
         "'roles':{'wet':{'features':{'hose':{'reach':2},'spin':{}}}},'player':{'height':2,'"
         "maxSlope':30}}");
-    test_write_json("inner/field.json",
-                    "{'name':'field','pieces':[{'id':'ground','features':"
-                    "{'ground':{'texture':'../red.png','width':90,'height':90}}}]}");
     test_write_json(
         "inner/yard.json",
         "{'name':'yard','libraries':[{'name':'kit','url':'../kit'}],'pieces':["
 
+        "{'id':'ground','features':{'ground':{'texture':'../red.png','width':90,'height':90}}},"
         "{'id':'cart','mesh':'wedge','at':[1,0,0]}],'paths':[{'id':'lane','points':[[0,0,0],[1,0,1]"
         "]}]}");
     test_write_json(
         "level.json",
         "{'name':'farm','kind':'site','scale':2,'mood':'calm','values':{'day':3}," KIT ",'pieces':["
         "{'id':'sun','at':[-1,2,1],'features':{'sun':{}}},"
-        "{'id':'field','ensemble':'inner/field'},"
+
         "{'id':'eye','at':[0,1,0],'features':{'camera':{}}},"
         "{'id':'yard','ensemble':'inner/yard','group':true,'at':[2,0,2],'rot':[0,40,0]},"
         "{'id':'mound','features':{'province':{'footprint':[[-9,-9],[9,-9],[9,9],[-9,9]],'"
@@ -131,6 +135,125 @@ static void nothing_that_an_author_wrote_is_lost(void **state) {
     assert_string_equal(proxy_of(live, "mill"), "bounds");
     assert_string_equal(proxy_of(live, "ghost"), "none");
     ens_live_close(live);
+}
+
+static void a_lifted_group_leaves_its_ground_where_it_was(void **state) {
+    (void)state;
+    write_rich_level();
+    ens_live *live = open_doc(pack_files((const char *const[]){"level.json"}, 1, NULL), "");
+    ens_scene *scene = ens_live_scene(live, "farm");
+    ens_mat4 cart = ens_describe(scene, ens_find_piece(scene, "yard/cart")).matrix;
+    double outside = 1;
+    assert_true(ens_place_ground_height(ens_live_world(live), "farm", 30, 0, &outside));
+    assert_true(fabs(outside) < 1e-9 && cart.m[13] > 1);
+    ens_live_close(live);
+}
+
+static void files_deep_in_a_setting_come_along(void **state) {
+    (void)state;
+    test_write_json("ensemble.project.json",
+                    "{'features':{'choir':{'$defs':{'file':{'type':'string','x-file':true}},"
+                    "'properties':{'songs':{'items':{'anyOf':[{'$ref':'#/$defs/file'},"
+                    "{'type':'object','properties':{'words':{'$ref':'#/$defs/file'}}}]}}}}}}");
+    test_write_json("inner/a.txt", "one");
+    test_write_json("inner/deep/b.txt", "two");
+    test_write_json("inner/hall.json",
+                    "{'name':'hall','pieces':[{'id':'c','features':{'choir':{'songs':"
+                    "['a.txt','silence',{'words':'deep/b.txt'}]}}}]}");
+    test_write_json("level.json", "{'name':'a','pieces':[{'id':'h','ensemble':'inner/hall'}]}");
+    ens_world_doc *doc = pack_files((const char *const[]){"level.json"}, 1, NULL);
+    const char *text = ens_world_doc_text(doc, NULL);
+    assert_contains(text, "\"a.txt\": \"b25l\"");
+    assert_contains(text, "\"b.txt\": \"dHdv\"");
+    assert_contains(text, "[\"a.txt\", \"silence\", {\"words\": \"b.txt\"}]");
+    ens_world_doc_free(doc);
+
+    ens_level *level = ens_load(&(ens_load_desc){.path = "level.json"}, NULL);
+    ens_buffer flat = {0};
+    ens_flatten(level->content, "", &flat);
+    assert_contains(flat.bytes, "\"inner/a.txt\",\"silence\"");
+    assert_contains(flat.bytes, "\"inner/deep/b.txt\"");
+    ens_buffer_free(&flat);
+    ens_unload(level);
+}
+
+static void a_level_that_is_half_done_is_packed_as_it_builds(void **state) {
+    (void)state;
+    write_kit();
+    test_write_json(
+        "level.json",
+        "{'name':'a','values':3,'placement':{'mode':'up'},'scale':'big'," KIT ",'pieces':["
+        "{'id':'good','mesh':'wedge','at':[1,2,3]},{'id':'good','mesh':'mill'},{'mesh':'wedge'},7,"
+        "{'id':'lost','mesh':'wedg','at':[5,0,0],'features':{'spin':{}}},"
+        "{'id':'orphan','mesh':'wedge','parent':'nobody','at':'here','values':[]},"
+        "{'id':'far','ensemble':'missing'},{'id':'empty'},"
+        "{'id':'odd','mesh':'mill','features':{'spin':{'axis':'w'},'platform':{'route':'no'}},"
+        "'subsystems':[{'match':'(','label':'x'},4]}],"
+        "'points':[{'at':[0,0,0]}],'links':[{'from':'good','to':'nobody'}]}");
+    ens_load_desc desc = packable("level.json");
+    ens_level *level = ens_load(&desc, NULL);
+    ens_pack_desc pack = {&level, .level_count = 1};
+    assert_null(ens_pack(&pack, NULL));
+    ens_report report = {0};
+    ens_world_doc *doc = ens_pack_as_built(&pack, &report);
+    assert_codes(&report, "");
+    ens_live *live = open_doc(doc, "");
+    ens_world *world = ens_live_world(live);
+    ens_mat4 matrix;
+    assert_true(ens_entity_matrix(world, ens_find_entity(world, "good"), &matrix));
+    assert_at(ens_mat4_column(&matrix, 3), 1, 2, 3);
+    assert_true(ens_entity_matrix(world, ens_find_entity(world, "lost/placeholder"), &matrix));
+    assert_at(ens_mat4_column(&matrix, 3), 5, 0.5, 0);
+    assert_string_equal(proxy_of(live, "lost/placeholder"), "");
+    ens_live_close(live);
+    ens_unload(level);
+
+    write_rich_level();
+    level = ens_load(&desc, NULL);
+    ens_world_doc *strict = ens_pack(&pack, NULL), *as_built = ens_pack_as_built(&pack, NULL);
+    assert_string_equal(ens_world_doc_text(as_built, NULL), ens_world_doc_text(strict, NULL));
+    ens_world_doc_free(strict);
+    ens_world_doc_free(as_built);
+    ens_unload(level);
+}
+
+static void gather_pointers(const ens_json_doc *doc, const ens_json *value, ens_buffer *pointers) {
+    ENS_JSON_EACH (item, value) {
+        ens_json_pointer_to(doc, item, pointers);
+        ens_buffer_add_char(pointers, '\0');
+        gather_pointers(doc, item, pointers);
+    }
+}
+
+static void a_slip_in_any_value_still_leaves_a_world(void **state) {
+    (void)state;
+    static const char *const slips[] = {"\"x\"", "-3",   "[1]",  "{\"a\":[]}",
+                                        "null",  "\"\"", "[[2]]"};
+    write_rich_level();
+    ens_json_doc *json = ens_json_load(NULL, "level.json", NULL);
+    ens_buffer pointers = {0};
+    gather_pointers(json, &json->root, &pointers);
+    size_t count = 0, faulty = 0;
+    for (size_t at = 0; at < pointers.size; at += strlen(pointers.bytes + at) + 1) {
+        ens_edit edit = {ENS_EDIT_SET, pointers.bytes + at, slips[count++ % ENS_COUNT(slips)]};
+        ens_load_desc desc = packable("level.json");
+        ens_level *level = ens_load(&desc, NULL);
+        ens_report report = {0};
+        ens_level_edit(level, &edit, 1, &report);
+        faulty += report.errors > 0;
+        ens_report_free(&report);
+        ens_world_doc *doc = ens_pack_as_built(&(ens_pack_desc){&level, .level_count = 1}, &report);
+        ens_live_desc open = openable();
+        ens_live *live = ens_live_open(doc, &open, &report);
+        if (!live) fail_msg("with %s at %s: %s", edit.json, edit.path, report.problems[0].summary);
+        ens_report_free(&report);
+        ens_live_close(live);
+        ens_world_doc_free(doc);
+        ens_unload(level);
+    }
+    assert_true(faulty > 100);
+    ens_buffer_free(&pointers);
+    ens_json_free(json);
 }
 
 static void the_meshes_of_one_file_stand_as_they_did(void **state) {
@@ -289,6 +412,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(poses_of_every_kind_survive),
         test_in_folder(nothing_that_an_author_wrote_is_lost),
+        test_in_folder(a_lifted_group_leaves_its_ground_where_it_was),
+        test_in_folder(files_deep_in_a_setting_come_along),
+        test_in_folder(a_level_that_is_half_done_is_packed_as_it_builds),
+        test_in_folder(a_slip_in_any_value_still_leaves_a_world),
         test_in_folder(the_meshes_of_one_file_stand_as_they_did),
         test_in_folder(a_later_level_gives_way_on_a_shared_id),
         test_in_folder(what_a_world_cannot_hold_is_refused),

@@ -114,17 +114,13 @@ static bool names_a_file(path_mover *mover, const char *text) {
            (path && ens_file_stat(env, path, &info) == ENS_IO_OK && info.kind == ENS_FILE_REGULAR);
 }
 
-static void move_settings(path_mover *mover, const ens_json *schema, const ens_json *value) {
-    if (!schema) return;
-    if (value->type == ENS_JSON_STRING && ens_get_bool(schema, "x-file", false) &&
-        names_a_file(mover, value->string))
-        move_path(mover, value);
-    ENS_JSON_EACH (item, value) {
-        move_settings(mover,
-                      item->key ? ens_json_get(ens_json_get(schema, "properties"), item->key)
-                                : ens_json_get(schema, "items"),
-                      item);
-    }
+static void move_file(void *mover, const ens_finding *finding) {
+    if (names_a_file(mover, finding->value->string)) move_path(mover, finding->value);
+}
+
+static void move_settings(path_mover *mover, const ens_schema *schema, const ens_json *settings) {
+    ens_schema_visitor visitor = {move_file, mover, mover->arena.alloc};
+    if (schema && !ens_schema_find_files(schema, settings, &visitor)) mover->arena.failed = true;
 }
 
 static void move_features(path_mover *mover, const ens_json *owner) {
@@ -134,7 +130,7 @@ static void move_features(path_mover *mover, const ens_json *owner) {
                                      ? ens_registry_find(ens_workspace_registry(mover->workspace),
                                                          ENS_FEATURES, settings->key)
                                      : NULL;
-        if (entry) move_settings(mover, entry->json, settings);
+        if (entry) move_settings(mover, entry->schema, settings);
     }
 }
 

@@ -181,6 +181,7 @@ struct ens_world_doc {
     ens_world_doc_info info;
     ens_doc_budget used;
     ens_doc_player player;
+    bool takes_faults; /* a place's `ensemble` opens without the parts that are wrong */
 
     ens_doc_model *models; /* in the order of their keys */
     size_t model_count;

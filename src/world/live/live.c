@@ -23,7 +23,7 @@ static bool bind_ensemble(ens_live *live, size_t index, const ens_live_desc *des
     ens_build_desc build = {.host = ens_host_in_place(&place->host)};
     ens_report found = {.alloc = desc->env.alloc};
     place->scene = ens_build(place->packed.level, &build, &found);
-    bool is_bound = place->scene && found.errors == 0;
+    bool is_bound = place->scene && (found.errors == 0 || live->doc->takes_faults);
     for (size_t i = 0; i < found.count; i++) {
         /* A host can only give its reason in words. */
         if (ens_ends_with_nocase(found.problems[i].message, ENS_NO_MEMORY))

@@ -315,6 +315,7 @@ bool ens_place_level_report(const ens_place_level *packed, const ens_report *fou
         const ens_json *within = packed->place->ensemble;
         if (ens_same(problem->file, PROJECT_PATH)) within = ens_json_get(within, "project");
         ens_json_fault fault = {problem->severity, problem->code, within, .below = problem->path};
+        if (packed->doc->takes_faults) fault.severity = ENS_WARNING;
         ens_json_report(packed->doc->json, report, fault, "%s", problem->message);
     }
     return !report || had_run_out || !report->out_of_memory;
@@ -352,6 +353,8 @@ static bool load_text(ens_place_level *packed, const ens_buffer *text, const ens
     ens_report found = {.alloc = desc->env.alloc};
     packed->level = ens_load_bundled(&load, &packed->bundle, &found);
     if (packed->level) packed->level->content->objectives = objectives;
+    /* Its author has heard of those, from the level that it was packed from. */
+    if (packed->level && packed->doc->takes_faults && !found.out_of_memory) ens_report_free(&found);
     bool is_loaded = packed->level && found.errors == 0;
     is_loaded &= ens_place_level_report(packed, &found, report);
     ens_report_free(&found);

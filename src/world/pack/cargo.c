@@ -80,17 +80,13 @@ static uint32_t stow_file(ens_packer *packer, const ens_env *env, const char *pa
     return index;
 }
 
-const char *ens_pack_file(ens_packed_place *place, const ens_content_piece *piece,
-                          const char *written) {
+const char *ens_pack_file(void *packed_place, const char *path) {
+    ens_packed_place *place = packed_place;
     ens_packer *packer = place->packer;
-    const ens_env *env = &place->content->shelf.env;
-    const char *folder = ens_path_folder(&packer->arena, piece->instance->doc->file);
-    const char *path = folder ? ens_file_locate(env, &packer->arena, folder, written) : NULL;
-    ens_file_info info;
-    if (!path || ens_file_stat(env, path, &info) != ENS_IO_OK || info.kind != ENS_FILE_REGULAR)
-        return NULL;
     uint32_t index = ens_map_get(&place->file_by_path, path);
-    if (index == ENS_NONE) index = stow_file(packer, env, path);
+    if (index != ENS_NONE) return packer->files.items.items[index].name;
+    path = ens_arena_string(&packer->arena, path);
+    if (path) index = stow_file(packer, &place->content->shelf.env, path);
     if (index == ENS_NONE) return NULL;
     if (!ens_map_put(&place->file_by_path, path, index)) packer->arena.failed = true;
     return packer->files.items.items[index].name;

@@ -2,6 +2,7 @@
 #include "world/pack/packer.h"
 
 #include "base/math.h"
+#include "world/primitives.h"
 
 static const double FARTHEST = 1e6, LEAST_SCALE = 1e-4, GREATEST_SCALE = 1e4;
 
@@ -82,10 +83,29 @@ static void check_pose(ens_packed_place *place, const ens_content_piece *piece,
     }
 }
 
+/* A box is centred and a placeholder stands on its origin, so it takes an object of its own. */
+static void write_placeholder(ens_packed_place *place, const char *parent) {
+    ens_packer *packer = place->packer;
+    ens_json_writer *writer = &packer->writer;
+    const char *wanted = ens_arena_format(&packer->arena, "%s/placeholder", parent);
+    ens_write_object(writer, NULL);
+    ens_write_string(writer, "entityId",
+                     ens_free_name(&packer->arena, &packer->place_by_entity, wanted));
+    ens_write_string(writer, "mesh", "box");
+    ens_write_string(writer, "parent", parent);
+    ens_write_vec3(writer, "position", (ens_vec3){0, 0.5, 0});
+    ens_write_bool(writer, "collider", true);
+    ens_write_object(writer, "material");
+    const float *color = ens_placeholder_box()->material->base_color;
+    ens_write_vec3(writer, "color", (ens_vec3){color[0], color[1], color[2]});
+    ens_write_object_end(writer);
+    ens_write_object_end(writer);
+}
+
 static void write_object(ens_packed_place *place, size_t index) {
     const ens_content_piece *piece = &place->content->pieces[index];
     ens_json_writer *writer = &place->packer->writer;
-    const ens_mesh *mesh = piece->mesh;
+    const ens_mesh *mesh = ens_packs_model(place, piece->mesh) ? piece->mesh : NULL;
     ens_write_object(writer, NULL);
     ens_write_string(writer, "entityId", place->entity_ids[index]);
     ens_write_string(writer, "mesh", mesh ? "model" : "none");
@@ -107,6 +127,7 @@ static void write_object(ens_packed_place *place, size_t index) {
         write_collider(place, piece);
     }
     ens_write_object_end(writer);
+    if (piece->mesh && !mesh) write_placeholder(place, place->entity_ids[index]);
 }
 
 void ens_pack_objects(ens_packed_place *place) {

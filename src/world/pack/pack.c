@@ -1,9 +1,10 @@
-#include "ensemble/world_pack.h"
+#include "world/pack/pack.h"
 
 #include "base/math.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "build/scene.h"
+#include "world/document/compiler.h"
 #include "world/live/place_level.h"
 #include "world/pack/packer.h"
 
@@ -15,18 +16,20 @@ static bool begin_place(ens_packer *packer, const ens_level *level, ens_packed_p
     if (!level)
         return ens_report_error(&packer->problems, "cannot-pack", NULL, "a level is missing");
     ens_content *content = level->content;
+    const char *name = ens_get_string(&content->doc->root, "name", "");
     *place = (ens_packed_place){
         .packer = packer,
         .level = level,
         .content = content,
-        .id = ens_get_string(&content->doc->root, "name", ""),
+        .id = name[0] ? name : "level",
         .entity_ids = ENS_NEW(&packer->arena, const char *, content->piece_count),
         .aliases = ENS_NEW(&packer->arena, const char *, content->meshes.count),
         .named_meshes = ENS_NEW(&packer->arena, bool, content->meshes.count),
         .file_by_path.alloc = packer->arena.alloc,
     };
     const char *fault = NULL;
-    if (content->problems.errors > 0) fault = "a level with errors is not packed";
+    if (content->problems.errors > 0 && !packer->takes_faults)
+        fault = "a level with errors is not packed";
     if (content->meshes.count > 0 && content->shelf.loader.open != ens_kit_loader().open) {
         fault = "a level must be loaded with ens_kit_loader() to be packed";
     }
@@ -186,9 +189,13 @@ static ens_world_doc *compile(ens_packer *packer, ens_buffer *text, size_t limit
         ens_report_free(&found);
         ask_for_large_limits(text, limits_end);
         desc.text_size = text->size;
-        doc = ens_world_doc_load(&desc, &found);
+        ens_doc_budget limits = *ens_doc_limits(ENS_LARGE_LIMITS);
+        if (packer->takes_faults)
+            limits.aliases = limits.geometry_bytes = limits.draws = limits.triangles = UINT64_MAX;
+        doc = ens_doc_compile(ens_doc_read_text(&desc, &found), NULL, &limits, &found);
     }
     blame(packer, &found, file);
+    if (doc) doc->takes_faults = packer->takes_faults;
     return doc;
 }
 
@@ -220,7 +227,7 @@ static ens_world_doc *pack_places(ens_packer *packer, const ens_pack_desc *desc,
 
     const char *file = count == 1 ? places[0].content->doc->file : NULL;
     ens_world_doc *doc = compile(packer, packer->writer.out, limits_end, file);
-    for (size_t i = 0; doc && i < count; i++) {
+    for (size_t i = 0; doc && !packer->takes_faults && i < count; i++) {
         if (loads_again(packer, doc, i, desc->levels[i])) continue;
         ens_world_doc_free(doc);
         doc = NULL;
@@ -228,7 +235,7 @@ static ens_world_doc *pack_places(ens_packer *packer, const ens_pack_desc *desc,
     return doc;
 }
 
-ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
+static ens_world_doc *pack(const ens_pack_desc *desc, bool takes_faults, ens_report *report) {
     if (!desc || !desc->levels || desc->level_count == 0) {
         ens_report_error(report, "cannot-pack", NULL, "there is no level to pack");
         return NULL;
@@ -241,6 +248,7 @@ ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
                          .writer = {&text, .open_levels = 4},
                          .models = empty,
                          .files = empty,
+                         .takes_faults = takes_faults,
                          .place_by_entity.alloc = alloc};
     ens_packed_place *places = ENS_NEW(&packer.arena, ens_packed_place, desc->level_count);
     ens_world_doc *doc = places ? pack_places(&packer, desc, places) : NULL;
@@ -258,4 +266,12 @@ ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
     ens_arena_free(&packer.arena);
     ens_buffer_free(&text);
     return doc;
+}
+
+ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
+    return pack(desc, false, report);
+}
+
+ens_world_doc *ens_pack_as_built(const ens_pack_desc *desc, ens_report *report) {
+    return pack(desc, true, report);
 }

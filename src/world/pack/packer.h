@@ -22,6 +22,7 @@ typedef struct ens_packer {
     ens_report problems;
     ens_json_writer writer;
     ens_cargo models, files;
+    bool takes_faults;       /* see ens_pack_as_built */
     ens_map place_by_entity; /* the first level that has an object of this id */
 } ens_packer;
 
@@ -38,15 +39,19 @@ typedef struct ens_packed_place {
     ens_map file_by_path;    /* into the packer's files */
 } ens_packed_place;
 
+/* Whether the piece's object has a model. With a mesh and none, it holds a placeholder. */
+static inline bool ens_packs_model(const ens_packed_place *place, const ens_mesh *mesh) {
+    return mesh && (mesh->model || !place->packer->takes_faults);
+}
+
 /* ---- cargo.c ---- */
 
 /* `wanted`, or else that with the first of "-2", "-3" and so on that `taken` lacks. */
 const char *ens_free_name(ens_arena *arena, const ens_map *taken, const char *wanted);
 
-/* Each is NULL after a problem, and ens_pack_file also where `written` names no file. */
+/* Each gives its name in the world, or NULL after a problem. The second is an ens_file_renamer. */
 const char *ens_pack_model(ens_packed_place *place, uint32_t mesh_index);
-const char *ens_pack_file(ens_packed_place *place, const ens_content_piece *piece,
-                          const char *written);
+const char *ens_pack_file(void *packed_place, const char *path);
 
 void ens_cargo_write(const ens_cargo *cargo, ens_json_writer *writer, const char *key);
 void ens_cargo_free(ens_cargo *cargo);

@@ -4,14 +4,18 @@
 
 #include "base/math.h"
 #include "base/text.h"
+#include "format/file_settings.h"
 #include "format/flatten.h"
 
-static void copy_among(ens_json_writer *writer, const ens_json *object, const char *const *names,
-                       size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const ens_json *member = ens_json_get(object, names[i]);
-        if (member) ens_write_value(writer, names[i], member);
+/* A level with errors may have a value of another type there. */
+static void copy_member(ens_json_writer *writer, const ens_json *object, const char *key,
+                        ens_json_type type) {
+    const ens_json *member = ens_json_get(object, key);
+    bool fits = ens_json_is(member, type);
+    if (type == ENS_JSON_ARRAY) {
+        ENS_JSON_EACH (item, member) fits &= item->type == ENS_JSON_OBJECT;
     }
+    if (fits) ens_write_value(writer, key, member);
 }
 
 static void write_extras(ens_json_writer *writer, const ens_json *object, const char *const *known,
@@ -40,27 +44,14 @@ static void note_meshes(ens_packed_place *place, const ens_json *value) {
 
 static void write_settings(ens_packed_place *place, const ens_content_piece *piece,
                            const ens_json *settings) {
-    ens_json_writer *writer = &place->packer->writer;
-    const ens_entry *entry =
-        ens_registry_find(place->content->project.registry, ENS_FEATURES, settings->key);
-    const ens_json *schemas = ens_json_get(entry ? entry->json : NULL, "properties");
+    ens_arena scratch = {.alloc = place->packer->arena.alloc};
+    const ens_json *packed = settings;
+    if (piece->is_built)
+        packed = ens_rename_files(&scratch, place->content, piece, settings, ens_pack_file, place);
     note_meshes(place, settings);
-    if (settings->type != ENS_JSON_OBJECT) {
-        ens_write_value(writer, settings->key, settings);
-        return;
-    }
-    ens_write_object(writer, settings->key);
-    ENS_JSON_EACH (setting, settings) {
-        bool may_be_file = piece->is_built && setting->type == ENS_JSON_STRING &&
-                           ens_get_bool(ens_json_get(schemas, setting->key), "x-file", false);
-        const char *file = may_be_file ? ens_pack_file(place, piece, setting->string) : NULL;
-        if (file) {
-            ens_write_string(writer, setting->key, file);
-        } else {
-            ens_write_value(writer, setting->key, setting);
-        }
-    }
-    ens_write_object_end(writer);
+    ens_write_value(&place->packer->writer, settings->key, packed);
+    place->packer->arena.failed |= scratch.failed;
+    ens_arena_free(&scratch);
 }
 
 static void write_features(ens_packed_place *place, const ens_content_piece *piece,
@@ -108,28 +99,32 @@ static void write_own_pose(ens_packed_place *place, const ens_content_piece *pie
 }
 
 static void write_piece(ens_packed_place *place, size_t index, const ens_json *flat) {
-    /* The first four are copied. A piece that is not built keeps the last two as extras. */
+    /* A piece that is not built keeps the last two as extras. */
     static const char *const known[] = {"role",     "values",   "points",     "zones", "id",
                                         "parent",   "at",       "rot",        "scale", "enabled",
                                         "grounded", "features", "subsystems", "mesh",  "library"};
     const ens_content_piece *piece = &place->content->pieces[index];
     const char *entity_id = place->entity_ids[index];
+    bool has_model = ens_packs_model(place, piece->mesh);
     ens_json_writer *writer = &place->packer->writer;
     ens_write_object(writer, NULL);
     ens_write_string(writer, "id", piece->id);
     if (!entity_id) {
         write_own_pose(place, piece);
-    } else if (!piece->mesh || !ens_same(entity_id, piece->id)) {
+    } else if (!has_model || !ens_same(entity_id, piece->id)) {
         ens_write_string(writer, "entityId", entity_id);
     }
-    if (entity_id && piece->mesh) {
+    if (entity_id && has_model) {
         ens_write_string(writer, "mesh", piece->mesh->name);
         ens_write_string(writer, "library", piece->mesh->library);
     }
     if (!piece->is_built) ens_write_bool(writer, "enabled", false);
     write_features(place, piece, piece->features, ens_json_get(flat, "features"));
     write_subsystems(place, piece, ens_json_get(flat, "subsystems"));
-    copy_among(writer, flat, known, 4);
+    copy_member(writer, flat, "role", ENS_JSON_STRING);
+    copy_member(writer, flat, "values", ENS_JSON_OBJECT);
+    copy_member(writer, flat, "points", ENS_JSON_ARRAY);
+    copy_member(writer, flat, "zones", ENS_JSON_ARRAY);
     write_extras(writer, flat, known, ENS_COUNT(known) - (piece->is_built ? 0 : 2));
     ens_write_object_end(writer);
 }
@@ -184,11 +179,6 @@ static void write_markers(ens_packed_place *place, ens_marker_list list, const e
 
 /* ---- The level's own fields ---- */
 
-static bool is_on(const ens_preset *preset, const ens_json *listed) {
-    if (preset->use == ENS_PRESET_ALWAYS) return true;
-    return listed ? ens_json_lists(listed, preset->name) : preset->use == ENS_PRESET_DEFAULT;
-}
-
 static void write_project(ens_packed_place *place) {
     static const char *const kept[] = {"features",  "roles",     "pointKinds",
                                        "zoneKinds", "linkKinds", "player"};
@@ -201,14 +191,15 @@ static void write_project(ens_packed_place *place) {
     if (desc->preset_count > 0) {
         ens_write_array(writer, "presets");
         for (size_t i = 0; i < desc->preset_count; i++) {
-            if (is_on(&desc->presets[i], listed))
+            if (ens_preset_is_on(&desc->presets[i], listed))
                 ens_write_string(writer, NULL, desc->presets[i].name);
         }
         ens_write_array_end(writer);
     } else if (listed) {
         ens_write_value(writer, "presets", listed);
     }
-    copy_among(writer, project, kept, ENS_COUNT(kept));
+    for (size_t i = 0; i < ENS_COUNT(kept); i++)
+        copy_member(writer, project, kept[i], ENS_JSON_OBJECT);
     ens_write_object_end(writer);
 }
 
@@ -223,7 +214,9 @@ static void write_libraries(ens_packed_place *place) {
         size_t written = 0;
         for (size_t j = 0; j < library->entries.count; j++) {
             const ens_library_entry *entry = &library->entries.items[j];
-            if (entry->use == 0 || !place->named_meshes[entry->use - 1]) continue;
+            if (entry->use == 0 || !place->named_meshes[entry->use - 1] ||
+                !ens_packs_model(place, place->content->meshes.items[entry->use - 1]))
+                continue;
             if (written++ == 0) ens_write_object(writer, "meshes");
             ens_write_string(writer, entry->name, ens_pack_model(place, entry->use - 1));
         }
@@ -255,13 +248,16 @@ static void write_objectives(ens_packed_place *place) {
 }
 
 static void write_level(ens_packed_place *place, const ens_json *flat) {
-    /* The first four are copied. */
+
     static const char *const known[] = {"name",      "kind",      "values", "placement", "scale",
                                         "footprint", "libraries", "pieces", "points",    "zones",
                                         "paths",     "links",     "preview"};
     static const char *const lists[ENS_MARKER_LIST_COUNT] = {"points", "zones", "paths", "links"};
     ens_json_writer *writer = &place->packer->writer;
-    copy_among(writer, flat, known, 4);
+    copy_member(writer, flat, "name", ENS_JSON_STRING);
+    copy_member(writer, flat, "kind", ENS_JSON_STRING);
+    copy_member(writer, flat, "values", ENS_JSON_OBJECT);
+    copy_member(writer, flat, "placement", ENS_JSON_OBJECT);
     write_footprint(place, ens_json_get(flat, "footprint"));
     write_objectives(place);
     write_extras(writer, flat, known, ENS_COUNT(known));

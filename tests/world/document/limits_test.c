@@ -1,5 +1,5 @@
-/* Each limit, at it and one past it: `standard` with its real numbers, and `large`, whose documents
- * would take gigabytes, with its real table and the same code under a small one. */
+/* Each limit, at it and one past it. Most of the `large` ones take gigabytes, so they are met at
+ * their real numbers only with the argument "large", and otherwise under a small table. */
 #include "world/document/texts.h"
 
 #define MIB (UINT64_C(1) << 20)
@@ -152,6 +152,67 @@ static void with_long_id(ens_buffer *text, size_t units) {
     ens_buffer_add_string(text, "'}]}]}");
 }
 
+static void make_large(ens_buffer *text, world_maker *make, size_t amount) {
+    static const char limits[] = "{'limits':'large',";
+    ens_buffer standard = {0};
+    make(&standard, amount);
+    ens_buffer_add_string(text, limits);
+    ens_buffer_add(text, standard.bytes + 1, standard.size - 1);
+    ens_buffer_free(&standard);
+}
+
+static void large_with_bytes(ens_buffer *text, size_t size) {
+    make_large(text, with_bytes, 1000);
+    ens_buffer_repeat(text, ' ', size - text->size);
+}
+
+static void large_with_geometry(ens_buffer *text, size_t triangles) {
+    ens_buffer_add_string(text, HEAD "'limits':'large','places':[{'id':'a'}],'models':{'m':");
+    add_mesh(text, 4096, triangles - 33554432);
+    ens_buffer_add_string(text, "}}");
+}
+
+static void large_with_draws(ens_buffer *text, size_t count) {
+    make_large(text, with_draws, count);
+}
+
+static void large_with_triangles(ens_buffer *text, size_t count) {
+    make_large(text, with_triangles, count);
+}
+
+static void large_with_nodes(ens_buffer *text, size_t count) {
+    make_large(text, with_nodes, count);
+}
+
+static void the_large_limits_of_a_document(void **state) {
+    (void)state;
+    assert_limit(large_with_bytes, 512 * MIB, "limit-exceeded", "512 MiB");
+    assert_limit(large_with_geometry, 33554432, "limit-exceeded", "1073741848 bytes of geometry");
+    assert_limit(large_with_draws, 1048576, "limit-exceeded", "1048577 draws");
+    assert_limit(large_with_triangles, 67108864, "limit-exceeded", "67108865 imported triangles");
+    assert_limit(large_with_nodes, 2097152, "limit-exceeded", "2097153 hierarchy nodes");
+}
+
+static void the_large_limit_of_a_store(void **state) {
+    (void)state;
+    ens_world *world = ens_world_make(NULL);
+    ens_report report = {0};
+    for (size_t i = 0; i <= 2097152; i++) {
+        char id[16];
+        snprintf(id, sizeof id, "%zx", i);
+        ens_pose pose = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+        const ens_op ops[] = {
+            {ENS_OP_CREATE, .id = id},
+            {ENS_OP_SET, ENS_TRANSFORM, .value = &pose},
+            {ENS_OP_SET, ENS_PLACE_MEMBERSHIP, .value = &(ens_place_membership){"a"}}};
+        assert_int_equal(ens_transact(world, ops, 3, &report), i < 2097152);
+    }
+    assert_codes(&report, "too-many-nodes");
+    assert_int_equal(ens_entity_count(world), 2097152);
+    ens_report_free(&report);
+    ens_world_free(world);
+}
+
 static void aliases(void **state) {
     (void)state;
     assert_limit(with_aliases, 32, "limit-exceeded", "33 model aliases");
@@ -216,7 +277,14 @@ static void a_large_world_is_held_to_each_entry_of_its_table(void **state) {
     ens_buffer_free(&text);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    const struct CMUnitTest large[] = {
+        cmocka_unit_test(the_large_limits_of_a_document),
+        cmocka_unit_test(the_large_limit_of_a_store),
+    };
+    if (count > 1 && strcmp(arguments[1], "large") == 0)
+        return cmocka_run_group_tests(large, NULL, NULL);
+
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tables_hold_the_published_numbers),
         cmocka_unit_test(aliases),

@@ -50,6 +50,11 @@ static ens_item_kind target_of_widget(const char *widget) {
 
 static void take_finding(void *user, const ens_finding *finding) {
     finder *find = user;
+    if (finding->kind == ENS_FOUND_FILE && ens_json_find(find->own, finding->pointer)) {
+        const char *field = ens_job_text(find->job, "%s%s", find->pointer, finding->pointer);
+        add_reference(find, finding->value,
+                      (ens_reference){.field = field, .names = ENS_NAMES_FILE});
+    }
     if (finding->kind != ENS_FOUND_WIDGET) return;
     /* A part of a setting that the piece has not written cannot be written alone. */
     if (!ens_json_find(find->own, finding->pointer) && finding->pointer[0] &&
@@ -86,16 +91,12 @@ static void read_feature(finder *find, const char *pointer, const char *name, co
     find->settings = &settings;
     find->own = own;
     ens_schema_visitor visitor = {take_finding, find, job->env->alloc};
-    if (ens_schema_validate(entry->schema, &settings, &visitor) == ENS_VALIDITY_OUT_OF_MEMORY)
+    if (ens_schema_validate(entry->schema, &settings, &visitor) == ENS_VALIDITY_OUT_OF_MEMORY ||
+        !ens_schema_find_files(entry->schema, &settings, &visitor)) {
         job->arena.failed = true;
+    }
     find->settings = NULL;
 
-    const ens_json *properties = ens_json_get(entry->json, "properties");
-    ENS_JSON_EACH (setting, own) {
-        if (setting->key && ens_get_bool(ens_json_get(properties, setting->key), "x-file", false))
-            add_member(find, find->pointer, own, setting->key,
-                       (ens_reference){.names = ENS_NAMES_FILE});
-    }
     if (ens_json_get(entry->json, "x-cells")) {
         add_member(find, find->pointer, &settings, ens_tile_setting(entry, "set"),
                    (ens_reference){.names = ENS_NAMES_TILE_SET});
