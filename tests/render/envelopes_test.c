@@ -252,7 +252,7 @@ static double read_clock(void *user) {
     return clock->now += clock->step;
 }
 
-/* Half of it is installed and half is the candidate. It takes some 4 GB. */
+/* Half of it is installed and half is the candidate. */
 static void the_large_budget_is_2_gibibytes(void **state) {
     (void)state;
     enum { COUNT = 64 };

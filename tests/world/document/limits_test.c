@@ -81,6 +81,8 @@ static void add_mesh(ens_buffer *text, size_t parts, size_t more) {
     for (size_t i = 0; i < VERTICES; i++) ens_buffer_add(&data, (float[]){0, 1, 0}, 12);
     for (size_t i = 0; i < CORNERS + 3 * more; i++)
         ens_buffer_add(&data, &(uint16_t){i % VERTICES}, 2);
+    /* The reader refuses a model that unpacks to far more than its file. */
+    ens_buffer_repeat(&data, 0, parts * 4096);
     ens_buffer_add_string(&members, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[");
     for (size_t i = 1; i <= parts; i++) {
         ens_buffer_format(&members,
