@@ -26,8 +26,9 @@ extern "C" {
 
 typedef struct ens_collision ens_collision;
 
-/* A world has one at a time. While it lives, a model that collides as its triangles stays as it is:
- * a write that would move it, or change its parent or mesh, is refused with "moving-collider". */
+/* A world has one at a time, and must outlive it. While it lives, a model that collides as its
+ * triangles stays as it is: a write that would move it, or change its parent or mesh, is refused
+ * with "moving-collider". */
 ens_collision *ens_collision_make(ens_world *world, ens_report *report);
 void ens_collision_free(ens_collision *collision);
 
@@ -69,7 +70,8 @@ bool ens_collide_sweep(const ens_collision *collision, const ens_filter *filter,
                        const ens_capsule *capsule, ens_vec3 motion, ens_contact *contact);
 
 /* Returns how many entities it overlaps, and writes the deepest contact with each of the first
- * `capacity`, in the order of their ids. A primitive or a box also overlaps all that is inside it.
+ * `capacity`, in the order of their ids. The land counts as one, and comes last. A primitive or a
+ * box also overlaps all that is inside it.
  */
 size_t ens_collide_overlap(const ens_collision *collision, const ens_filter *filter,
                            const ens_capsule *capsule, ens_contact *found, size_t capacity);

@@ -1,4 +1,6 @@
 ensemble_library(physics bvh.c mesh_shape.c shape.c solids.c)
+target_sources(ensemble_physics PRIVATE collide/bodies.c collide/capsule.c collide/collision.c
+  collide/hulls.c collide/land.c collide/queries.c collide/stillness.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::world)
 
 # ODE is loaded when it is first needed, so only its header is needed here.

@@ -186,8 +186,8 @@ static struct ens_bvh_visit visit_of(const ens_bvh_walk *walk, uint32_t node, do
         bool is_falling = walk->reciprocal[axis] < 0;
         double near_face = is_falling ? box->max[axis] : box->min[axis];
         double far_face = is_falling ? box->min[axis] : box->max[axis];
-        double in = (near_face - walk->from[axis]) * walk->reciprocal[axis];
-        double out = (far_face - walk->from[axis]) * walk->reciprocal[axis];
+        double in = (near_face - walk->leading[axis]) * walk->reciprocal[axis];
+        double out = (far_face - walk->trailing[axis]) * walk->reciprocal[axis];
         enters = in > enters ? in : enters;
         leaves = out < leaves ? out : leaves;
     }
@@ -199,11 +199,18 @@ static void keep_for_later(ens_bvh_walk *walk, struct ens_bvh_visit visit) {
 }
 
 void ens_bvh_begin(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 direction) {
-    const double start[3] = {from.x, from.y, from.z};
+    ens_bvh_begin_box(walk, bvh, from, (ens_vec3){0}, direction);
+}
+
+void ens_bvh_begin_box(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 half,
+                       ens_vec3 direction) {
+    const double start[3] = {from.x, from.y, from.z}, side[3] = {half.x, half.y, half.z};
     const double step[3] = {direction.x, direction.y, direction.z};
     for (size_t axis = 0; axis < 3; axis++) {
-        walk->from[axis] = start[axis];
         walk->reciprocal[axis] = 1 / step[axis];
+        double ahead = walk->reciprocal[axis] < 0 ? -side[axis] : side[axis];
+        walk->leading[axis] = start[axis] + ahead;
+        walk->trailing[axis] = start[axis] - ahead;
     }
     walk->nodes = bvh->nodes;
     walk->waiting_count = 0;

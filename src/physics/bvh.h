@@ -44,7 +44,7 @@ ens_bounds ens_bvh_bounds(const ens_bvh *bvh);
 /* The leaves along a ray, roughly from near to far. Distances are in lengths of its direction. */
 typedef struct ens_bvh_walk {
     const ens_bvh_node *nodes;
-    double from[3], reciprocal[3];
+    double leading[3], trailing[3], reciprocal[3]; /* of a ray, the first two are its start */
     size_t waiting_count;
     struct ens_bvh_visit {
         uint32_t node;
@@ -53,6 +53,11 @@ typedef struct ens_bvh_walk {
 } ens_bvh_walk;
 
 void ens_bvh_begin(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 direction);
+
+/* The same for a box that moves, and reaches `half` to each side of `from`. With no direction, it
+ * finds the leaves that the box touches. */
+void ens_bvh_begin_box(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 half,
+                       ens_vec3 direction);
 
 /* The next leaf that the ray enters within `reach`, which may only shrink; NULL after the last. */
 const ens_bvh_node *ens_bvh_next(ens_bvh_walk *walk, double reach);

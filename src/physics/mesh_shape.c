@@ -5,6 +5,8 @@
 #include "base/report.h"
 #include "kit/model.h"
 
+#include <inttypes.h>
+
 static void copy_triangles(const ens_model_draw *draw, const float *positions, ens_triangle *out) {
     const ens_model_primitive *primitive = draw->primitive;
     bool mirrors = ens_mat4_determinant(&draw->matrix) < 0;
@@ -30,6 +32,30 @@ static bool copy_draw(const ens_allocator *alloc, const ens_model *model,
     return is_deformed;
 }
 
+ens_triangle *ens_triangles_of_draws(const ens_allocator *alloc, const ens_model *model,
+                                     const ens_model_draw *draws, size_t draw_count, size_t *count,
+                                     ens_report *report) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < draw_count; i++) total += draws[i].primitive->triangle_count;
+    if (total > ENS_BVH_MOST_ITEMS) {
+        ens_report_error(report, "limit-exceeded", NULL,
+                         "a mesh has %" PRIu64 " triangles, and a solid may have %d", total,
+                         ENS_BVH_MOST_ITEMS);
+        return NULL;
+    }
+    ens_triangle *triangles = ens_alloc(alloc, (size_t)total, sizeof *triangles);
+    bool is_whole = triangles != NULL;
+    *count = 0;
+    for (size_t i = 0; is_whole && i < draw_count; i++) {
+        is_whole = copy_draw(alloc, model, &draws[i], &triangles[*count]);
+        *count += draws[i].primitive->triangle_count;
+    }
+    if (is_whole) return triangles;
+    ens_free(alloc, triangles);
+    ens_report_out_of_memory(report);
+    return NULL;
+}
+
 static size_t count_triangles(const ens_mesh *mesh) {
     const ens_model *model = mesh->model;
     if (!model) return 0;
@@ -49,16 +75,13 @@ bool ens_shape_of_mesh(const ens_allocator *alloc, const ens_mesh *mesh, ens_sha
     }
     size_t draw_count = ens_model_draws(mesh->model, mesh->node, NULL, NULL, 0);
     ens_model_draw *draws = ens_alloc(alloc, draw_count, sizeof *draws);
-    ens_triangle *triangles = draws ? ens_alloc(alloc, count, sizeof *triangles) : NULL;
-    bool is_made = triangles != NULL;
-    if (is_made) ens_model_draws(mesh->model, mesh->node, NULL, draws, draw_count);
-    size_t copied = 0;
-    for (size_t i = 0; is_made && i < draw_count; i++) {
-        is_made = copy_draw(alloc, mesh->model, &draws[i], &triangles[copied]);
-        copied += draws[i].primitive->triangle_count;
-    }
-    is_made = is_made && ens_shape_make(alloc, triangles, copied, shape);
-    ens_free(alloc, triangles);
+    if (!draws) return ens_report_out_of_memory(report);
+    ens_model_draws(mesh->model, mesh->node, NULL, draws, draw_count);
+    ens_triangle *triangles =
+        ens_triangles_of_draws(alloc, mesh->model, draws, draw_count, &count, report);
     ens_free(alloc, draws);
+    if (!triangles) return false;
+    bool is_made = ens_shape_make(alloc, triangles, count, shape);
+    ens_free(alloc, triangles);
     return is_made || ens_report_out_of_memory(report);
 }

@@ -2,12 +2,20 @@
 #ifndef ENS_PHYSICS_SHAPE_H
 #define ENS_PHYSICS_SHAPE_H
 
+#include "ensemble/kit.h"
 #include "physics/bvh.h"
 
 /* Its corners run anticlockwise, seen from the outside. */
 typedef struct ens_triangle {
     float corners[3][3];
 } ens_triangle;
+
+static inline void ens_triangle_corners(const ens_triangle *triangle, ens_vec3 corners[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        const float *corner = triangle->corners[i];
+        corners[i] = (ens_vec3){corner[0], corner[1], corner[2]};
+    }
+}
 
 /* {0} is empty. */
 typedef struct ens_shape {
@@ -20,6 +28,12 @@ typedef struct ens_shape {
  */
 bool ens_shape_make(const ens_allocator *alloc, const ens_triangle *triangles, size_t count,
                     ens_shape *shape);
+
+/* The triangles of a model's draws at rest, for ens_free. NULL after a problem. `model` may be NULL
+ * if no draw deforms. */
+ens_triangle *ens_triangles_of_draws(const ens_allocator *alloc, const ens_model *model,
+                                     const ens_model_draw *draws, size_t draw_count, size_t *count,
+                                     ens_report *report);
 
 /* At rest, and without its library's scale. A placeholder's is empty. False after a problem. */
 bool ens_shape_of_mesh(const ens_allocator *alloc, const ens_mesh *mesh, ens_shape *shape,
@@ -35,5 +49,19 @@ typedef struct ens_shape_hit {
 /* Replaces `nearest` with a hit that is no farther than it is, and says whether there was one. */
 bool ens_shape_cast(const ens_shape *shape, ens_vec3 from, ens_vec3 direction, bool skip_backs,
                     ens_shape_hit *nearest);
+
+/* The same for one triangle. */
+bool ens_triangle_cast(const ens_vec3 corners[3], ens_vec3 from, ens_vec3 direction,
+                       bool skip_backs, ens_shape_hit *nearest);
+
+/* ---- For those who place shapes ---- */
+
+bool ens_vec3_is_finite(ens_vec3 v);
+
+/* As ens_vec3_normalize, for any length but zero, however large or small. */
+ens_vec3 ens_unit_of(ens_vec3 v);
+
+/* Of unit length, and still outward under a shear or a mirror. */
+ens_vec3 ens_placed_normal(const ens_mat4 *inverse, ens_vec3 normal);
 
 #endif

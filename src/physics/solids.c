@@ -85,29 +85,12 @@ void ens_solids_free(ens_solids *solids) {
     ens_free(&alloc, solids);
 }
 
-static bool is_finite(ens_vec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
-/* Divided first, so that no length is too large or too small to square. */
-static ens_vec3 unit_of(ens_vec3 v) {
-    double largest = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
-    return ens_vec3_normalize((ens_vec3){v.x / largest, v.y / largest, v.z / largest});
-}
-
-/* By the inverse's transpose, which keeps a normal outward under a shear or a mirror. */
-static ens_vec3 world_normal(const placed_shape *placed, ens_vec3 normal) {
-    return unit_of((ens_vec3){ens_vec3_dot(ens_mat4_column(&placed->inverse, 0), normal),
-                              ens_vec3_dot(ens_mat4_column(&placed->inverse, 1), normal),
-                              ens_vec3_dot(ens_mat4_column(&placed->inverse, 2), normal)});
-}
-
 bool ens_cast_ray(const ens_solids *solids, const ens_ray *ray, ens_hit *hit) {
-    if (!solids || !ray || !is_finite(ray->from) || !is_finite(ray->direction) ||
+    if (!solids || !ray || !ens_vec3_is_finite(ray->from) || !ens_vec3_is_finite(ray->direction) ||
         ens_vec3_equal(ray->direction, (ens_vec3){0}) || !(ray->max_distance >= 0)) {
         return false;
     }
-    ens_vec3 direction = unit_of(ray->direction);
+    ens_vec3 direction = ens_unit_of(ray->direction);
     ens_shape_hit nearest = {.distance = ray->max_distance > 0 ? ray->max_distance : INFINITY};
     const placed_shape *struck = NULL;
     ens_bvh_walk walk;
@@ -124,7 +107,7 @@ bool ens_cast_ray(const ens_solids *solids, const ens_ray *ray, ens_hit *hit) {
     }
     if (struck && hit) {
         *hit = (ens_hit){nearest.distance, ens_mat4_point(&struck->matrix, nearest.point),
-                         world_normal(struck, nearest.normal), struck->piece};
+                         ens_placed_normal(&struck->inverse, nearest.normal), struck->piece};
     }
     return struck != NULL;
 }

@@ -10,6 +10,9 @@ enum {
     ENS_CHUNK_TRIANGLES = 2 * ENS_CHUNK_CELLS * ENS_CHUNK_CELLS
 };
 
+/* A province is at least this many chunks across. */
+#define ENS_CHUNKS_A_PROVINCE 6.0
+
 /* What chunks share. It has its own copy of a ground's image, since it can outlive the ground. */
 typedef struct ens_land_finish {
     size_t holders;

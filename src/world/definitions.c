@@ -38,6 +38,13 @@ bool ens_define_mesh(ens_world *world, const char *asset_id, const ens_mesh_desc
         if (ens_same(mesh.asset_id, asset_id))
             ens_store_touch(&world->store, users->slots.items[row]);
     }
+    users = &world->store.tables.items[ENS_COLLIDER];
+    for (uint32_t row = 0; row < users->slots.count; row++) {
+        ens_collider collider;
+        ens_table_read(users, row, &collider);
+        if (ens_same(collider.proxy_asset_id, asset_id))
+            ens_store_touch(&world->store, users->slots.items[row]);
+    }
     return true;
 }
 

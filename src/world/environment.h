@@ -30,8 +30,9 @@ typedef struct ens_relief {
     double (*height)(const void *user, ens_vec3 origin, double x, double z);
     ens_vec3 (*color)(const void *user, ens_vec3 origin, const ens_land_spot *spot);
     const void *user;
-    double spacing; /* vertices nearer together than this would show no more of it */
-    double reach;   /* how far from the eye it is drawn */
+    double spacing;         /* vertices nearer together than this would show no more of it */
+    double reach;           /* how far from the eye it is drawn */
+    double lowest, highest; /* no height is farther below or above its origin */
 } ens_relief;
 
 /* One part of the environment, attached to any entity with a Transform. The entity's place in the

@@ -239,7 +239,11 @@ static const char *make_node(void *user, ens_node parent, const ens_piece_info *
 }
 
 static const char *move_node(void *user, ens_node node, const ens_pose *pose) {
-    return ens_host_move(user, ens_node_entity(node), pose);
+    ens_world *world = user;
+    world->host_is_moving = true;
+    const char *refusal = ens_host_move(world, ens_node_entity(node), pose);
+    world->host_is_moving = false;
+    return refusal;
 }
 
 static void remove_node(void *user, ens_node node) {

@@ -7,9 +7,6 @@
 /* A piece that moves within its cell changes nothing. The land is fine for a cell around it. */
 #define SITE_SIZE 4.0
 
-/* A province is at least this many chunks across. */
-#define CHUNKS_A_PROVINCE 6.0
-
 /* With no camera and no piece, the land is seen from this many of its finest chunks above it. */
 #define CHUNKS_OVERHEAD 4.0
 
@@ -59,7 +56,7 @@ static bool add_provinces(const ens_land_view *view, interest_list *interests) {
         for (size_t j = 0; j < count; j++) {
             ens_area area = ens_area_under(ens_province_bounds(provinces, j));
             double across = sqrt((area.max_x - area.min_x) * (area.max_z - area.min_z));
-            ens_interest interest = {area, across / CHUNKS_A_PROVINCE, .comes_first = true};
+            ens_interest interest = {area, across / ENS_CHUNKS_A_PROVINCE, .comes_first = true};
             if (across > 0 && !ens_array_push(&world->alloc, interests, interest)) return false;
         }
     }

@@ -61,7 +61,8 @@ struct ens_world {
     ENS_ARRAY(struct ens_json_doc *) own_descriptors; /* each lies in its document */
     ENS_ARRAY(ens_own_invariant) own_invariants;
     bool host_is_removing;
-    ens_buffer text; /* the last that the caller asked for */
+    bool host_is_moving; /* for a rebuild, or a move of a root */
+    ens_buffer text;     /* the last that the caller asked for */
 
     ens_assets assets;
     ENS_ARRAY(ens_hosted) hosted; /* by slot; it may end early */

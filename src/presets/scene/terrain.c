@@ -65,12 +65,15 @@ void *ens_bind_terrain(ens_context *context) {
 
     double finest = fmax(fmax(self->shape.detail_frequency, self->shape.gross_frequency), 1e-9);
     double broadest = fmax(self->shape.gross_frequency, 1e-9);
+    double hills = self->shape.gross_amplitude, detail = self->shape.detail_amplitude;
     ens_relief relief = {
         .height = height_at,
         .color = color_at,
         .user = self,
         .spacing = ens_clamp(SPACING_OF_DETAIL / finest, 0.0625, 2),
         .reach = ens_clamp(REACH_OF_HILLS / broadest, 2000, 40000),
+        .lowest = self->shape.origin.y + fmin(hills, 0) + fmin(detail, 0),
+        .highest = self->shape.origin.y + fmax(hills, 0) + fmax(detail, 0),
     };
     self->scenery = (ens_scenery){.kind = ENS_SCENERY_RELIEF, .relief = relief};
     bool added = ens_scenery_add(self->on.world, self->on.entity, &self->scenery);
