@@ -1,0 +1,81 @@
+/* A character for the length of one call: its measures, the triangles about it, and the ways in
+ * which it moves among them. A position is that of the feet, the capsule's lowest point. */
+#ifndef ENS_PHYSICS_CHARACTER_MOVER_H
+#define ENS_PHYSICS_CHARACTER_MOVER_H
+
+#include "physics/character.h"
+#include "physics/character/planes.h"
+#include "physics/nearby.h"
+
+/* An overlap of up to this many metres is a touch. It hides rounding, and cracks between tiles. */
+#define ENS_SLOP 1e-5
+
+enum { ENS_MOST_KEPT_TRIANGLES = 128 };
+
+typedef struct ens_mover {
+    const ens_collision *collision;
+    ens_filter filter;
+    ens_entity passed; /* if it is an entity, its overlaps do not count */
+    double radius, height, step_height;
+    ens_sin_cos slope; /* the steepest that it stands on */
+    double stride;     /* the farthest that it goes without looking: well within its radius */
+
+    /* All that touches `kept_bounds`, unless there is more than fits. */
+    ens_bounds kept_bounds;
+    size_t kept_count;
+    struct ens_kept_triangle {
+        ens_placed_triangle triangle;
+        ens_bounds bounds;
+    } kept[ENS_MOST_KEPT_TRIANGLES];
+} ens_mover;
+
+/* ---- mover.c: what is there ----------------------------------------------------------------- */
+
+void ens_mover_begin(ens_mover *mover, const ens_character_setting *setting, bool crouched);
+
+/* Saves later queries within these bounds a search of the place. */
+void ens_mover_keep(ens_mover *mover, ens_bounds bounds);
+void ens_mover_visit(const ens_mover *mover, ens_bounds bounds, ens_triangle_visitor *visit,
+                     void *user);
+
+/* What the capsule covers, and `below` and `above` that. */
+ens_bounds ens_mover_bounds(const ens_mover *mover, ens_vec3 feet, double below, double above);
+ens_capsule ens_mover_capsule(const ens_mover *mover, ens_vec3 feet);
+
+/* False where it fits. */
+bool ens_mover_deepest(const ens_mover *mover, ens_vec3 feet, ens_contact *contact);
+
+/* The first contact on the way straight up, or down if `rise` is negative. Its distance is how far
+ * the mover comes before it touches. */
+bool ens_mover_sweep(const ens_mover *mover, ens_vec3 feet, double rise, ens_contact *contact);
+
+/* Sweeps use a slightly thinner capsule, which passes along the walls that the mover touches. This
+ * is how much earlier than that one the mover meets a surface with this normal, going up or down.
+ */
+static inline double ens_mover_lead(ens_vec3 normal) {
+    return 2 * ENS_SLOP / fmax(fabs(normal.y), 0.01);
+}
+
+static inline bool ens_mover_can_stand_on(const ens_mover *mover, ens_vec3 normal) {
+    return normal.y >= mover->slope.cos - 1e-5; /* meshes are made of floats */
+}
+
+/* ---- stride.c: across ----------------------------------------------------------------------- */
+
+/* Walks by a level `motion`, along whatever is in the way. On the ground it follows slopes and
+ * steps, and may come off it. It changes feet, grounded and support. */
+void ens_mover_walk(const ens_mover *mover, ens_vec3 motion, ens_character *character);
+
+/* ---- room.c: out of things ------------------------------------------------------------------ */
+
+/* Shifts the feet by the least that makes it fit, and gives the planes that pushed. False, with the
+ * feet as they were, if that would take more than its radius. */
+bool ens_mover_push_out(const ens_mover *mover, ens_vec3 *feet, ens_planes *planes);
+
+/* Whether a solid is all round it, or the land above it. Neither need touch it. */
+bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet);
+
+/* Finds a spot nearby where it fits and is not buried, through whatever lies between. */
+bool ens_mover_escape(const ens_mover *mover, ens_vec3 *feet);
+
+#endif
