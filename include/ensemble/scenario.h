@@ -31,8 +31,8 @@ typedef struct ens_scenario_desc {
     size_t text_size;
     void (*tick)(ens_run *run, void *user); /* before each tick, and once after the last */
     void *user;
-    const char *name; /* of a callback */
-    double seconds;   /* of a callback */
+    const char *name; /* of a callback, or of data that has none */
+    double seconds;   /* of a callback; an hour at most */
     bool has_seed;    /* false: the scenario's own, or 0 */
     uint64_t seed;
 } ens_scenario_desc;
@@ -42,8 +42,11 @@ typedef struct ens_scenario_desc {
 ens_run *ens_run_start(ens_scene *scene, const ens_scenario_desc *desc, ens_report *report);
 void ens_run_free(ens_run *run);
 
-/* Does the steps that are due, and lets one tick pass. False once it is over. */
+/* Does the steps that are due, and lets one tick pass: actors fly, features and systems update, and
+ * the actors' nodes follow. After the last tick it does the last steps too, and is false. */
 bool ens_run_step(ens_run *run);
+
+typedef enum ens_line_kind { ENS_LINE_NOTE, ENS_LINE_PASSED, ENS_LINE_FAILED } ens_line_kind;
 
 /* Valid until the next step. */
 typedef struct ens_run_info {
@@ -52,6 +55,9 @@ typedef struct ens_run_info {
     bool is_over;
     bool passed; /* so far */
     ens_string_list log;
+    const ens_line_kind *kinds; /* one for each line of the log */
+    uint64_t seed;
+    bool out_of_memory; /* it ended early, and failed */
 } ens_run_info;
 
 ens_run_info ens_run_describe(const ens_run *run);
@@ -82,13 +88,14 @@ typedef struct ens_actor {
     ens_node node;
     const ens_json *values; /* those of its step */
     bool is_passing;        /* `flyby` made it, and not `spawn` */
-    ens_vec3 at, velocity;  /* in the world; it faces the way that it flies */
+    ens_vec3 at, velocity;  /* in the world; its -Z faces the way that it flies */
     bool is_gone;           /* its node is then removed */
 } ens_actor;
 
 /* In the order in which they came. */
 size_t ens_actor_count(const ens_run *run);
 ens_actor *ens_actor_at(ens_run *run, size_t index);
+ens_actor *ens_find_actor(ens_run *run, const char *id); /* NULL if it has not come */
 
 /* ---- Actions and facts of your own ---------------------------------------------------------- */
 
@@ -96,7 +103,8 @@ ens_actor *ens_actor_at(ens_run *run, size_t index);
 typedef struct ens_action_desc {
     const char *name;
     /* JSON Schema text for the step's other members. Those marked "x-widget": "ref", "zone",
-     * "point", "path" or "mesh" must name one that exists. */
+     * "point", "path", "mesh", "actor" or "role" must name one that exists, and "subsystem" one of
+     * the step's "piece". A member that the schema does not list is an error. */
     const char *schema;
     void (*act)(ens_run *run, const ens_json *step, void *user);
     void *user;

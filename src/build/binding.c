@@ -68,7 +68,7 @@ bool ens_bindings_add(ens_bindings *bindings, ens_scene *scene, const ens_conten
 }
 
 bool ens_binding_watches(const ens_binding *binding) {
-    return binding->questions || binding->whole_lists || binding->assets ||
+    return binding->questions || binding->whole_lists || binding->assets || binding->meshes ||
            binding->behaviour.ground;
 }
 
@@ -190,6 +190,10 @@ void ens_binding_run(ens_binding *binding, ens_phase phase) {
 }
 
 void ens_binding_free(ens_binding *binding) {
+    for (const ens_held_mesh *held = binding->meshes; held; held = held->earlier) {
+        if (held->file)
+            ens_shelf_release(&binding->context.scene->layout.content->shelf, held->file);
+    }
     for (size_t i = 0; i < ENS_PHASE_COUNT; i++) {
         ens_array_free(&binding->arena.alloc, &binding->undos[i]);
     }
@@ -295,4 +299,53 @@ const void *ens_read_asset(ens_context *context, const char *path, size_t *size)
     if (status == ENS_IO_OUT_OF_MEMORY) ens_binding_fail_for_memory(binding);
     ens_buffer_free(&bytes);
     return kept;
+}
+
+static ens_mesh copy_mesh(ens_arena *arena, const ens_mesh *mesh) {
+    ens_mesh copy = *mesh;
+    copy.name = ens_arena_string(arena, mesh->name);
+    copy.library = ens_arena_string(arena, mesh->library);
+    copy.path = ens_arena_string(arena, mesh->path);
+    copy.node_name = ens_arena_string(arena, mesh->node_name);
+    ens_part *parts = ens_arena_copy(arena, mesh->parts, mesh->part_count, sizeof *parts);
+    for (size_t i = 0; parts && i < mesh->part_count; i++)
+        parts[i].name = ens_arena_string(arena, parts[i].name);
+    copy.parts = parts;
+    return copy;
+}
+
+static const ens_mesh *hold_mesh(ens_binding *binding, const ens_json *setting) {
+    ens_content *content = binding->context.scene->layout.content;
+    const ens_entry *entry =
+        ens_registry_find(content->project.registry, ENS_FEATURES, binding->feature);
+    const ens_json *schema = ens_json_get(ens_json_get(entry->json, "properties"), setting->key);
+    const char *library = ens_get_string(schema, "x-library", NULL);
+    bool is_known;
+    const ens_mesh *mesh = ens_content_mesh(content, piece_of(binding)->instance->doc, library,
+                                            setting->string, &is_known);
+    ens_held_mesh *held = mesh ? ENS_NEW(&binding->arena, ens_held_mesh, 1) : NULL;
+    if (!held) return NULL;
+    *held = (ens_held_mesh){.earlier = binding->meshes,
+                            .key = setting->key,
+                            .name = setting->string,
+                            .library = ens_arena_string(&binding->arena, library),
+                            .mesh = copy_mesh(&binding->arena, mesh),
+                            .file = (ens_model_file *)ens_mesh_file(&content->shelf, mesh)};
+    if (binding->arena.failed) return NULL;
+    if (held->file) held->file->references++;
+    binding->meshes = held;
+    return &held->mesh;
+}
+
+const ens_mesh *ens_setting_mesh(ens_context *context, const char *key) {
+    ens_binding *binding = binding_of(context);
+    const ens_json *setting = ens_json_get(context->settings, key);
+    if (!ens_as_string(setting, "")[0]) return NULL;
+    for (const ens_held_mesh *held = binding->meshes; held; held = held->earlier) {
+        if (ens_same(held->key, key)) return &held->mesh;
+    }
+    if (context->scene->running != binding) return NULL;
+    const ens_mesh *mesh = hold_mesh(binding, setting);
+    if (!mesh) ens_binding_fail_for_memory(binding);
+    return mesh;
 }

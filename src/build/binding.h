@@ -36,6 +36,14 @@ typedef struct ens_asset {
     ens_stamp stamp;
 } ens_asset;
 
+/* A mesh that a setting names: a copy, which keeps its model open. */
+typedef struct ens_held_mesh {
+    const struct ens_held_mesh *earlier;
+    const char *key, *name, *library; /* what was asked for */
+    ens_mesh mesh;
+    ens_model_file *file; /* NULL where it has none */
+} ens_held_mesh;
+
 typedef struct ens_binding {
     ens_context context; /* first, so that a context leads to its binding */
     ens_arena arena;     /* holds the binding itself */
@@ -49,6 +57,7 @@ typedef struct ens_binding {
     ENS_ARRAY(ens_cleanup) undos[ENS_PHASE_COUNT];
     ens_arena phase_arena; /* for as long as a phase runs: the bytes of assets */
     const ens_asset *assets;
+    const ens_held_mesh *meshes;
 
     ens_arena link_arena; /* until the link is undone */
     const ens_question *questions;
@@ -62,7 +71,7 @@ bool ens_bindings_add(ens_bindings *bindings, ens_scene *scene, const ens_conten
                       const ens_content_piece *piece);
 
 /* Whether a rebuild may concern it though its piece stays as it is: it has looked something up,
- * has read an asset, or runs in the ground phase. */
+ * has read an asset or a mesh, or runs in the ground phase. */
 bool ens_binding_watches(const ens_binding *binding);
 
 /* By piece id, then part, then feature. */

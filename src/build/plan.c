@@ -71,13 +71,27 @@ static bool has_behaviours_of(const ens_registry *registry, const ens_registry *
     return true;
 }
 
-/* A feature whose asset has changed is bound anew; the others' assets stay watched. */
+static bool is_still_meant(const ens_held_mesh *held, ens_content *content,
+                           const ens_content_piece *piece) {
+    bool is_known;
+    const ens_mesh *mesh =
+        ens_content_mesh(content, piece->instance->doc, held->library, held->name, &is_known);
+    return mesh && mesh->node == held->mesh.node && mesh->scale == held->mesh.scale &&
+           ens_same(mesh->library, held->mesh.library) &&
+           ens_mesh_file(&content->shelf, mesh) == held->file;
+}
+
+/* A feature whose asset or mesh has changed is bound anew; the others' assets stay watched. */
 static bool follow_assets(ens_plan *plan, const ens_scene *scene) {
     ens_shelf *shelf = &plan->next.content->shelf;
     for (size_t i = 0; i < scene->watchers.count; i++) {
         const ens_binding *binding = scene->watchers.items[i];
         uint32_t index = plan->new_index[ens_scene_index(scene, binding->context.piece)];
         if (index == ENS_NONE) continue;
+        for (const ens_held_mesh *held = binding->meshes; held; held = held->earlier) {
+            if (!is_still_meant(held, plan->next.content, &plan->next.content->pieces[index]))
+                plan->fate[index] |= ENS_PIECE_CHANGED;
+        }
         for (const ens_asset *asset = binding->assets; asset; asset = asset->earlier) {
             if (ens_stamp_is_stale(&shelf->env, &asset->stamp)) {
                 plan->fate[index] |= ENS_PIECE_CHANGED;
@@ -109,8 +123,8 @@ static bool decide_fates(ens_plan *plan, const ens_scene *scene) {
     if (!plan->is_partial && !follow_assets(plan, scene)) return false;
 
     const ens_registry *before = old->project.registry, *now = content->project.registry;
-    bool carries_all =
-        plan->moves_root || !has_behaviours_of(before, now) || !has_behaviours_of(now, before);
+    bool carries_all = plan->moves_root || !ens_systems_match(&scene->systems, now) ||
+                       !has_behaviours_of(before, now) || !has_behaviours_of(now, before);
     for (size_t i = 0; i < plan->pieces.count; i++) {
         uint32_t index = plan->pieces.parents_first[i], parent = content->pieces[index].parent;
         uint8_t above = parent == ENS_NONE ? 0 : plan->fate[parent];

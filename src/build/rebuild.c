@@ -185,6 +185,30 @@ static void run_ground_phase(ens_scene *scene) {
     }
 }
 
+/* False only for a first build, whose systems start once there are nodes for them to use. */
+static bool carry_out(ens_scene *scene, ens_plan *plan, bool keeps_holds, ens_systems *successors) {
+    bool is_first = !scene->layout.content;
+    if (!is_first) undo_features(scene, plan);
+    if (successors) {
+        ens_systems_stop(&scene->systems);
+        scene->systems = *successors;
+        *successors = (ens_systems){0};
+    }
+    if (!is_first) {
+        move_nodes(scene, plan);
+        remove_nodes(scene, plan);
+    }
+    take_layout(scene, plan, keeps_holds);
+    make_nodes(scene, plan);
+    if (is_first &&
+        !ens_systems_start(&scene->systems, scene, scene->layout.content, scene->report))
+        return false;
+    bind_and_link(scene, plan);
+    run_ground_phase(scene);
+    ens_systems_tell_built(&scene->systems);
+    return true;
+}
+
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,
                     ens_changes *changes, ens_report *report) {
     const ens_content *old = scene->layout.content;
@@ -193,31 +217,30 @@ bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insert
         return false;
     scene->is_busy = true;
     ens_plan plan;
-    bool can_begin = ens_plan_make(&plan, scene, content, &insertion, changes != NULL) ||
-                     ens_report_out_of_memory(report);
-    if (can_begin && plan.moves_root)
-        can_begin = ens_host_place_root(scene, &plan.next.landing, report);
-    if (can_begin) {
+    bool is_going = ens_plan_make(&plan, scene, content, &insertion, changes != NULL) ||
+                    ens_report_out_of_memory(report);
+    /* A project file may have changed its presets. The plan then binds every feature anew. */
+    ens_systems successors = {0};
+    bool changes_systems =
+        old && content && !ens_systems_match(&scene->systems, content->project.registry);
+    if (is_going && changes_systems)
+        is_going = ens_systems_start(&successors, scene, content, report);
+    if (is_going && plan.moves_root)
+        is_going = ens_host_place_root(scene, &plan.next.landing, report);
+    if (is_going) {
         scene->desc.insertion = insertion;
         scene->report = report;
-        if (old) {
-            undo_features(scene, &plan);
-            move_nodes(scene, &plan);
-            remove_nodes(scene, &plan);
-        }
-        take_layout(scene, &plan, !content);
-        make_nodes(scene, &plan);
-        bind_and_link(scene, &plan);
-        run_ground_phase(scene);
+        is_going = carry_out(scene, &plan, !content, changes_systems ? &successors : NULL);
         scene->report = NULL;
         ens_arena older_lists = scene->change_lists;
         scene->change_lists = plan.change_lists;
         plan.change_lists = older_lists;
         if (changes) *changes = plan.changes;
     }
+    ens_systems_stop(&successors);
     scene->is_busy = false;
     ens_plan_free(&plan);
-    return can_begin;
+    return is_going;
 }
 
 static bool can_rebuild(const ens_scene *scene, ens_changes *changes, ens_report *report) {

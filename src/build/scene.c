@@ -209,6 +209,8 @@ void ens_dispose(ens_scene *scene) {
     for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_LINK);
     for (size_t i = scene->bindings.count; i-- > 0;) ens_binding_undo(bindings[i], ENS_BIND);
     for (size_t i = 0; i < scene->bindings.count; i++) ens_binding_free(bindings[i]);
+    scene->bindings.count = 0;
+    ens_systems_stop(&scene->systems);
 
     const ens_content *content = scene->layout.content;
     for (size_t i = content && host->remove ? content->built_count : 0; i-- > 0;) {
@@ -255,6 +257,7 @@ void ens_advance(ens_scene *scene, double seconds) {
         clock->tick = has_updates ? clock->tick + 1 : last;
         clock->time = (double)clock->tick / TICKS_A_SECOND;
         has_updates = update_features(scene) > 0;
+        has_updates |= ens_systems_update(&scene->systems);
     }
     scene->is_busy = false;
 }

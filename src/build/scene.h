@@ -5,6 +5,7 @@
 #include "build/binding.h"
 #include "build/hold.h"
 #include "build/index.h"
+#include "build/systems.h"
 #include "format/level.h"
 #include "format/placement.h"
 
@@ -65,6 +66,8 @@ struct ens_scene {
     uint32_t first_free_slot;
     ens_bindings bindings; /* in the order in which they run */
     ens_bindings watchers; /* those that any rebuild may concern: see ens_binding_watches */
+    ens_systems systems;
+    ens_run *run; /* the one that is under way, or NULL */
     ens_clock clock;
     double owed_ticks;
 

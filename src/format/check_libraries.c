@@ -137,6 +137,8 @@ static void add_library(ens_level_check *check, ens_library library, library_url
     ens_allocated(&check->checker,
                   index != ENS_NONE &&
                       ens_array_push(&check->arena->alloc, &source->libraries, index) &&
+                      ens_array_push(&check->arena->alloc, &check->content->library_uses,
+                                     (ens_library_use){source->doc, index}) &&
                       ens_map_put(&source->library_by_name, name, place));
 }
 

@@ -134,9 +134,8 @@ static void explain_unknown(ens_level_check *check, library_range range, const c
 }
 
 /* With no loader, the game's own is trusted to find the node in a one-file library. */
-static const ens_mesh *trust_unopened(ens_level_check *check, const ens_library *library,
+static const ens_mesh *trust_unopened(ens_shelf *shelf, const ens_library *library,
                                       const char *name) {
-    ens_shelf *shelf = &check->content->shelf;
     const ens_model_file *model;
     ens_library_entry entry = {.name = name, .path = library->path, .node = ENS_WHOLE_SCENE};
     ens_library unlisted = {.name = library->name, .scale = library->scale};
@@ -153,8 +152,9 @@ static void choose_missing(ens_level_check *check, library_range range, const ch
         if (library_at(&range, i)->state != ENS_LIBRARY_LISTED) unloaded = library_at(&range, i);
     }
     bool is_trusted = unloaded && unloaded->state == ENS_LIBRARY_UNOPENED;
-    choice->mesh = add_mesh(check, is_trusted ? trust_unopened(check, unloaded, name)
-                                              : ens_placeholder_mesh(&check->content->shelf, name));
+    choice->mesh =
+        add_mesh(check, is_trusted ? trust_unopened(&check->content->shelf, unloaded, name)
+                                   : ens_placeholder_mesh(&check->content->shelf, name));
     if (!unloaded && (library || !range.source->lacks_a_library)) {
         explain_unknown(check, range, library, name, choice);
     } else if (!check->said_unchecked) {
@@ -224,4 +224,43 @@ uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *li
     }
     *right_name = choice->right_name;
     return choice->mesh;
+}
+
+/* ---- Once the level has been checked ---- */
+
+static ens_library *next_library(ens_content *content, const ens_json_doc *doc,
+                                 const char *declared_name, size_t *use) {
+    while (*use < content->library_uses.count) {
+        ens_library_use at = content->library_uses.items[(*use)++];
+        ens_library *library = &content->libraries.items[at.library];
+        if ((!doc || at.doc == doc) &&
+            (!declared_name || ens_same(library->declared_name, declared_name)))
+            return library;
+    }
+    return NULL;
+}
+
+static const ens_mesh *find_mesh(ens_content *content, const ens_json_doc *doc,
+                                 const char *declared_name, const char *name, bool *is_known) {
+    ens_shelf *shelf = &content->shelf;
+    const ens_library *unopened = NULL;
+    ens_library *library;
+    *is_known = true;
+    for (size_t use = 0; (library = next_library(content, doc, declared_name, &use));) {
+        ens_library_entry *entry = ens_library_find(library, name);
+        const ens_model_file *model;
+        if (entry) return ens_library_mesh(shelf, library, entry, &model);
+        if (!unopened && library->state == ENS_LIBRARY_UNOPENED) unopened = library;
+    }
+    name = ens_arena_string(&shelf->arena, name);
+    if (!name) return NULL;
+    *is_known = unopened != NULL;
+    return unopened ? trust_unopened(shelf, unopened, name) : ens_placeholder_mesh(shelf, name);
+}
+
+const ens_mesh *ens_content_mesh(ens_content *content, const ens_json_doc *doc, const char *library,
+                                 const char *name, bool *is_known) {
+    if (!next_library(content, doc, library, &(size_t){0})) library = NULL;
+    const ens_mesh *mesh = find_mesh(content, doc, library, name, is_known);
+    return content->shelf.arena.failed ? NULL : mesh;
 }

@@ -75,6 +75,7 @@ void ens_content_release(ens_content *content) {
     ens_array_free(alloc, &content->surfaces);
     ens_free(alloc, content->pieces);
     ens_array_free(alloc, &content->libraries);
+    ens_array_free(alloc, &content->library_uses);
     ens_array_free(alloc, &content->meshes);
     ens_map_free(&content->piece_by_id);
     ens_report_free(&content->problems);

@@ -86,6 +86,12 @@ typedef struct ens_lowest_piece {
     double y;
 } ens_lowest_piece;
 
+/* A library that a document declares, or gets from the project or the caller. */
+typedef struct ens_library_use {
+    const ens_json_doc *doc;
+    uint32_t library;
+} ens_library_use;
+
 typedef struct ens_content {
     size_t references;
     ens_json_doc *doc; /* its arena holds all that has no owner below */
@@ -108,6 +114,7 @@ typedef struct ens_content {
 
     double scale;
     ENS_ARRAY(ens_library) libraries;
+    ENS_ARRAY(ens_library_use) library_uses;
     ENS_ARRAY(const ens_mesh *) meshes;
     ens_content_piece *pieces;
     size_t piece_count, preview_start;
@@ -139,6 +146,12 @@ const ens_marker *ens_content_find_marker(const ens_content *content, ens_marker
                                           const char *id);
 
 size_t ens_content_path_points(const ens_content *content); /* of all its paths together */
+
+/* The mesh that a name means in one of its documents, or in any if `doc` is NULL; in the library
+ * that was declared as `library`, if there is such a one. It opens the model if need be. Where no
+ * library has it, `*is_known` is false and it is a placeholder. NULL if memory runs out. */
+const ens_mesh *ens_content_mesh(ens_content *content, const ens_json_doc *doc, const char *library,
+                                 const char *name, bool *is_known);
 
 /* Each gives the content a document to own, and is NULL where there is none. */
 ens_json_doc *ens_content_load(ens_content *content, const char *path, ens_report *report);

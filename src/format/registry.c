@@ -1,12 +1,14 @@
 #include "format/registry.h"
 
 #include "base/report.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const char *const table_nouns[ENS_TABLE_COUNT] = {"point kind", "zone kind", "link kind",
-                                                         "feature",    "role",      "check"};
+static const char *const table_nouns[ENS_TABLE_COUNT] = {
+    "point kind", "zone kind", "link kind",       "feature", "role",
+    "check",      "system",    "scenario action", "fact",    "scenario"};
 
 ens_registry *ens_registry_make(const ens_env *env) {
     ens_registry made = {0};
@@ -119,7 +121,7 @@ static bool check_role(ens_json_doc *doc, const ens_json *role, ens_report *repo
 static bool check_definition(ens_registry *registry, ens_table_id table, ens_json_doc *doc,
                              ens_entry *entry, ens_report *report) {
     if (table == ENS_ROLES) return check_role(doc, entry->json, report);
-    if (table != ENS_FEATURES) {
+    if (table != ENS_FEATURES && table != ENS_ACTIONS) {
         return expect_definition_type(doc, entry->json, ENS_JSON_OBJECT, "a kind", report);
     }
     entry->schema = ens_schema_compile(&registry->env, doc, entry->json, report);
@@ -199,4 +201,71 @@ bool ens_register_check(ens_registry *registry, const char *name, ens_check *che
                         ens_report *report) {
     ens_entry entry = {.name = name, .check = check, .check_user = user};
     return register_text(registry, ENS_CHECKS, entry, NULL, report);
+}
+
+bool ens_register_system(ens_registry *registry, const ens_system_desc *desc, ens_report *report) {
+    ens_entry entry = {.system = desc ? *desc : (ens_system_desc){0}};
+    entry.name = entry.system.name;
+    return register_text(registry, ENS_SYSTEMS, entry, NULL, report);
+}
+
+bool ens_registry_declare_action(ens_registry *registry, const char *name, const char *schema) {
+    return register_text(registry, ENS_ACTIONS, (ens_entry){.name = name}, schema, NULL);
+}
+
+bool ens_register_action(ens_registry *registry, const ens_action_desc *desc, ens_report *report) {
+    static const char *const taken[] = {"spawn", "flyby", "log"};
+    ens_entry entry = {.action = desc ? *desc : (ens_action_desc){0}};
+    entry.name = entry.action.name;
+    if (ens_is_among(entry.name, taken, ENS_COUNT(taken))) {
+        return ens_report_error(report, "bad-field", NULL, "the action \"%s\" is the runner's own",
+                                entry.name);
+    }
+    if (!entry.action.act)
+        return ens_report_error(report, "bad-field", NULL, "an action needs its `act`");
+    const char *schema = entry.action.schema ? entry.action.schema : "{}";
+    entry.action.schema = NULL;
+    return register_text(registry, ENS_ACTIONS, entry, schema, report);
+}
+
+bool ens_register_fact(ens_registry *registry, const ens_fact_desc *desc, ens_report *report) {
+    static const char *const taken[] = {"piece", "subsystem", "actor", "zone", "to"};
+    ens_entry entry = {.fact = desc ? *desc : (ens_fact_desc){0}};
+    ens_fact_desc *fact = &entry.fact;
+    entry.name = fact->name;
+    if (ens_is_among(entry.name, taken, ENS_COUNT(taken))) {
+        return ens_report_error(report, "bad-field", NULL,
+                                "\"%s\" says what an expectation is about, and cannot be a fact",
+                                entry.name);
+    }
+    bool is_plain = fact->type == ENS_JSON_BOOL || fact->type == ENS_JSON_NUMBER ||
+                    fact->type == ENS_JSON_STRING;
+    if (!fact->find || !is_plain) {
+        return ens_report_error(report, "bad-field", NULL,
+                                "a fact needs its `find`, and a boolean, number or string type");
+    }
+    if (!fact->about) fact->about = ENS_ABOUT_PIECE;
+    if (registry && fact->description) {
+        fact->description = ens_arena_string(&registry->names, fact->description);
+        if (!fact->description) return ens_report_out_of_memory(report);
+    }
+    return register_text(registry, ENS_FACTS, entry, NULL, report);
+}
+
+bool ens_register_scenario(ens_registry *registry, const ens_scenario_desc *desc,
+                           ens_report *report) {
+    if (!registry) return ens_report_out_of_memory(report);
+    if (!desc || (!desc->path && !desc->text && !desc->tick)) {
+        return ens_report_error(report, "bad-field", NULL,
+                                "a scenario needs a path, a text or a callback");
+    }
+    ens_arena *arena = &registry->names;
+    ens_entry entry = {.name = desc->name ? desc->name : desc->path, .scenario = *desc};
+    ens_scenario_desc *copy = &entry.scenario;
+    copy->name = ens_arena_string(arena, desc->name);
+    copy->path = ens_arena_string(arena, desc->path);
+    if (desc->text) copy->text = ens_arena_text(arena, desc->text, desc->text_size);
+    if (!copy->name != !desc->name || !copy->path != !desc->path || !copy->text != !desc->text)
+        return ens_report_out_of_memory(report);
+    return register_text(registry, ENS_SCENARIOS, entry, NULL, report);
 }

@@ -3,6 +3,7 @@
 #define ENS_FORMAT_REGISTRY_H
 
 #include "base/map.h"
+#include "ensemble/scenario.h"
 #include "json/schema.h"
 
 typedef enum ens_table_id {
@@ -12,6 +13,10 @@ typedef enum ens_table_id {
     ENS_FEATURES,
     ENS_ROLES,
     ENS_CHECKS,
+    ENS_SYSTEMS,
+    ENS_ACTIONS,
+    ENS_FACTS,
+    ENS_SCENARIOS,
     ENS_TABLE_COUNT
 } ens_table_id;
 
@@ -26,7 +31,7 @@ typedef enum ens_trait {
 
 typedef struct ens_entry {
     const char *name;
-    const ens_json *json; /* a feature's schema, a role or a kind; a feature may have none */
+    const ens_json *json; /* a role, a kind, or the schema of a feature or action, if it has one */
     ens_schema *schema;   /* `json`, compiled */
     ens_behaviour behaviour;
     ens_generator generator;
@@ -34,6 +39,13 @@ typedef struct ens_entry {
     unsigned traits;
     ens_check *check;
     void *check_user;
+    /* Their strings are the registry's own, but for `name`: use the entry's. */
+    union {
+        ens_system_desc system;
+        ens_action_desc action;
+        ens_fact_desc fact;
+        ens_scenario_desc scenario;
+    };
     ens_json_doc *own_text; /* where `json` lies, if the entry owns that */
     bool borrows_schema;
 } ens_entry;
@@ -58,6 +70,9 @@ bool ens_behaviour_is_set(const ens_behaviour *behaviour);
 /* Registers a feature, role or kind from a member of a document that outlives the registry. */
 bool ens_registry_add_member(ens_registry *registry, ens_table_id table, ens_json_doc *doc,
                              const ens_json *member, ens_report *report);
+
+/* An action with a schema and no callback. False if memory runs out. */
+bool ens_registry_declare_action(ens_registry *registry, const char *name, const char *schema);
 
 /* Lays the entries of `from`, which must outlive `registry`, over its own. False: out of memory. */
 bool ens_registry_borrow(ens_registry *registry, const ens_registry *from);

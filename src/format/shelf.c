@@ -57,7 +57,7 @@ ens_shelf ens_shelf_make(const ens_env *env, ens_model_loader loader) {
                        .model_by_path.alloc = own.alloc};
 }
 
-static void release_model(ens_shelf *shelf, ens_model_file *model) {
+void ens_shelf_release(const ens_shelf *shelf, ens_model_file *model) {
     if (--model->references > 0) return;
     if (model->is_open && shelf->loader.close) {
         shelf->loader.close(shelf->loader.user, model->outline.model);
@@ -68,7 +68,8 @@ static void release_model(ens_shelf *shelf, ens_model_file *model) {
 }
 
 void ens_shelf_free(ens_shelf *shelf) {
-    for (size_t i = 0; i < shelf->models.count; i++) release_model(shelf, shelf->models.items[i]);
+    for (size_t i = 0; i < shelf->models.count; i++)
+        ens_shelf_release(shelf, shelf->models.items[i]);
     ens_array_free(&shelf->env.alloc, &shelf->models);
     ens_map_free(&shelf->model_by_path);
     ens_stamp_set_free(&shelf->files);
@@ -132,7 +133,7 @@ static ens_model_file *take_or_read_model(ens_shelf *shelf, const char *path) {
                               .problems.alloc = shelf->env.alloc,
                               .files = ens_stamp_set_make(shelf->env.alloc)};
     if (read_model(shelf, model, path)) return model;
-    release_model(shelf, model);
+    ens_shelf_release(shelf, model);
     return NULL;
 }
 

@@ -55,6 +55,9 @@ void ens_shelf_free(ens_shelf *shelf);
 /* Looks at a file and remembers it. Do so before reading it, so that no change is missed. */
 ens_stamp ens_shelf_look(ens_shelf *shelf, const char *path);
 
+/* Gives up one of a model's references. Any shelf of its level will do. */
+void ens_shelf_release(const ens_shelf *shelf, ens_model_file *model);
+
 /* Opens a model, once. `is_new` is set the first time. NULL only if memory runs out. */
 const ens_model_file *ens_shelf_model(ens_shelf *shelf, const char *path, bool *is_new);
 

@@ -98,8 +98,10 @@ static void compile_type(schema_compiler *compiler, ens_schema_node *node, const
 
 static void compile_widget(schema_compiler *compiler, ens_schema_node *node,
                            const ens_json *value) {
-    static const char *const names[] = {"mesh", "ref",   "point", "zone",     "path",
-                                        "vec3", "color", "curve", "footprint"};
+    /* The last four are for the actions of scenarios. */
+    static const char *const names[] = {"mesh", "ref",       "point", "zone",      "path",
+                                        "vec3", "color",     "curve", "footprint", "actor",
+                                        "role", "subsystem", "place"};
     choose_name(compiler, value, "widget", names, ENS_COUNT(names));
     node->has_widget = true;
     node->is_color = ens_same(ens_as_string(value, NULL), "color");
