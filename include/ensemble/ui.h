@@ -56,7 +56,9 @@ typedef enum ens_key {
     ENS_PAD_BACK,
     ENS_PAD_MENU,
     ENS_PAD_PREVIOUS,
-    ENS_PAD_NEXT
+    ENS_PAD_NEXT,
+    ENS_PAD_USE, /* the left one of the four on its face */
+    ENS_PAD_VIEW /* the top one */
 } ens_key;
 
 typedef enum ens_event_kind {
@@ -73,7 +75,10 @@ typedef enum ens_event_kind {
     ENS_EVENT_DROP,          /* `text` is the path of a file or a folder */
     ENS_EVENT_FILES_CHANGED, /* one that is watched may have */
     ENS_EVENT_EXPOSE,        /* what was drawn is lost */
-    ENS_EVENT_CLOSE          /* the user asks to; the app decides */
+    ENS_EVENT_CLOSE,         /* the user asks to; the app decides */
+    /* A gamepad's left stick (ENS_PRIMARY) or right one (ENS_SECONDARY) now leans by `dx` and `dy`:
+     * each from -1 to 1, rightward and toward the user, and both 0 near its rest. */
+    ENS_EVENT_STICK
 } ens_event_kind;
 
 typedef struct ens_event {

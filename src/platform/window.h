@@ -22,8 +22,8 @@ typedef struct ens_window_pointer {
 
 typedef struct ens_window_pads {
     int count;
-    float stick[2];
-    int stick_key; /* that it holds down, or 0 */
+    float sticks[2][2]; /* left and right */
+    int stick_key;      /* that the left one holds down, or 0 */
     int repeating_key;
     double repeat_at;
     ens_watcher *devices;

@@ -1,6 +1,8 @@
-/* Gamepads as keys. SDL can only poll them, so the loop does that while one is plugged in and the
- * window has the focus. A change among the system's devices wakes it for a new one. */
+/* Gamepads as keys and sticks. SDL can only poll them, so the loop does that while one is plugged
+ * in and the window has the focus. A change among the system's devices wakes it for a new one. */
 #include "platform/window.h"
+
+#include <math.h>
 
 /* In seconds. */
 #define REPEAT_DELAY 0.4
@@ -9,6 +11,9 @@
 /* The stick presses a key when it leans this far, and holds it while it leans the second. */
 #define PRESSING 0.6F
 #define HOLDING 0.35F
+
+/* A worn stick rests up to this far from the middle. */
+#define SLACK 0.2F
 
 void ens_window_start_pads(ens_window *window) {
     static const char *const devices[] = {"/dev/input"};
@@ -34,6 +39,8 @@ static int key_of_button(Uint8 button) {
     static const int keys[] = {
         [SDL_CONTROLLER_BUTTON_A] = ENS_PAD_ACCEPT,
         [SDL_CONTROLLER_BUTTON_B] = ENS_PAD_BACK,
+        [SDL_CONTROLLER_BUTTON_X] = ENS_PAD_USE,
+        [SDL_CONTROLLER_BUTTON_Y] = ENS_PAD_VIEW,
         [SDL_CONTROLLER_BUTTON_START] = ENS_PAD_MENU,
         [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = ENS_PAD_PREVIOUS,
         [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = ENS_PAD_NEXT,
@@ -46,7 +53,7 @@ static int key_of_button(Uint8 button) {
 }
 
 static float lean_toward(const ens_window_pads *pads, int key) {
-    float lean = pads->stick[key >= ENS_PAD_UP];
+    float lean = pads->sticks[0][key >= ENS_PAD_UP];
     return key == ENS_PAD_LEFT || key == ENS_PAD_UP ? -lean : lean;
 }
 
@@ -62,14 +69,36 @@ static void follow_stick(ens_window *window) {
     send_key(window, pads->stick_key, true);
 }
 
+static void move_stick(ens_window *window, int which, float x, float y) {
+    float *stick = window->pads.sticks[which];
+    bool was_resting = hypotf(stick[0], stick[1]) <= SLACK;
+    stick[0] = x;
+    stick[1] = y;
+    float length = hypotf(x, y);
+    if (length > SLACK || !was_resting) {
+        float gain = length > SLACK ? (fminf(length, 1) - SLACK) / (1 - SLACK) / length : 0;
+        ens_window_send(window, (ens_event){ENS_EVENT_STICK, .dx = x * gain, .dy = y * gain,
+                                            .button = which ? ENS_SECONDARY : ENS_PRIMARY});
+    }
+    if (which == 0) follow_stick(window);
+}
+
+static void translate_axis(ens_window *window, const SDL_ControllerAxisEvent *event) {
+    if (event->axis > SDL_CONTROLLER_AXIS_RIGHTY) return;
+    int which = event->axis / 2;
+    float lean[2] = {window->pads.sticks[which][0], window->pads.sticks[which][1]};
+    lean[event->axis % 2] = (float)event->value / INT16_MAX;
+    move_stick(window, which, lean[0], lean[1]);
+}
+
 static void unplug(ens_window *window, SDL_JoystickID id) {
     ens_window_pads *pads = &window->pads;
     SDL_GameController *pad = window->sdl.GameControllerFromInstanceID(id);
     if (!pad) return;
     window->sdl.GameControllerClose(pad);
     pads->count--;
-    pads->stick[0] = pads->stick[1] = 0;
-    follow_stick(window);
+    move_stick(window, 0, 0, 0);
+    move_stick(window, 1, 0, 0);
     send_key(window, pads->repeating_key, false);
 }
 
@@ -83,11 +112,7 @@ void ens_window_translate_pad(ens_window *window, const SDL_Event *event) {
     case SDL_CONTROLLERBUTTONUP:
         send_key(window, key_of_button(event->cbutton.button), event->cbutton.state == SDL_PRESSED);
         break;
-    case SDL_CONTROLLERAXISMOTION:
-        if (event->caxis.axis > SDL_CONTROLLER_AXIS_LEFTY) break;
-        window->pads.stick[event->caxis.axis] = (float)event->caxis.value / INT16_MAX;
-        follow_stick(window);
-        break;
+    case SDL_CONTROLLERAXISMOTION: translate_axis(window, &event->caxis); break;
     default: break;
     }
 }

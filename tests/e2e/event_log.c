@@ -28,7 +28,7 @@ static bool start(void *user, const ens_services *services, ens_report *report) 
 static void record(void *user, const ens_event *event) {
     static const char *const kinds[] = {"move", "press", "release", "wheel",   "leave",
                                         "down", "up",    "text",    "compose", "blur",
-                                        "drop", "files", "expose",  "close"};
+                                        "drop", "files", "expose",  "close",   "stick"};
     event_log *log = user;
     ens_json_writer *writer = &log->writer;
     ens_write_object(writer, NULL);

@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "ensemble/platform.h"
 
+#include <math.h>
+
 #define SDL_MAIN_HANDLED
 #include <SDL2/SDL.h>
 
@@ -17,7 +19,7 @@ typedef struct step {
 static const step *next_step;
 static const ens_services *services;
 static ens_buffer heard;
-static bool has_acted;
+static bool has_acted, hears_sticks;
 static SDL_Joystick *pad;
 
 static bool start(void *user, const ens_services *given, ens_report *report) {
@@ -27,9 +29,14 @@ static bool start(void *user, const ens_services *given, ens_report *report) {
 }
 
 static void hear(void *user, const ens_event *event) {
-    static const char *const keys[] = {"left", "right", "up", "down", "accept", "back", "menu"};
+    static const char *const keys[] = {"left", "right",    "up",   "down", "accept", "back",
+                                       "menu", "previous", "next", "use",  "view"};
     (void)user;
     if (event->text) ens_buffer_format(&heard, "%d:%s ", event->kind, event->text);
+    if (event->kind == ENS_EVENT_STICK && hears_sticks) {
+        ens_buffer_format(&heard, "%s(%ld,%ld) ", event->button == ENS_PRIMARY ? "left" : "right",
+                          lroundf(100 * event->dx), lroundf(100 * event->dy));
+    }
     if (event->key < ENS_PAD_LEFT) return;
     const char *how = event->kind == ENS_EVENT_KEY_UP ? "-" : event->is_repeat ? "*" : "+";
     const char *key = keys[event->key - ENS_PAD_LEFT];
@@ -116,6 +123,40 @@ static void a_gamepad_is_keys_and_its_stick_repeats(void **state) {
                  {0}});
 }
 
+static void nudge_and_use(void) {
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, INT16_MAX / 10);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, INT16_MAX);
+    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_X, 1);
+}
+
+static void lean_gently(void) {
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, INT16_MAX * 2 / 5);
+}
+
+static void look_up(void) {
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTY, INT16_MIN);
+}
+
+static void let_go(void) {
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 0);
+    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_X, 0);
+}
+
+/* A fifth of the way is slack, so two fifths are a quarter of the rest. */
+static void sticks_are_analogue_and_rest_at_zero(void **state) {
+    (void)state;
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    hears_sticks = true;
+    run((step[]){{plug_in, ""},
+                 {nudge_and_use, "+use "},
+                 {lean_gently, "left(25,0) "},
+                 {look_up, "right(0,-100) "},
+                 {let_go, "left(0,0) -use "},
+                 {unplug, "right(0,0) "},
+                 {0}});
+    hears_sticks = false;
+}
+
 static void compose(void) {
     SDL_PushEvent(&(SDL_Event){.edit = {SDL_TEXTEDITING, .text = "にほ"}});
     SDL_PushEvent(&(SDL_Event){.text = {SDL_TEXTINPUT, .text = "日本"}});
@@ -165,6 +206,7 @@ int main(void) {
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gamepad_is_keys_and_its_stick_repeats),
+        cmocka_unit_test(sticks_are_analogue_and_rest_at_zero),
         cmocka_unit_test(text_arrives_whole),
         cmocka_unit_test(an_app_that_does_not_start_is_not_stopped),
     };
