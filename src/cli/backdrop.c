@@ -2,6 +2,7 @@
 #include "cli/backdrop.h"
 
 #include "ensemble/physics.h"
+#include "world/backdrop.h"
 
 typedef struct cli_backdrop {
     ens_report *report;
@@ -32,51 +33,6 @@ static bool sample_solid(void *user, ens_vec3 from, double *y) {
     return ens_solid_below(backdrop->solids, from, y);
 }
 
-static void *bind_nothing(ens_context *context) {
-    (void)context;
-    return NULL;
-}
-
-static bool silence(cli_backdrop *backdrop, const char *feature) {
-    ens_feature_desc desc = {feature, .behaviour = {.bind = bind_nothing}};
-    return ens_register_feature(backdrop->registry, &desc, backdrop->report);
-}
-
-/* A world has one camera, one sun and so on. The backdrop's camera looks at the backdrop, so it is
- * never wanted; the rest give way where the level has its own. */
-static bool give_way_to(cli_backdrop *backdrop, ens_level *level) {
-    static const struct {
-        const char *name, *alias;
-    } features[] = {{"sun", NULL}, {"light", NULL},         {"skybox", NULL},
-                    {"fog", NULL}, {"clouds", "cloudDeck"}, {"cloudDeck", "clouds"}};
-    backdrop->registry = ens_registry_make(NULL);
-    ens_scene *scene = ens_build(level, NULL, NULL);
-    bool is_right = backdrop->registry && scene ? silence(backdrop, "camera")
-                                                : ens_report_out_of_memory(backdrop->report);
-    bool has_own[ENS_COUNT(features)] = {false};
-    for (size_t i = 0; i < ens_piece_count(scene); i++) {
-        const ens_json *own = ens_describe(scene, ens_piece_at(scene, i)).features;
-        for (size_t j = 0; j < ENS_COUNT(features); j++) {
-            has_own[j] |= ens_json_get(own, features[j].name) ||
-                          (features[j].alias && ens_json_get(own, features[j].alias));
-        }
-    }
-    ens_dispose(scene);
-    for (size_t i = 0; is_right && i < ENS_COUNT(features); i++) {
-        if (has_own[i]) is_right = silence(backdrop, features[i].name);
-    }
-    return is_right;
-}
-
-/* Its warnings are its own business, and would pass for the level's. */
-static void report_errors(ens_report *report, const ens_report *problems) {
-    for (size_t i = 0; i < problems->count; i++) {
-        const ens_problem *problem = &problems->problems[i];
-        if (problem->severity == ENS_ERROR) ens_report_add(report, problem);
-    }
-    if (problems->out_of_memory && !report->out_of_memory) ens_report_out_of_memory(report);
-}
-
 bool cli_open_backdrop(cli_call *call, ens_level *level, ens_build_desc *build) {
     const char *path = cli_value(call, "--on");
     if (!path) return true;
@@ -86,7 +42,8 @@ bool cli_open_backdrop(cli_call *call, ens_level *level, ens_build_desc *build) 
     if (!backdrop || !cli_load_desc(call, path, &desc)) return false;
     backdrop->report = &call->report;
     bool is_drawn = build->host.make_node != NULL;
-    if (is_drawn && !give_way_to(backdrop, level)) return false;
+    if (is_drawn) backdrop->registry = ens_backdrop_registry(level, NULL, &call->report);
+    if (is_drawn && !backdrop->registry) return false;
     desc.registry = backdrop->registry;
 
     cli_progress(call, "reading %s", path);
@@ -96,7 +53,7 @@ bool cli_open_backdrop(cli_call *call, ens_level *level, ens_build_desc *build) 
         backdrop->scene =
             ens_build(backdrop->level, &(ens_build_desc){.host = build->host}, &problems);
     }
-    report_errors(&call->report, &problems);
+    ens_report_backdrop(&call->report, &problems);
     ens_report_free(&problems);
     if (!backdrop->scene) return false;
 
