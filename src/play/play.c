@@ -1,0 +1,331 @@
+/* A play's life, its reloads and its frame. */
+#include "play/state.h"
+
+#include "base/path.h"
+#include "base/report.h"
+#include "base/text.h"
+#include "ui/widget.h"
+#include "world/backdrop.h"
+
+/* ---- Opening the files ---- */
+
+static void close_venue(ens_venue *venue) {
+    ens_walk_free(venue->walk);
+    ens_unload(venue->backdrop);
+    ens_registry_free(venue->backdrop_registry);
+    *venue = (ens_venue){0};
+}
+
+static bool load_backdrop(ens_play *play, ens_venue *venue, ens_report *report) {
+    ens_source *source = &play->source;
+    ens_load_desc desc = source->load;
+    desc.path = play->extras.backdrop;
+    desc.text = NULL;
+    ens_source_watch(source, NULL, desc.path);
+    venue->backdrop_registry = ens_backdrop_registry(source->levels.items[0], &desc.env, report);
+    if (!venue->backdrop_registry) return false;
+    desc.registry = venue->backdrop_registry;
+    ens_report found = {.alloc = play->alloc};
+    venue->backdrop = ens_load(&desc, &found);
+    ens_report_backdrop(report, &found);
+    ens_report_free(&found);
+    ens_source_watch(source, venue->backdrop, desc.path);
+    return venue->backdrop != NULL;
+}
+
+static bool has_place(const ens_play *play, const ens_world_doc *doc, ens_report *report) {
+    ens_string_list places = ens_world_doc_describe(doc).places;
+    const char *wanted = play->desc.place;
+    if (!wanted || ens_is_among(wanted, places.items, places.count)) return true;
+    ens_suggestion near = {.wanted = wanted};
+    for (size_t i = 0; i < places.count; i++) ens_suggest(&near, places.items[i]);
+    return ens_report_error(
+        report, "unknown-place", play->desc.load.path, "there is no place \"%s\"; %s \"%s\"%s",
+        wanted, near.best ? "did you mean" : "the start is",
+        near.best ? near.best : ens_world_doc_describe(doc).start, near.best ? "?" : "");
+}
+
+/* A level is bound by no world's limits. */
+static size_t geometry_budget(const ens_play *play, const ens_world_doc *doc) {
+    if (!play->source.is_world) return 0;
+    bool is_large = ens_world_doc_describe(doc).limits == ENS_LARGE_LIMITS;
+    return is_large ? ENS_LARGE_GEOMETRY_BYTES : ENS_STANDARD_GEOMETRY_BYTES;
+}
+
+/* Close it also after a failure. */
+static bool open_venue(ens_play *play, ens_venue *venue, ens_report *report) {
+    ens_source *source = &play->source;
+    if (!ens_source_read(source, report)) return false;
+    if (play->extras.backdrop && !source->is_world && !load_backdrop(play, venue, report)) {
+        return false;
+    }
+    ens_site site = {play->extras.insertion, venue->backdrop};
+    ens_world_doc *doc = ens_source_world(source, &site, report);
+    const ens_load_desc *load = &source->load;
+    ens_walk_desc desc = {.doc = doc,
+                          .live = {load->registry, load->presets, load->preset_count, load->env},
+                          .backdrop = venue->backdrop,
+                          .start.place = play->desc.place,
+                          .former = play->venue.walk,
+                          .state_folder = play->desc.state_folder,
+                          .company = play->extras.company};
+    if (doc && (desc.former || has_place(play, doc, report))) {
+        venue->geometry_budget = geometry_budget(play, doc);
+        venue->walk = ens_walk_make(&desc, report);
+    }
+    ens_world_doc_free(doc);
+    return venue->walk != NULL;
+}
+
+static void show_problem(ens_play *play, const char *preface) {
+    const ens_report *report = &play->problems;
+    ens_buffer_free(&play->problem);
+    play->venue.walk->problem = NULL;
+    if (report->errors == 0) return;
+    size_t first = 0;
+    while (first < report->count && report->problems[first].severity != ENS_ERROR) first++;
+    ens_buffer_add_string(&play->problem, preface);
+    if (first < report->count) {
+        const ens_problem *problem = &report->problems[first];
+        ens_buffer_add_string(&play->problem, ens_path_name(problem->file));
+        if (problem->line) ens_buffer_format(&play->problem, ":%d", problem->line);
+        ens_buffer_format(&play->problem, "%s%s", problem->file[0] ? ": " : "", problem->message);
+    } else {
+        ens_buffer_add_string(&play->problem, "out of memory");
+    }
+    if (report->errors > 1)
+        ens_buffer_format(&play->problem, " (and %zu more)", report->errors - 1);
+    play->venue.walk->problem = ens_buffer_text(&play->problem);
+}
+
+ens_play *ens_play_make_with(const ens_play_desc *desc, const ens_play_extras *extras,
+                             ens_report *report) {
+    ens_play_desc given = desc ? *desc : (ens_play_desc){0};
+    ens_allocator alloc = given.load.env.alloc;
+    ens_play *play = ens_alloc(&alloc, 1, sizeof *play);
+    if (!play) {
+        ens_report_out_of_memory(report);
+        return NULL;
+    }
+    *play = (ens_play){.alloc = alloc,
+                       .desc = given,
+                       .source = ens_source_make(&given.load),
+                       .problems = {.alloc = alloc},
+                       .problem = {.alloc = alloc},
+                       .title = {.alloc = alloc},
+                       .description = {.alloc = alloc}};
+    if (extras) play->extras = *extras;
+    if (!open_venue(play, &play->venue, &play->problems) || play->problems.out_of_memory) {
+        ens_report_append(report, &play->problems);
+        ens_play_free(play);
+        return NULL;
+    }
+    play->venue.walk->eye.is_third_person = given.third_person;
+    play->venue.walk->shows_help = true;
+    show_problem(play, "");
+    return play;
+}
+
+ens_play *ens_play_make(const ens_play_desc *desc, ens_report *report) {
+    return ens_play_make_with(desc, NULL, report);
+}
+
+void ens_play_free(ens_play *play) {
+    if (!play) return;
+    ens_allocator alloc = play->alloc;
+    close_venue(&play->venue);
+    ens_source_free(&play->source);
+    ens_report_free(&play->problems);
+    ens_buffer_free(&play->problem);
+    ens_buffer_free(&play->title);
+    ens_buffer_free(&play->description);
+    ens_free(&alloc, play);
+}
+
+ens_sim *ens_play_sim(ens_play *play) {
+    return play ? play->venue.walk->sim : NULL;
+}
+
+const ens_report *ens_play_problems(const ens_play *play) {
+    return play ? &play->problems : NULL;
+}
+
+/* ---- The renderer, and reloads ---- */
+
+/* Shows a venue, with a new renderer if it has another budget. A failure leaves the old picture. */
+static bool show_venue(ens_play *play, const ens_venue *venue, ens_report *report) {
+    if (play->renderer && venue->geometry_budget == play->venue.geometry_budget) {
+        return ens_walk_feed(venue->walk, play->renderer, report);
+    }
+    ens_renderer_desc desc = {play->services->get_proc, play->services->user, .alloc = play->alloc,
+                              .max_geometry_bytes = venue->geometry_budget};
+    ens_renderer *renderer = ens_renderer_make(&desc, report);
+    ens_ui_presenter presenter;
+    ens_stage_restart(&venue->walk->stage);
+    if (!renderer || !ens_walk_feed(venue->walk, renderer, report) ||
+        !ens_ui_presenter_start(&presenter, renderer, play->atlas, report)) {
+        ens_renderer_free(renderer);
+        return false;
+    }
+    ens_ui_presenter_stop(&play->presenter);
+    ens_renderer_free(play->renderer);
+    play->renderer = renderer;
+    play->presenter = presenter;
+    return true;
+}
+
+static void watch_files(ens_play *play) {
+    const ens_services *services = play->services;
+    if (services->watch) services->watch(services->user, ens_source_paths(&play->source));
+    /* What changed before the watch began would go unseen. */
+    play->files_changed = true;
+}
+
+static bool is_same_venue(const ens_venue *a, const ens_venue *b) {
+    return !a->backdrop && a->geometry_budget == b->geometry_budget &&
+           ens_same(ens_world_doc_describe(a->walk->doc).fingerprint,
+                    ens_world_doc_describe(b->walk->doc).fingerprint);
+}
+
+static void reload(ens_play *play) {
+    ens_report_free(&play->problems);
+    ens_venue next = {0};
+    bool is_open = open_venue(play, &next, &play->problems);
+    if (is_open && !is_same_venue(&next, &play->venue)) {
+        is_open = !play->renderer || show_venue(play, &next, &play->problems);
+        ens_venue former = play->venue;
+        if (is_open) {
+            play->venue = next;
+            next = former;
+        } else {
+            ens_stage_restart(&former.walk->stage);
+        }
+    }
+    close_venue(&next);
+    if (is_open) ens_walk_notice(play->venue.walk, ENS_GOOD, "Reloaded");
+    show_problem(play, is_open ? "" : "Not reloaded. ");
+    play->is_exposed = true;
+    watch_files(play);
+}
+
+static void look_at_files(ens_play *play) {
+    play->files_changed = false;
+    if (!ens_source_is_stale(&play->source)) return;
+    if (play->venue.walk->has_company) {
+        ens_walk_notice(play->venue.walk, ENS_BAD,
+                        "The files have changed, but a room keeps the world that it began with");
+    } else {
+        reload(play);
+    }
+}
+
+/* ---- The app ---- */
+
+static void stop(void *user) {
+    ens_play *play = user;
+    ens_ui_presenter_stop(&play->presenter);
+    ens_renderer_free(play->renderer);
+    ens_ui_free(play->ui);
+    ens_ui_atlas_free(play->atlas);
+    play->renderer = NULL;
+    play->ui = NULL;
+    play->atlas = NULL;
+    play->services = NULL;
+}
+
+bool ens_play_make_widgets(ens_play *play, const ens_services *services) {
+    play->services = services;
+    play->quits = false;
+    play->is_exposed = true;
+    watch_files(play);
+    play->atlas = ens_ui_atlas_make(&(ens_ui_atlas_desc){services, .alloc = play->alloc});
+    if (!play->atlas) return false;
+    play->ui = ens_ui_make(&(ens_ui_desc){play->atlas, services, .alloc = play->alloc});
+    return play->ui != NULL;
+}
+
+static bool start(void *user, const ens_services *services, ens_report *report) {
+    ens_play *play = user;
+    if (!play) return false;
+    bool has_widgets = ens_play_make_widgets(play, services) || ens_report_out_of_memory(report);
+    if (has_widgets && show_venue(play, &play->venue, report)) return true;
+    stop(play);
+    return false;
+}
+
+static void take_event(void *user, const ens_event *event) {
+    ens_play *play = user;
+    play->is_exposed |= event->kind == ENS_EVENT_EXPOSE;
+    play->files_changed |= event->kind == ENS_EVENT_FILES_CHANGED;
+    play->quits |=
+        event->kind == ENS_EVENT_CLOSE ||
+        (event->kind == ENS_EVENT_KEY_DOWN && event->key == 'q' && event->modifiers == ENS_CTRL);
+    ens_walk_event(play->venue.walk, event);
+}
+
+/* False if the picture is still the same. */
+static bool draw(ens_play *play, const ens_screen *screen) {
+    ens_walk *walk = play->venue.walk;
+    const ens_ui_output *output = ens_ui_output_of(play->ui);
+    ens_report report = {.alloc = play->alloc};
+    bool is_fed = ens_walk_feed(walk, play->renderer, &report);
+    bool is_new_scene = walk->differs || play->is_exposed || screen->width != play->width ||
+                        screen->height != play->height;
+    bool draws = is_new_scene || output->changed;
+    ens_frame frame = {.width = screen->width,
+                       .height = screen->height,
+                       .camera = walk->eye.camera,
+                       .framebuffer = screen->framebuffer,
+                       .overlays = output->overlays,
+                       .overlay_count = output->overlay_count,
+                       .same_scene = !is_new_scene};
+    bool is_drawn = draws && ens_ui_upload(&play->presenter, &report) &&
+                    ens_render(play->renderer, &frame, &report);
+    if (!is_fed || draws != is_drawn) ens_walk_notice_error(walk, "Cannot draw", &report);
+    ens_report_free(&report);
+    play->width = screen->width;
+    play->height = screen->height;
+    play->is_exposed = draws && !is_drawn;
+    return is_drawn;
+}
+
+static const char *title_of(ens_play *play) {
+    ens_buffer_truncate(&play->title, 0);
+    const char *place = ens_sim_player(play->venue.walk->sim).place;
+    ens_buffer_format(&play->title, "%s - Ensemble", place);
+    return ens_buffer_text(&play->title);
+}
+
+static ens_app_wish frame(void *user, const ens_screen *screen) {
+    ens_play *play = user;
+    if (play->files_changed) look_at_files(play);
+    ens_walk *walk = play->venue.walk;
+    walk->scale = screen->scale;
+    ens_walk_advance(walk, screen->time);
+    while (ens_ui_pass(play->ui, screen))
+        ens_walk_hud(walk, play->ui, ens_ui_screen_rect(play->ui));
+
+    ens_app_wish wish = {.quit = play->quits, .title = title_of(play)};
+    wish.drew = play->renderer && screen->width > 0 && screen->height > 0 && draw(play, screen);
+    wish.redraw = wish.drew;
+    wish.wake_in = 1.0 / ENS_TICKS_A_SECOND;
+    wish.cursor = walk->controls.has_pointer ? ENS_CURSOR_LOCKED : ENS_CURSOR_ARROW;
+    return wish;
+}
+
+static const char *describe(void *user) {
+    ens_play *play = user;
+    ens_json_writer writer = {.out = &play->description};
+    ens_buffer_truncate(&play->description, 0);
+    ens_write_object(&writer, NULL);
+    ens_write_array(&writer, "widgets");
+    ens_ui_describe(play->ui, &writer);
+    ens_write_array_end(&writer);
+    ens_walk_describe(play->venue.walk, &writer);
+    ens_write_object_end(&writer);
+    return ens_buffer_text(&play->description);
+}
+
+ens_app ens_play_app(ens_play *play) {
+    return (ens_app){start, take_event, frame, stop, describe, play};
+}
