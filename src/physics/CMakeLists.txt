@@ -3,7 +3,7 @@ target_sources(ensemble_physics PRIVATE collide/bodies.c collide/capsule.c colli
   collide/hulls.c collide/land.c collide/queries.c collide/stillness.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::world)
 target_sources(ensemble_physics PRIVATE character/character.c character/mover.c character/planes.c
-               character/room.c character/stride.c)
+               character/rest.c character/room.c character/stride.c)
 
 # ODE is loaded when it is first needed, so only its header is needed here.
 ensemble_optional(ODE "settling in the editor" HEADER ode/ode.h)

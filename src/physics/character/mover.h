@@ -53,12 +53,24 @@ bool ens_mover_sweep(const ens_mover *mover, ens_vec3 feet, double rise, ens_con
  * is how much earlier than that one the mover meets a surface with this normal, going up or down.
  */
 static inline double ens_mover_lead(ens_vec3 normal) {
-    return 2 * ENS_SLOP / fmax(fabs(normal.y), 0.01);
+    double upright = fabs(normal.y);
+    return 2 * ENS_SLOP / (upright > 0.01 ? upright : 0.01);
 }
 
 static inline bool ens_mover_can_stand_on(const ens_mover *mover, ens_vec3 normal) {
     return normal.y >= mover->slope.cos - 1e-5; /* meshes are made of floats */
 }
+
+/* ---- rest.c: what is underfoot -------------------------------------------------------------- */
+
+typedef struct ens_rest {
+    double y; /* of the feet */
+    ens_contact contact;
+} ens_rest;
+
+/* Where it would lie on one triangle, lowered from far above `feet`. False if it would pass. */
+bool ens_mover_rest(const ens_mover *mover, ens_vec3 feet, const ens_placed_triangle *triangle,
+                    ens_rest *rest);
 
 /* ---- stride.c: across ----------------------------------------------------------------------- */
 

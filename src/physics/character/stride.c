@@ -10,13 +10,7 @@ enum {
 
 static const double STEP_MARGIN = 1e-4; /* meshes are made of floats */
 
-/* Where the mover would come to rest on one triangle, if it were lowered from above. */
-typedef struct rest {
-    double y; /* of the feet; -INFINITY for none */
-    ens_contact contact;
-} rest;
-
-static const rest NO_REST = {.y = -INFINITY};
+static const ens_rest NO_REST = {.y = -INFINITY};
 
 typedef struct stance {
     ens_vec3 feet;
@@ -36,28 +30,12 @@ typedef struct survey {
     const ens_mover *mover;
     const reach *reach;
     ens_vec3 feet;
-    rest top;  /* the highest that is not out of reach above */
-    rest firm; /* the highest of those that can be stood on, and is not out of reach below */
+    ens_rest top;  /* the highest that is not out of reach above */
+    ens_rest firm; /* the highest of those that can be stood on, and is not out of reach below */
     ens_placed_triangle top_triangle;
 } survey;
 
 /* ---- The ground ----------------------------------------------------------------------------- */
-
-static bool rest_on(const ens_mover *mover, ens_vec3 feet, const ens_placed_triangle *triangle,
-                    rest *found) {
-    double start = triangle->corners[0].y;
-    if (triangle->corners[1].y > start) start = triangle->corners[1].y;
-    if (triangle->corners[2].y > start) start = triangle->corners[2].y;
-    ens_vec3 centre = {feet.x, start + mover->radius, feet.z};
-    ens_capsule foot = {centre, centre, mover->radius - 2 * ENS_SLOP};
-    found->contact.distance = 1e9;
-    if (!ens_sweep_triangle(&foot, (ens_vec3){0, -1, 0}, triangle, &found->contact)) return false;
-    const ens_contact *contact = &found->contact;
-    bool is_level = contact->normal.y == 1; /* then the feet are on it to the last bit */
-    found->y =
-        is_level ? contact->point.y : start - contact->distance + ens_mover_lead(contact->normal);
-    return true;
-}
 
 static bool is_on_face(const ens_contact *contact) {
     return fabs(ens_vec3_dot(contact->normal, contact->face_normal)) > 1 - 1e-9;
@@ -70,7 +48,7 @@ static bool is_slope(const ens_mover *mover, const ens_contact *contact) {
            (face.y < 1 - 1e-9 || is_on_face(contact));
 }
 
-static bool is_too_high(const survey *s, const rest *r) {
+static bool is_too_high(const survey *s, const ens_rest *r) {
     if (!s->reach->grounded) {
         return r->y > s->reach->high_slope || !ens_mover_can_stand_on(s->mover, r->contact.normal);
     }
@@ -78,14 +56,14 @@ static bool is_too_high(const survey *s, const rest *r) {
            (r->y > s->reach->high_slope || !is_slope(s->mover, &r->contact));
 }
 
-static bool is_too_low(const survey *s, const rest *r) {
+static bool is_too_low(const survey *s, const ens_rest *r) {
     return r->contact.point.y < s->reach->low_step && r->y < s->reach->low_slope;
 }
 
 static void survey_triangle(void *user, const ens_placed_triangle *triangle) {
     survey *s = user;
-    rest r;
-    if (!rest_on(s->mover, s->feet, triangle, &r) || is_too_high(s, &r)) return;
+    ens_rest r;
+    if (!ens_mover_rest(s->mover, s->feet, triangle, &r) || is_too_high(s, &r)) return;
     if (r.y > s->top.y) {
         s->top = r;
         s->top_triangle = *triangle;
@@ -120,13 +98,13 @@ static reach reach_from(const ens_mover *mover, const stance *from, double lengt
 typedef struct footing_search {
     const ens_mover *mover;
     ens_vec3 feet;
-    rest top, firm;
+    ens_rest top, firm;
 } footing_search;
 
 static void note_footing(void *user, const ens_placed_triangle *triangle) {
     footing_search *search = user;
-    rest r;
-    if (!rest_on(search->mover, search->feet, triangle, &r)) return;
+    ens_rest r;
+    if (!ens_mover_rest(search->mover, search->feet, triangle, &r)) return;
     if (r.y > search->feet.y + search->mover->radius / 8) return;
     if (r.y > search->top.y) search->top = r;
     if (r.y > search->firm.y && ens_mover_can_stand_on(search->mover, r.contact.normal)) {
@@ -200,8 +178,8 @@ static void note_obstacle(void *user, const ens_placed_triangle *triangle) {
     ens_contact contact;
     if (!ens_overlap_triangle(&search->capsule, triangle, &contact)) return;
     if (contact.distance <= ENS_SLOP) return;
-    rest r;
-    bool is_step = rest_on(s->mover, s->feet, triangle, &r) && !is_too_high(s, &r);
+    ens_rest r;
+    bool is_step = ens_mover_rest(s->mover, s->feet, triangle, &r) && !is_too_high(s, &r);
     obstacle *deepest = is_step ? &search->step : &search->wall;
     if (contact.distance > deepest->contact.distance) *deepest = (obstacle){*triangle, contact};
 }
