@@ -1,4 +1,5 @@
-/* A ball lowered onto a triangle. Straight down has a closed form, which a sweep in general lacks. */
+/* A ball lowered onto a triangle. Straight down has a closed form, which a sweep in general lacks.
+ */
 #include "physics/character/mover.h"
 
 typedef struct ball {

@@ -98,29 +98,32 @@ static reach reach_from(const ens_mover *mover, const stance *from, double lengt
 typedef struct footing_search {
     const ens_mover *mover;
     ens_vec3 feet;
-    ens_rest top, firm;
+    ens_contact best;
+    double best_rank;
 } footing_search;
 
 static void note_footing(void *user, const ens_placed_triangle *triangle) {
     footing_search *search = user;
+    double radius = search->mover->radius;
     ens_rest r;
     if (!ens_mover_rest(search->mover, search->feet, triangle, &r)) return;
-    if (r.y > search->feet.y + search->mover->radius / 8) return;
-    if (r.y > search->top.y) search->top = r;
-    if (r.y > search->firm.y && ens_mover_can_stand_on(search->mover, r.contact.normal)) {
-        search->firm = r;
+    if (r.y > search->feet.y + radius / 8) return;
+    /* Of two that it touches, it stands on the flatter, and only leans on the other. */
+    double rank = r.y + r.contact.normal.y * radius / 100;
+    if (rank > search->best_rank) {
+        search->best = r.contact;
+        search->best_rank = rank;
     }
 }
 
 /* What a character that was left on the ground stands on, if that is still there. */
 static bool find_footing(const ens_mover *mover, stance *at) {
-    footing_search search = {mover, at->feet, NO_REST, NO_REST};
+    footing_search search = {.mover = mover, .feet = at->feet, .best_rank = -INFINITY};
     ens_bounds bounds = ens_mover_bounds(mover, at->feet, mover->stride, 0);
     bounds.max.y = at->feet.y + mover->radius;
     ens_mover_visit(mover, bounds, note_footing, &search);
-    bool is_firm = search.firm.y > at->feet.y - STEP_MARGIN;
-    at->ground = is_firm ? search.firm.contact : search.top.contact;
-    return search.top.y > -INFINITY && at->ground.point.y > at->feet.y - mover->stride;
+    at->ground = search.best;
+    return search.best_rank > -INFINITY && at->ground.point.y > at->feet.y - mover->stride;
 }
 
 /* Whether there is something within a step below a rim, straight under the feet. */
