@@ -155,8 +155,8 @@ static bool refresh(ens_piece_boxes *boxes) {
 static bool ray_meets(const ens_bvh_walk *walk, const ens_bvh_box *box, double reach) {
     double enters = 0, leaves = reach;
     for (size_t axis = 0; axis < 3; axis++) {
-        double low = (box->min[axis] - walk->from[axis]) * walk->reciprocal[axis];
-        double high = (box->max[axis] - walk->from[axis]) * walk->reciprocal[axis];
+        double low = (box->min[axis] - walk->leading[axis]) * walk->reciprocal[axis];
+        double high = (box->max[axis] - walk->leading[axis]) * walk->reciprocal[axis];
         double in = low < high ? low : high, out = low < high ? high : low;
         if (in > enters) enters = in;
         if (out < leaves) leaves = out;
