@@ -113,6 +113,9 @@ void cli_write_bounds(ens_json_writer *writer, ens_bounds bounds); /* null if th
 /* "" for 1 and "s" otherwise. */
 const char *cli_plural(size_t count);
 
+/* Prints the problems so far and forgets them: for a command that runs on. */
+void cli_flush_problems(cli_call *call);
+
 /* Prints the problems and call->out, frees the call, and returns the exit status. */
 int cli_finish(cli_call *call);
 
@@ -140,6 +143,8 @@ extern const cli_command cli_kit;
 extern const cli_command cli_export;
 
 extern const cli_command cli_render;
+
+extern const cli_command cli_relay;
 
 extern const cli_command cli_fetch;
 

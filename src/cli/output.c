@@ -109,6 +109,11 @@ static void print_problems(const ens_report *report) {
     if (report->out_of_memory && report->count == 0) fputs("ensemble: out of memory\n", stderr);
 }
 
+void cli_flush_problems(cli_call *call) {
+    print_problems(&call->report);
+    ens_report_free(&call->report);
+}
+
 static int status_of(const cli_call *call) {
     const ens_report *report = &call->report;
     for (size_t i = 0; i < report->count; i++) {
