@@ -33,7 +33,8 @@ ens_collision *ens_collision_make(ens_world *world, ens_report *report);
 void ens_collision_free(ens_collision *collision);
 
 /* Builds a place the first time, and from then on costs in proportion to what has changed. Queries
- * see a place as it was at its last update. NULL is the one that scenes are built in. */
+ * see a place's entities as they were at its last update. NULL is the one that scenes are built in.
+ */
 bool ens_collision_update(ens_collision *collision, const char *place, ens_report *report);
 
 /* What a query meets: each enabled Collider that is in one of `mask` and meets one of `groups`. The
@@ -49,7 +50,9 @@ typedef struct ens_contact {
     ens_entity entity; /* no entity for the land */
     double distance;   /* how far the ray or the capsule came; for an overlap, how deep it is */
     ens_vec3 point;    /* on what was met */
-    /* For a ray, the triangle's outward normal. For a capsule, from `point` toward its axis. */
+    /* For a ray, the triangle's outward normal. For a capsule, from `point` toward its axis; or,
+     * where the axis goes through the triangle, its normal on the side that most of the axis is on.
+     */
     ens_vec3 normal;
     ens_vec3 face_normal; /* the triangle's outward normal, never turned */
 } ens_contact;

@@ -13,8 +13,8 @@ typedef struct ens_placed_triangle {
 
 typedef void ens_triangle_visitor(void *user, const ens_placed_triangle *triangle);
 
-/* Visits every triangle that touches the bounds, and perhaps some that are only near them. The
- * order depends on what stands in the place now, and not on how it came to. */
+/* Visits every triangle that touches the finite bounds, and perhaps some that are only near them.
+ * The order depends on what stands in the place now, and not on how it came to. */
 void ens_visit_triangles(const ens_collision *collision, const ens_filter *filter,
                          ens_bounds bounds, ens_triangle_visitor *visit, void *user);
 

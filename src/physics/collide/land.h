@@ -1,5 +1,5 @@
-/* The land of a place as triangles, which are made when a query asks for them. They are those that
- * are drawn near the eye: the same grid, cut the same way. */
+/* The land of a place as triangles, which are made when a query asks for them. They lie on the
+ * finest grid that is drawn, and are cut the same way. */
 #ifndef ENS_PHYSICS_COLLIDE_LAND_H
 #define ENS_PHYSICS_COLLIDE_LAND_H
 
@@ -9,10 +9,12 @@
 
 typedef struct ens_solid_land {
     ens_land heights;
-    ens_ground plane;                        /* a ground that nothing carves */
-    double cell;                             /* the side of the grid's squares, a power of two */
-    double lowest, highest;                  /* no height is outside these */
-    double reach;                            /* how far a query is followed over endless terrain */
+    ens_ground plane;       /* a ground that nothing carves */
+    double cell;            /* the side of the grid's squares, a power of two */
+    double fine_cell;       /* that of the grid within each square that a province touches */
+    ens_bounds carved;      /* around all provinces */
+    double lowest, highest; /* no height is outside these */
+    double reach;           /* how far a query is followed over endless terrain */
     uint64_t scenery_serial, carve_revision; /* the world's, when this was made */
     size_t scenery_count;
 } ens_solid_land;
