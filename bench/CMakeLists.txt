@@ -12,3 +12,6 @@ endif()
 
 ensemble_program(bench_hierarchy hierarchy/ours.c)
 target_link_libraries(bench_hierarchy PRIVATE ensemble::world)
+
+ensemble_program(bench_collision collision/ours.c)
+target_link_libraries(bench_collision PRIVATE ensemble::physics)
