@@ -1,10 +1,12 @@
 /* Features of your own: sprinklers that water the beds within their reach.
  *
- *     garden examples/garden/level.json
+ *     garden examples/garden/level.json [examples/garden/scenarios/dry-day.json]
  *
  * A feature is a schema, which checks the level and fills in defaults, and up to three callbacks.
+ * An action and a fact let scenarios test them.
  */
 #include <ensemble/core.h>
+#include <ensemble/scenario.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,7 +42,8 @@ static void *bind_bed(ens_context *context) {
 
 static const char sprinkler_schema[] =
     "{\"type\": \"object\", \"properties\": {"
-    "  \"reach\": {\"type\": \"number\", \"minimum\": 1, \"default\": 3, \"x-unit\": \"m\"},"
+    "  \"reach\": {\"type\": \"number\", \"minimum\": 1, \"default\": 3, \"x-unit\": \"m\","
+    "            \"x-range\": true},"
     "  \"flow\": {\"type\": \"number\", \"minimum\": 0, \"default\": 0.5, \"x-unit\": \"l/s\"}}}";
 
 typedef struct sprinkler {
@@ -83,6 +86,30 @@ static void update_sprinkler(ens_context *context, void *handle) {
     }
 }
 
+/* ---- Scenarios can shut a sprinkler, and ask how wet a bed is. ---- */
+
+static const char shut_schema[] =
+    "{\"required\": [\"piece\"],"
+    " \"properties\": {\"piece\": {\"type\": \"string\", \"x-widget\": \"ref\"}}}";
+
+static void shut(ens_run *run, const ens_json *step, void *user) {
+    (void)user;
+    ens_scene *scene = ens_run_scene(run);
+    ens_piece piece = ens_find_piece(scene, ens_get_string(step, "piece", NULL));
+    sprinkler *found = ens_find_handle(scene, piece, NULL, "sprinkler");
+    if (found) {
+        found->flow = 0;
+    } else {
+        ens_run_fail(run, "that piece has no sprinkler");
+    }
+}
+
+static ens_fact find_litres(ens_run *run, const ens_subject *subject, void *user) {
+    (void)user;
+    const bed *found = ens_find_handle(ens_run_scene(run), subject->piece, NULL, "bed");
+    return found ? (ens_fact){.type = ENS_JSON_NUMBER, .number = found->litres} : (ens_fact){0};
+}
+
 /* ---- The game ---- */
 
 static bool register_garden(ens_registry *registry, ens_report *report) {
@@ -93,7 +120,9 @@ static bool register_garden(ens_registry *registry, ens_report *report) {
         .schema = sprinkler_schema,
         .behaviour = {.bind = bind_sprinkler, .link = link_sprinkler, .update = update_sprinkler}};
     const char *thirsty = "{\"label\": \"Thirsty bed\", \"features\": {\"bed\": {\"needs\": 25}}}";
-    return ens_register_feature(registry, &bed_feature, report) &&
+    const ens_action_desc action = {.name = "shut", .schema = shut_schema, .act = shut};
+    const ens_fact_desc fact = {.name = "litres", .type = ENS_JSON_NUMBER, .find = find_litres};
+    return ens_register_action(registry, &action, report) && ens_register_fact(registry, &fact, report) && ens_register_feature(registry, &bed_feature, report) &&
            ens_register_feature(registry, &sprinkler_feature, report) &&
            ens_register_role(registry, "thirsty", thirsty, report);
 }
@@ -108,9 +137,24 @@ static void print_beds(ens_scene *scene) {
     }
 }
 
+/* A minute of play, at 30 frames a second. */
+static void play(ens_scene *scene) {
+    for (int frame = 0; frame < 60 * 30; frame++) ens_advance(scene, 1.0 / 30);
+    print_beds(scene);
+}
+
+static bool passes(ens_scene *scene, const char *scenario, ens_report *report) {
+    ens_run *run = ens_run_start(scene, &(ens_scenario_desc){.path = scenario}, report);
+    while (ens_run_step(run)) continue;
+    ens_run_info info = ens_run_describe(run);
+    for (size_t i = 0; i < info.log.count; i++) puts(info.log.items[i]);
+    ens_run_free(run);
+    return info.passed;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2) {
-        fputs("usage: garden LEVEL\n", stderr);
+    if (argc != 2 && argc != 3) {
+        fputs("usage: garden LEVEL [SCENARIO]\n", stderr);
         return 2;
     }
     ens_report report = {0};
@@ -120,13 +164,11 @@ int main(int argc, char **argv) {
         level = ens_load(&(ens_load_desc){.path = argv[1], .registry = registry}, &report);
     }
     ens_scene *scene = ens_build(level, NULL, &report);
+    if (argc == 2) play(scene);
+    bool has_failed = argc == 3 && !passes(scene, argv[2], &report);
     for (size_t i = 0; i < report.count; i++) fprintf(stderr, "%s\n", report.problems[i].summary);
 
-    /* A minute of play, at 30 frames a second. */
-    for (int frame = 0; frame < 60 * 30; frame++) ens_advance(scene, 1.0 / 30);
-    print_beds(scene);
-
-    int status = !level || report.errors > 0;
+    int status = !level || has_failed || report.errors > 0;
     ens_dispose(scene);
     ens_unload(level);
     ens_registry_free(registry);

@@ -146,6 +146,8 @@ extern const cli_command cli_render;
 
 extern const cli_command cli_relay;
 
+extern const cli_command cli_run;
+
 extern const cli_command cli_fetch;
 
 /* The `fetch` of an ens_editor_desc. */

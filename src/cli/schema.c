@@ -1,12 +1,14 @@
 #include "cli/cli.h"
 
+#include "build/run.h"
 #include "format/schema_export.h"
 #include "world/document/document.h"
 
 static void run_schema(cli_call *call) {
-    enum { WORLD = ENS_SCHEMA_OF_PROJECT + 1 };
+    enum { WORLD = ENS_SCHEMA_OF_SCENARIO + 1 };
     static const char *const kinds[] = {[ENS_SCHEMA_OF_ENSEMBLE] = "ensemble",
                                         [ENS_SCHEMA_OF_PROJECT] = "project",
+                                        [ENS_SCHEMA_OF_SCENARIO] = "scenario",
                                         [WORLD] = "world"};
     size_t kind = ENS_SCHEMA_OF_ENSEMBLE;
     ens_load_desc desc;
@@ -16,7 +18,14 @@ static void run_schema(cli_call *call) {
         return;
     }
     if (!cli_load_desc(call, NULL, &desc)) return;
-    ens_export_schema(&desc, (ens_schema_of)kind, &call->out, &call->report);
+    ens_registry *runner = kind == ENS_SCHEMA_OF_SCENARIO ? ens_runner_registry(NULL) : NULL;
+    desc.registry = runner;
+    if (runner || kind != ENS_SCHEMA_OF_SCENARIO) {
+        ens_export_schema(&desc, (ens_schema_of)kind, &call->out, &call->report);
+    } else {
+        ens_report_out_of_memory(&call->report);
+    }
+    ens_registry_free(runner);
 }
 
 const cli_command cli_schema = {
@@ -24,11 +33,12 @@ const cli_command cli_schema = {
     .operands = "",
     .summary = "Print a JSON Schema, for completion and checks in a text editor.",
     .details = "It holds the features, roles and kinds of the presets and of the nearest project\n"
-               "file. Name it in a level with \"$schema\": \"ensemble.schema.json\".",
+               "file; for a scenario, the actions and facts. Name it in a level with\n"
+               "\"$schema\": \"ensemble.schema.json\".",
     .example = "schema > ensemble.schema.json",
     .options =
         (const cli_option[]){
-            {"--kind", "KIND", .help = "ensemble (the default), project or world"},
+            {"--kind", "KIND", .help = "ensemble (the default), project, world or scenario"},
             {"--json", .help = "print problems as JSON too"},
             {0},
         },

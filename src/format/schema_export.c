@@ -181,6 +181,92 @@ static void write_presets(ens_json_writer *writer, const ens_load_desc *desc) {
     ens_write_object_end(writer);
 }
 
+/* A step has "at" and "do" among its action's settings, and no member that those do not list. */
+static void write_step_of(schema_exporter *exporter, const ens_entry *action) {
+    static const char *const may_list_more[] = {"additionalProperties", "allOf", "anyOf", "oneOf",
+                                                "$ref"};
+    ens_json_writer *writer = &exporter->writer;
+    const ens_json *properties = ens_json_get(action->json, "properties");
+    bool is_closed = properties != NULL;
+    ens_write_object(writer, "then");
+    ens_write_string(writer, "type", "object");
+    write_annotations(exporter, action->json);
+    ENS_JSON_EACH (member, action->json) {
+        is_closed &= !ens_is_among(member->key, may_list_more, ENS_COUNT(may_list_more));
+        if (member != properties && !ens_same(member->key, "type"))
+            write_keyword(exporter, action->json, member, false);
+    }
+    ens_write_object(writer, "properties");
+    ens_write_bool(writer, "at", true);
+    ens_write_bool(writer, "do", true);
+    ENS_JSON_EACH (member, properties) {
+        if (!ens_same(member->key, "at") && !ens_same(member->key, "do"))
+            write_schema(exporter, member->key, member, false);
+    }
+    ens_write_object_end(writer);
+    if (is_closed) ens_write_bool(writer, "additionalProperties", false);
+    ens_write_object_end(writer);
+}
+
+static void write_actions(schema_exporter *exporter, const ens_table *actions) {
+    ens_json_writer *writer = &exporter->writer;
+    ens_write_object(writer, "action");
+    ens_write_array(writer, "enum");
+    for (size_t i = 0; i < actions->entries.count; i++)
+        ens_write_string(writer, NULL, actions->entries.items[i].name);
+    ens_write_array_end(writer);
+    ens_write_object_end(writer);
+
+    ens_write_object(writer, "settings");
+    ens_write_array(writer, "allOf");
+    for (size_t i = 0; i < actions->entries.count; i++) {
+        const ens_entry *action = &actions->entries.items[i];
+        exporter->feature = action->name;
+        ens_write_object(writer, NULL);
+        ens_write_object(writer, "if");
+        ens_write_string(writer, "type", "object");
+        ens_write_raw(writer, "required", "[\"do\"]");
+        ens_write_object(writer, "properties");
+        ens_write_object(writer, "do");
+        ens_write_string(writer, "const", action->name);
+        ens_write_object_end(writer);
+        ens_write_object_end(writer);
+        ens_write_object_end(writer);
+        write_step_of(exporter, action);
+        ens_write_object_end(writer);
+    }
+    ens_write_array_end(writer);
+    ens_write_object_end(writer);
+
+    for (size_t i = 0; exporter->has_ref && i < actions->entries.count; i++) {
+        const ens_entry *action = &actions->entries.items[i];
+        exporter->feature = action->name;
+        write_schema(exporter, definition_name(exporter, false), action->json, false);
+    }
+}
+
+static void write_expectation(ens_json_writer *writer, const ens_json *definitions,
+                              const ens_table *facts) {
+    const ens_json *subjects = ens_json_get(ens_json_get(definitions, "subject"), "properties");
+    ens_write_object(writer, "expectation");
+    ens_write_string(writer, "type", "object");
+    ens_write_object(writer, "properties");
+    ENS_JSON_EACH (member, subjects) ens_write_value(writer, member->key, member);
+    for (size_t i = 0; i < facts->entries.count; i++) {
+        const ens_fact_desc *fact = &facts->entries.items[i].fact;
+        ens_write_object(writer, facts->entries.items[i].name);
+        if (fact->description) ens_write_string(writer, "description", fact->description);
+        ens_write_string(writer, "$ref",
+                         fact->type == ENS_JSON_NUMBER ? "#/$defs/number"
+                         : fact->type == ENS_JSON_BOOL ? "#/$defs/boolean"
+                                                       : "#/$defs/string");
+        ens_write_object_end(writer);
+    }
+    ens_write_object_end(writer);
+    ens_write_bool(writer, "additionalProperties", false);
+    ens_write_object_end(writer);
+}
+
 static void write_document(schema_exporter *exporter, const ens_json *frame,
                            const ens_load_desc *desc, ens_schema_of of, const ens_table *tables) {
     ens_json_writer *writer = &exporter->writer;
@@ -192,7 +278,10 @@ static void write_document(schema_exporter *exporter, const ens_json *frame,
     }
     ens_write_object(writer, "$defs");
     ENS_JSON_EACH (member, definitions) ens_write_value(writer, member->key, member);
-    if (of == ENS_SCHEMA_OF_PROJECT) {
+    if (of == ENS_SCHEMA_OF_SCENARIO) {
+        write_actions(exporter, &tables[ENS_ACTIONS]);
+        write_expectation(writer, definitions, &tables[ENS_FACTS]);
+    } else if (of == ENS_SCHEMA_OF_PROJECT) {
         write_presets(writer, desc);
     } else {
         const char *kind = "Any word; a game finds these by it.";
@@ -201,7 +290,7 @@ static void write_document(schema_exporter *exporter, const ens_json *frame,
         write_names(writer, "zoneKind", kind, &tables[ENS_ZONE_KINDS]);
         write_names(writer, "linkKind", kind, &tables[ENS_LINK_KINDS]);
     }
-    write_features(exporter, &tables[ENS_FEATURES]);
+    if (of != ENS_SCHEMA_OF_SCENARIO) write_features(exporter, &tables[ENS_FEATURES]);
     ens_write_object_end(writer);
     ens_write_object_end(writer);
 }

@@ -4,11 +4,16 @@
 
 #include "base/buffer.h"
 
-typedef enum ens_schema_of { ENS_SCHEMA_OF_ENSEMBLE, ENS_SCHEMA_OF_PROJECT } ens_schema_of;
+typedef enum ens_schema_of {
+    ENS_SCHEMA_OF_ENSEMBLE,
+    ENS_SCHEMA_OF_PROJECT,
+    ENS_SCHEMA_OF_SCENARIO
+} ens_schema_of;
 
 /* Appends JSON Schema 2020-12 with the features, roles and kinds that a level loaded by `desc`
  * would get; its path need not exist. The schema uses standard keywords only, and lets pass what a
- * check only warns of. False if the project file has errors, or memory runs out. */
+ * check only warns of. A scenario's has the actions and facts instead: give the runner's own as the
+ * description's registry. False if the project file has errors, or memory runs out. */
 bool ens_export_schema(const ens_load_desc *desc, ens_schema_of of, ens_buffer *text,
                        ens_report *report);
 

@@ -1,4 +1,4 @@
-/* The fixed fields of an ensemble and of a project file, as JSON Schema. */
+/* The fixed fields of an ensemble, a project file and a scenario, as JSON Schema. */
 #include "format/schema_export.h"
 
 #define JSON(...) #__VA_ARGS__
@@ -209,6 +209,8 @@ static const char project_frame[] = JSON({
             "x-unit": {"type": "string", "description": "Shown beside a number, such as m."},
             "x-step": {"type": "number", "exclusiveMinimum": 0,
                 "description": "How far a number moves in one step."},
+            "x-range": {"type": "boolean",
+                "description": "A number of metres, which the editor draws around the piece."},
             "x-editor-only": {"type": "boolean", "description": "A game may ignore this feature."},
             "x-widget": {"description": "What the value stands for.", "enum":
                 ["mesh", "ref", "point", "zone", "path", "vec3", "color", "curve", "footprint"]},
@@ -217,8 +219,44 @@ static const char project_frame[] = JSON({
             "x-features": {"$ref": "#/$defs/names", "description": "The features that suit a ref."},
             "x-kinds": {"$ref": "#/$defs/names",
                 "description": "The kinds that suit a point, zone or path."}}}]}}});
+
+static const char scenario_frame[] = JSON({
+    "title": "Ensemble scenario",
+    "description": "What happens to a level and when, and what must then be true.",
+    "type": "object",
+    "required": ["steps"],
+    "properties": {
+        "$schema": {"type": "string"},
+        "name": {"type": "string", "description": "The file's name by default."},
+        "description": {"type": "string"},
+        "seed": {"type": "integer", "minimum": 0, "default": 0,
+            "description": "The same seed gives the same log."},
+        "seconds": {"$ref": "#/$defs/time",
+            "description": "How long it runs; until its last step by default."},
+        "steps": {"type": "array", "maxItems": 100000, "items": {"$ref": "#/$defs/step"}}},
+
+    "$defs": {
+        "time": {"type": "number", "minimum": 0, "maximum": 3600},
+        "step": {"type": "object", "$ref": "#/$defs/settings",
+            "properties": {
+                "at": {"$ref": "#/$defs/time", "default": 0, "description": "In seconds."},
+                "do": {"$ref": "#/$defs/action"},
+                "expect": {"$ref": "#/$defs/expectation"}},
+            "oneOf": [{"required": ["do"]}, {"required": ["expect"]}]},
+        "subject": {"type": "object", "properties": {
+            "piece": {"type": "string", "description": "The piece that it is about."},
+            "subsystem": {"type": "string", "description": "The label of one of that piece's."},
+            "actor": {"type": "string", "description": "The actor that it is about."},
+            "zone": {"type": "string", "description": "The zone that it is about."},
+            "to": {"type": "string", "description": "The far end of a distance."}}},
+        "boolean": {"type": ["boolean", "null"]},
+        "string": {"type": ["string", "null"]},
+        "number": {"anyOf": [{"type": ["number", "null"]},
+            {"type": "object", "minProperties": 1, "additionalProperties": false,
+                "properties": {"min": {"type": "number"}, "max": {"type": "number"}}}]}}});
 // clang-format on
 
 const char *ens_schema_frame(ens_schema_of of) {
+    if (of == ENS_SCHEMA_OF_SCENARIO) return scenario_frame;
     return of == ENS_SCHEMA_OF_PROJECT ? project_frame : ensemble_frame;
 }

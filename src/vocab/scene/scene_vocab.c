@@ -81,7 +81,7 @@ static const vocab_entry scene_entries[] = {
                             "minimum": 0, "maximum": 100000, "x-step": 0.1,
                             "description": "How bright it is."},
                         "range": {"type": "number", "title": "Range", "default": 15, "minimum": 0,
-                            "maximum": 1000000, "x-unit": "m",
+                            "maximum": 1000000, "x-unit": "m", "x-range": true,
                             "description": "How far its light reaches."},
                         "angle": {"type": "number", "title": "Cone angle", "default": 46,
                             "exclusiveMinimum": 0, "maximum": 180, "x-unit": "deg",
