@@ -11,7 +11,9 @@ const inspect = (folder, ...args) => folder.json(['inspect', ...args, '--json'])
 
 check('every example is free of problems, and in the house layout', async (folder) => {
   const files = FOLDERS.flatMap((name) =>
-    readdirSync(example(name)).map((file) => example(name, file)),
+    readdirSync(example(name))
+      .filter((file) => file.endsWith('.json'))
+      .map((file) => example(name, file)),
   );
   const levels = files.filter((file) => !file.endsWith('ensemble.project.json'));
   assert.ok(levels.length > FOLDERS.length);
