@@ -244,6 +244,12 @@ static size_t update_features(ens_scene *scene) {
     return updated;
 }
 
+void ens_scene_set_tick(ens_scene *scene, uint64_t tick) {
+    scene->clock.tick = tick;
+    scene->clock.time = (double)tick / TICKS_A_SECOND;
+    scene->owed_ticks = 0;
+}
+
 void ens_advance(ens_scene *scene, double seconds) {
     if (!scene || scene->is_busy || !(seconds > 0 && seconds < 1e15)) return;
     scene->owed_ticks += seconds * TICKS_A_SECOND;

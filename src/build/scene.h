@@ -85,6 +85,9 @@ bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insert
                     ens_changes *changes, ens_report *report);
 void ens_layout_free(ens_layout *layout);
 
+/* Sets its clock, and runs nothing. */
+void ens_scene_set_tick(ens_scene *scene, uint64_t tick);
+
 /* Says that the next problem of the build that is under way is this piece's. */
 void ens_scene_blame(ens_scene *scene, const ens_content_piece *piece);
 

@@ -4,6 +4,8 @@ target_sources(ensemble_physics PRIVATE collide/bodies.c collide/capsule.c colli
 target_link_libraries(ensemble_physics PUBLIC ensemble::world)
 target_sources(ensemble_physics PRIVATE character/character.c character/mover.c character/planes.c
                character/rest.c character/room.c character/stride.c)
+target_sources(ensemble_physics PRIVATE sim/checkpoint.c sim/difference.c sim/facts.c sim/movers.c
+  sim/people.c sim/regions.c sim/sim.c sim/travel.c sim/use.c)
 
 # ODE is loaded when it is first needed, so only its header is needed here.
 ensemble_optional(ODE "settling in the editor" HEADER ode/ode.h)

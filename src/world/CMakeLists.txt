@@ -5,5 +5,6 @@ ensemble_library(world
   store.c table.c transaction.c value_json.c world.c)
 include(document/document.cmake)
 target_link_libraries(ensemble_world PUBLIC ensemble::kit)
-target_sources(ensemble_world PRIVATE live/entities.c live/live.c live/place_level.c
+target_sources(ensemble_world PRIVATE live/entities.c live/features.c live/journal.c live/live.c
+  live/mechanisms.c live/parts.c live/place_level.c
   pack/cargo.c pack/export_glb.c pack/objects.c pack/pack.c pack/remainder.c)

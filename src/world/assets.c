@@ -133,6 +133,33 @@ ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigne
     return asset ? asset : add_asset(assets, id, make_asset(&assets->by_id.alloc, mesh, flip));
 }
 
+ens_mesh_asset *ens_asset_hold_cut(ens_assets *assets, const ens_mesh_asset *whole,
+                                   bool (*is_kept)(const void *user, int32_t node),
+                                   const void *user) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < whole->part_count; i++) {
+        bool kept = is_kept(user, whole->parts[i].at_rest.node);
+        hash = ens_hash(kept ? "1" : "0", 1, hash);
+    }
+    char id[128];
+    snprintf(id, sizeof id, "%s/cut:%" PRIx64, whole->id, hash);
+    ens_mesh_asset *asset = hold_again(assets, id);
+    if (asset) return asset;
+    asset = ens_alloc(&assets->by_id.alloc, 1,
+                      sizeof *asset + whole->part_count * sizeof(ens_asset_part));
+    if (!asset) return NULL;
+    *asset = (ens_mesh_asset){.model = ens_model_retain(whole->model),
+                              .node = whole->node,
+                              .matrix = whole->matrix,
+                              .holders = 1,
+                              .is_cut = true};
+    for (size_t i = 0; i < whole->part_count; i++) {
+        if (is_kept(user, whole->parts[i].at_rest.node))
+            asset->parts[asset->part_count++] = whole->parts[i];
+    }
+    return add_asset(assets, id, asset);
+}
+
 static ens_mesh_asset *make_lamp(const ens_allocator *alloc, bool is_spot, unsigned flip) {
     ens_model_primitive *primitives = ens_lamp_body_make(alloc, is_spot);
     size_t size = sizeof(ens_mesh_asset) + ENS_LAMP_PARTS * sizeof(ens_asset_part);

@@ -24,6 +24,7 @@ typedef struct ens_mesh_asset {
     char *id;
     uint32_t index;  /* in `all` */
     bool is_defined; /* by ens_asset_define, which is one of its holders */
+    bool is_cut;     /* it has only some of the parts of its model and node */
     char model_key[24];
     const ens_model *model;              /* retained; NULL for a placeholder, a lamp or a shape */
     ens_model_primitive *own_primitives; /* of a lamp's body, or a shape */
@@ -47,6 +48,12 @@ ens_mesh_asset *ens_asset_hold(ens_assets *assets, const ens_mesh *mesh, unsigne
 ens_mesh_asset *ens_asset_hold_lamp(ens_assets *assets, bool is_spot, unsigned flip);
 ens_mesh_asset *ens_asset_hold_shape(ens_assets *assets, ens_solid_shape shape, double scale,
                                      unsigned flip);
+
+/* A proxy for collision, which is never drawn: the parts of a model's asset whose nodes are kept.
+ */
+ens_mesh_asset *ens_asset_hold_cut(ens_assets *assets, const ens_mesh_asset *whole,
+                                   bool (*is_kept)(const void *user, int32_t node),
+                                   const void *user);
 
 /* Gives the id, which is free or defined, a new asset; or none, for a NULL `desc`. The old one
  * lives on for its holders. False if memory runs out. */

@@ -120,7 +120,7 @@ bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_
     if (rotation) {
         if (!turn) turn = ens_alloc_zeroed(&world->alloc, 1, sizeof *turn);
         if (!turn) return ens_report_out_of_memory(report);
-        *turn = (ens_part_turn){turn->next, node, ens_quat_normalize(*rotation), true};
+        *turn = (ens_part_turn){turn->next, node, ens_quat_normalize(*rotation), .is_worlds = true};
         *link = turn;
     } else if (turn) {
         *link = turn->next;

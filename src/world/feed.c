@@ -135,6 +135,7 @@ static bool pose_parts(ens_feed *feed, ens_entity entity, shown *state) {
         if ((size_t)turn->node >= model->node_count) continue;
         ens_pose *pose = &state->posture->poses[turn->node];
         pose->rotation = ens_quat_mul(pose->rotation, turn->rotation);
+        pose->at = ens_vec3_add(pose->at, turn->offset);
     }
     if (turns) ens_posture_update(state->posture);
 
@@ -163,6 +164,15 @@ static ens_surface glow_of(const ens_world *world, ens_entity entity) {
     };
 }
 
+static bool is_part_hidden(const ens_part_turn *turns, const ens_model *model, int32_t node) {
+    for (const ens_part_turn *turn = model ? turns : NULL; turn; turn = turn->next) {
+        if (turn->is_hidden && (size_t)turn->node < model->node_count && node >= turn->node &&
+            node < model->nodes[turn->node].end)
+            return true;
+    }
+    return false;
+}
+
 static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placement,
                       const ens_render_mesh *mesh) {
     const ens_world *world = feed->world;
@@ -179,6 +189,12 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
     for (size_t i = 0; i < asset->part_count; i++) {
         const ens_asset_part *part = &asset->parts[i];
         const ens_model_draw *posed = state->posture ? &feed->posed_parts.items[i] : &part->at_rest;
+        if (is_part_hidden(ens_hosted_at(world, entity.slot).turns, asset->model, posed->node)) {
+            if (feed->in_step &&
+                !ens_array_push(&world->alloc, &feed->removed, draw_id(entity.slot, i)))
+                return false;
+            continue;
+        }
         const char *material = posed->primitive->material->name;
         ens_draw_pose *pose = NULL;
         if (posed->deforms) {
@@ -225,6 +241,7 @@ static bool show_slot(ens_feed *feed, uint32_t slot) {
         ens_store_get(&world->store, entity, ENS_RENDER_MESH, &mesh) && mesh.visible) {
         asset = ens_asset_find(&world->assets, mesh.asset_id);
     }
+    if (asset && asset->is_cut) asset = NULL;
     if (!change_asset(feed, slot, asset)) return false;
     return !asset || add_draws(feed, entity, &node->matrix, &mesh);
 }

@@ -93,49 +93,57 @@ static bool run(restorer *r, const ens_json *at, ens_op op) {
     return ens_store_run(r->store, &op, &r->found) || ens_source_blame(&r->source, at, &r->found);
 }
 
-static bool refuse_version(const restorer *r, const ens_json *at, const ens_descriptor *descriptor,
-                           uint32_t version) {
-    ens_json_source source = r->source;
+static bool refuse_version(const ens_json_source *from, const ens_json *at,
+                           const ens_descriptor *descriptor, uint32_t version) {
+    ens_json_source source = *from;
     source.code = "unsupported-version";
     return ens_source_refuse(&source, at,
                              "%s is at version %" PRIu32 " here, and cannot be read from %" PRIu32,
                              descriptor->name, descriptor->version, version);
 }
 
-static bool refuse_name(const restorer *r, const ens_json *entry) {
+static bool refuse_name(const ens_json_source *source, const ens_store *store,
+                        const ens_json *entry) {
     ens_suggestion nearest = {.wanted = entry->key};
-    for (size_t i = 1; i < r->store->tables.count; i++) {
-        ens_suggest(&nearest, r->store->tables.items[i].descriptor->name);
+    for (size_t i = 1; i < store->tables.count; i++) {
+        ens_suggest(&nearest, store->tables.items[i].descriptor->name);
     }
     if (!nearest.best) {
-        return ens_source_refuse(&r->source, entry, "there is no component \"%s\"", entry->key);
+        return ens_source_refuse(source, entry, "there is no component \"%s\"", entry->key);
     }
-    return ens_source_refuse(&r->source, entry,
-                             "there is no component \"%s\"; did you mean \"%s\"?", entry->key,
-                             nearest.best);
+    return ens_source_refuse(source, entry, "there is no component \"%s\"; did you mean \"%s\"?",
+                             entry->key, nearest.best);
+}
+
+bool ens_read_component(const ens_json_source *source, const ens_store *store,
+                        const ens_json *entry, void *value) {
+    static const char *const keys[] = {"version", "value"};
+    ens_component component = ens_store_find_component(store, entry->key);
+    if (!component) return refuse_name(source, store, entry);
+    const ens_descriptor *descriptor = store->tables.items[component].descriptor;
+    const ens_json *stated = ens_json_get(entry, "version"), *json = ens_json_get(entry, "value");
+    uint32_t version;
+    if (!ens_source_has_keys(source, entry, entry->key, KEYS(keys), 2) ||
+        !ens_source_whole_number(source, stated, "version", 1, UINT32_MAX, &version)) {
+        return false;
+    }
+    memset(value, 0, descriptor->value.size);
+    if (version == descriptor->version) {
+        if (!ens_value_from_json(source, descriptor, json, value)) return false;
+    } else if (version > descriptor->version || !descriptor->migrate) {
+        return refuse_version(source, stated, descriptor, version);
+    } else if (!descriptor->migrate(descriptor->user, version, json, value)) {
+        return ens_source_refuse(source, json, "this is no value of %s %" PRIu32, descriptor->name,
+                                 version);
+    }
+    return true;
 }
 
 static bool restore_component(restorer *r, ens_entity entity, const ens_json *entry) {
-    static const char *const keys[] = {"version", "value"};
-    ens_component component = ens_store_find_component(r->store, entry->key);
-    if (!component) return refuse_name(r, entry);
-    const ens_descriptor *descriptor = r->store->tables.items[component].descriptor;
-    const ens_json *stated = ens_json_get(entry, "version"), *json = ens_json_get(entry, "value");
-    uint32_t version;
-    if (!ens_source_has_keys(&r->source, entry, entry->key, KEYS(keys), 2) ||
-        !ens_source_whole_number(&r->source, stated, "version", 1, UINT32_MAX, &version)) {
-        return false;
-    }
-    memset(r->value, 0, descriptor->value.size);
-    if (version == descriptor->version) {
-        if (!ens_value_from_json(&r->source, descriptor, json, r->value)) return false;
-    } else if (version > descriptor->version || !descriptor->migrate) {
-        return refuse_version(r, stated, descriptor, version);
-    } else if (!descriptor->migrate(descriptor->user, version, json, r->value)) {
-        return ens_source_refuse(&r->source, json, "this is no value of %s %" PRIu32,
-                                 descriptor->name, version);
-    }
-    return run(r, json, (ens_op){ENS_OP_SET, component, .entity = entity, .value = r->value});
+    ens_op op = {ENS_OP_SET, ens_store_find_component(r->store, entry->key), .entity = entity,
+                 .value = r->value};
+    return ens_read_component(&r->source, r->store, entry, r->value) &&
+           run(r, ens_json_get(entry, "value"), op);
 }
 
 static bool restore_entity(restorer *r, const ens_json *json) {

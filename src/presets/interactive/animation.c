@@ -94,8 +94,10 @@ void *ens_bind_animation(ens_context *context) {
 void ens_update_animation(ens_context *context, void *handle) {
     animation *self = handle;
     if (!self) return;
-    double time = time_in_clip(self, context->clock->time);
-    if (time == self->state.time) return;
-    self->state.time = time;
+    /* The store is asked, since a checkpoint may have taken it back. */
+    ens_animation_state shown = self->state;
+    ens_get_component(self->on.world, self->on.entity, ENS_ANIMATION_STATE, &shown);
+    self->state.time = time_in_clip(self, context->clock->time);
+    if (self->state.time == shown.time) return;
     ens_host_set(self->on.world, self->on.entity, ENS_ANIMATION_STATE, &self->state);
 }

@@ -2,15 +2,7 @@
 #include "base/math.h"
 #include "base/text.h"
 #include "presets/interactive/features.h"
-#include "world/attachment.h"
-
-typedef struct spin {
-    ens_attachment on;
-    ens_vec3 axis;
-    double degrees_per_second;
-    ens_pose authored;  /* of a piece */
-    ens_part_turn turn; /* of a subsystem's node */
-} spin;
+#include "world/live/simulated.h"
 
 /* A name or a direction. One that points nowhere is Y. */
 static ens_vec3 axis_of(const ens_json *settings) {
@@ -22,18 +14,19 @@ static ens_vec3 axis_of(const ens_json *settings) {
 }
 
 static void stop_piece(void *handle) {
-    const spin *self = handle;
+    const ens_spin *self = handle;
     ens_host_move(self->on.world, self->on.entity, &self->authored);
 }
 
 static void stop_part(void *handle) {
-    const spin *self = handle;
+    const ens_spin *self = handle;
     ens_host_remove_turn(self->on.world, self->on.entity, &self->turn);
 }
 
 void *ens_bind_spin(ens_context *context) {
-    spin *self = ens_bind_to_world(context, sizeof *self);
+    ens_spin *self = ens_bind_to_world(context, sizeof *self);
     if (!self) return NULL;
+    self->clock = context->clock;
     self->axis = axis_of(context->settings);
     self->degrees_per_second = ens_get_number(context->settings, "degreesPerSecond", 0);
     if (context->part) {
@@ -45,9 +38,9 @@ void *ens_bind_spin(ens_context *context) {
 }
 
 void ens_update_spin(ens_context *context, void *handle) {
-    spin *self = handle;
+    ens_spin *self = handle;
     if (!self) return;
-    ens_quat turn = ens_quat_about(self->axis, self->degrees_per_second * context->clock->time);
+    ens_quat turn = ens_spin_turn(self);
     if (context->part) {
         self->turn.rotation = turn;
         ens_store_touch(&self->on.world->store, self->on.entity.slot);

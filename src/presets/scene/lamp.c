@@ -11,7 +11,6 @@ typedef struct lamp {
     ens_attachment on;
     ens_entity bulb;
     ens_light_source steady; /* as `settings` has it */
-    ens_light_source shown;
     const ens_json *brightness_curve, *hue_curve, *envelope;
     double saturation, period;
     bool varies;
@@ -113,21 +112,20 @@ void *ens_bind_lamp(ens_context *context) {
     }
     if (!refusal && ens_get_bool(settings, "on", true)) {
         self->varies = self->brightness_curve || self->hue_curve || self->envelope;
-        self->shown = source_at(self, context->clock->time);
-        refusal = ens_host_set(world, self->bulb, ENS_LIGHT, &self->shown);
+        ens_light_source source = source_at(self, context->clock->time);
+        refusal = ens_host_set(world, self->bulb, ENS_LIGHT, &source);
     }
     if (refusal) ens_fail(context, refusal);
     return self;
 }
 
 void ens_update_lamp(ens_context *context, void *handle) {
-    lamp *self = handle;
-    if (!self || !self->varies) return;
-    ens_light_source source = source_at(self, context->clock->time);
-    if (source.intensity == self->shown.intensity &&
-        ens_vec3_equal(source.color, self->shown.color)) {
+    const lamp *self = handle;
+    ens_light_source shown;
+    /* One that has vanished with an item has no Light. */
+    if (!self || !self->varies || !ens_get_component(self->on.world, self->bulb, ENS_LIGHT, &shown))
         return;
-    }
-    self->shown = source;
+    ens_light_source source = source_at(self, context->clock->time);
+    if (source.intensity == shown.intensity && ens_vec3_equal(source.color, shown.color)) return;
     ens_host_set(self->on.world, self->bulb, ENS_LIGHT, &source);
 }

@@ -4,8 +4,6 @@
 #include "base/report.h"
 #include "base/text.h"
 
-#define TICK_SECONDS (1.0 / 60)
-
 static ens_entity entity_of_piece(const void *user, const char *id) {
     const ens_live_place *place = user;
     uint32_t object = ens_map_get(&place->packed.object_by_piece, id);
@@ -56,11 +54,12 @@ static bool populate(ens_live *live, const ens_live_desc *desc, ens_report *repo
             return false;
         }
     }
+    if (!ens_live_add_mechanisms(live, report)) return false;
     /* The limit is on what the document holds, so roots and helpers come on top. */
     size_t counted = (size_t)doc->used.nodes;
     hierarchy->max_nodes =
         limit + (hierarchy->node_count > counted ? hierarchy->node_count - counted : 0);
-    return true;
+    return ens_journal_start(&live->journal, live->world) || ens_report_out_of_memory(report);
 }
 
 ens_live *ens_live_open(ens_world_doc *doc, const ens_live_desc *desc, ens_report *report) {
@@ -88,6 +87,7 @@ ens_live *ens_live_open(ens_world_doc *doc, const ens_live_desc *desc, ens_repor
 void ens_live_close(ens_live *live) {
     if (!live) return;
     ens_allocator alloc = live->arena.alloc;
+    ens_journal_stop(&live->journal);
     for (size_t i = live->places ? live->doc->place_count : 0; i-- > 0;) {
         ens_dispose(live->places[i].scene);
         ens_place_level_free(&live->places[i].packed);
@@ -95,6 +95,7 @@ void ens_live_close(ens_live *live) {
     ens_world_free(live->world);
     ens_world_doc_free(live->doc);
     ens_array_free(&alloc, &live->animated);
+    ens_mechanisms_free(&live->mechanisms, &alloc);
     ens_arena_free(&live->arena);
     ens_free(&alloc, live);
 }
@@ -131,7 +132,7 @@ static void play_clip(ens_live *live, uint32_t index) {
     int32_t clip = ens_model_find_clip(model, state.clip);
     double seconds = clip < 0 ? 0 : model->clips[clip].seconds;
     if (seconds <= 0) return;
-    double time = state.time + state.speed * TICK_SECONDS;
+    double time = state.time + state.speed * ENS_TICK_SECONDS;
     if (state.loop) time -= floor(time / seconds) * seconds;
     time = ens_clamp(time, 0, seconds);
     if (time == state.time) return;
@@ -139,17 +140,21 @@ static void play_clip(ens_live *live, uint32_t index) {
     ens_set_component(live->world, live->entities[index], ENS_ANIMATION_STATE, &state, NULL);
 }
 
+void ens_live_set_tick(ens_live *live, uint64_t tick) {
+    live->tick = tick;
+    live->world->time = (double)tick * ENS_TICK_SECONDS;
+}
+
 static void run_tick(ens_live *live) {
-    live->tick++;
     for (size_t i = 0; i < live->animated.count; i++) play_clip(live, live->animated.items[i]);
     for (size_t i = 0; i < live->doc->place_count; i++)
-        ens_advance(live->places[i].scene, TICK_SECONDS);
-    live->world->time = (double)live->tick * TICK_SECONDS;
+        ens_advance(live->places[i].scene, ENS_TICK_SECONDS);
+    ens_live_set_tick(live, live->tick + 1);
 }
 
 void ens_live_advance(ens_live *live, double seconds) {
     if (!live || !(seconds > 0) || !isfinite(seconds)) return;
-    live->spare_ticks += seconds / TICK_SECONDS;
+    live->spare_ticks += seconds / ENS_TICK_SECONDS;
     /* A second must be sixty ticks, however it was rounded on the way. */
     double whole = floor(live->spare_ticks + 1e-6);
     live->spare_ticks -= whole;

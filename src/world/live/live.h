@@ -4,10 +4,14 @@
 
 #include "ensemble/world_live.h"
 #include "world/host.h"
+#include "world/live/journal.h"
+#include "world/live/mechanisms.h"
 #include "world/live/place_level.h"
 
 /* A Collider with this for its proxy is the box of its mesh at rest. */
 #define ENS_BOUNDS_PROXY "bounds"
+
+#define ENS_TICK_SECONDS (1.0 / 60)
 
 typedef struct ens_live_place {
     struct ens_live *live;
@@ -25,7 +29,13 @@ struct ens_live {
     ENS_ARRAY(uint32_t) animated; /* the objects that have an `animation` */
     uint64_t tick;
     double spare_ticks; /* less than one */
+    ens_mechanisms mechanisms;
+    ens_journal journal;
+    bool is_simulated;
 };
+
+/* The tick of the world's own clock, which clips and waves run on. */
+void ens_live_set_tick(ens_live *live, uint64_t tick);
 
 /* Each is false after a problem. The first is for all places, and comes first. */
 bool ens_live_add_materials(ens_live *live, ens_report *report);
