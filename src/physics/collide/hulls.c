@@ -63,6 +63,8 @@ ens_hull *ens_hull_hold(ens_hulls *hulls, const ens_mesh_asset *asset, bool as_b
     /* The first part's geometry names the model or the shape; its matrix sizes a placeholder. */
     const ens_asset_part *first = asset->parts;
     uint64_t variant = ens_hash(&first->at_rest.matrix, sizeof first->at_rest.matrix, as_box);
+    for (size_t i = 0; asset->is_cut && i < asset->part_count; i++)
+        variant = ens_hash(&asset->parts[i].at_rest.node, sizeof first->at_rest.node, variant);
     ens_hull wanted = {.holders = 1, .index = (uint32_t)hulls->all.count};
     snprintf(wanted.key, sizeof wanted.key, "%s:%" PRId32 ":%" PRIx64, first->geometry, asset->node,
              variant);

@@ -8,12 +8,18 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
     return text ? ens_hash(text, strlen(text) + 1, seed) : seed;
 }
 
+/* What is left of a model whose parts have come loose is still its triangles. */
+static bool is_own_mesh(const ens_world *world, const char *proxy) {
+    const ens_mesh_asset *asset = *proxy ? ens_asset_find(&world->assets, proxy) : NULL;
+    return !*proxy || (asset && asset->is_cut);
+}
+
 static ens_stance stance_of(const ens_world *world, uint32_t slot) {
     const ens_store *store = &world->store;
     ens_entity entity = ens_store_at(store, slot);
     ens_collider collider;
     if (!ens_store_get(store, entity, ENS_COLLIDER, &collider) || !collider.enabled ||
-        *collider.proxy_asset_id) {
+        !is_own_mesh(world, collider.proxy_asset_id)) {
         return (ens_stance){0};
     }
     ens_render_mesh mesh = {0};
