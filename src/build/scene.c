@@ -194,6 +194,11 @@ ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report) {
     return make_scene(NULL, content, (ens_build_desc){0}, report);
 }
 
+ens_scene *ens_scene_landed(ens_content *content, const ens_build_desc *desc, ens_report *report) {
+    ens_build_desc hostless = {desc->insertion, .samplers = desc->samplers};
+    return make_scene(NULL, content, hostless, report);
+}
+
 void ens_layout_free(ens_layout *layout) {
     ens_arena_free(&layout->arena);
     ens_content_release(layout->content);

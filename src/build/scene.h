@@ -79,6 +79,9 @@ struct ens_scene {
 /* A scene of a content that no level has taken yet, with no host and no bound features. */
 ens_scene *ens_scene_for_checks(ens_content *content, ens_report *report);
 
+/* The same at an insertion, on samplers. The host is ignored. */
+ens_scene *ens_scene_landed(ens_content *content, const ens_build_desc *desc, ens_report *report);
+
 /* Brings the scene to a content at an insertion; with no content, only to the insertion. If that
  * fails, the scene is as it was. */
 bool ens_scene_sync(ens_scene *scene, ens_content *content, ens_insertion insertion,

@@ -125,6 +125,12 @@ static void assert_same_paths_and_links(ens_scene *packed, ens_scene *built) {
     }
 }
 
+void assert_scenes_are_alike(ens_scene *packed, ens_scene *built) {
+    assert_same_pieces(packed, built);
+    assert_same_points_and_zones(packed, built);
+    assert_same_paths_and_links(packed, built);
+}
+
 static void assert_same_levels(const ens_level *packed, const ens_level *level) {
     assert_same_json(ens_level_values(packed), ens_level_values(level));
     ens_string_list a = ens_level_objectives(packed), b = ens_level_objectives(level);
@@ -239,9 +245,7 @@ static size_t compare(ens_live *live, ens_level *level) {
     ens_scene *packed = ens_live_scene(live, place);
     assert_true(built && packed);
     assert_same_levels(ens_live_level(live, place), level);
-    assert_same_pieces(packed, built);
-    assert_same_points_and_zones(packed, built);
-    assert_same_paths_and_links(packed, built);
+    assert_scenes_are_alike(packed, built);
 
     ens_feed *ours = ens_feed_make(ens_live_world(live), place),
              *theirs = ens_feed_make(world, NULL);

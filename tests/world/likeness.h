@@ -15,6 +15,9 @@ ens_live_desc openable(void);
  * once a second has passed. */
 void assert_place_is_like(ens_live *live, ens_level *level);
 
+/* The same for pieces and markers alone. */
+void assert_scenes_are_alike(ens_scene *packed, ens_scene *built);
+
 /* Loads the level, packs it, opens that, and holds it to the above. Returns how many draws it had.
  */
 size_t assert_packs_whole(ens_load_desc desc);

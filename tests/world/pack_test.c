@@ -217,6 +217,42 @@ static void a_level_that_is_half_done_is_packed_as_it_builds(void **state) {
     ens_unload(level);
 }
 
+static bool slope(void *user, double x, double z, double *y) {
+    (void)user;
+    *y = x / 4 - z / 8;
+    return true;
+}
+
+static void a_level_at_a_site_is_packed_where_it_lands(void **state) {
+    (void)state;
+    write_kit();
+    test_write_json("level.json",
+                    "{'name':'a','scale':2,'placement':{'mode':'ground'}," KIT ",'pieces':["
+                    "{'id':'hut','mesh':'mill','at':[4,0,2],'rot':[10,20,30],'grounded':true},"
+                    "{'id':'flag','mesh':'wedge','parent':'hut','at':[0,3,0],'scale':[-1,2,1]},"
+                    "{'id':'sign','at':[1,1,1],'points':[{'id':'tip','at':[0,1,0]}]}],"
+                    "'preview':{'pieces':[{'id':'dummy','mesh':'wedge','at':[7,0,0]}]},"
+                    "'points':[{'id':'p','at':[1,2,3]},{'id':'q','at':[0,0,0],'facing':[5,40,0]}],"
+                    "'zones':[{'id':'ball','at':[1,0,0],'radius':2},"
+                    "{'id':'box','at':[0,0,5],'size':[1,2,3]}],"
+                    "'paths':[{'id':'lane','points':[[0,0,0],[1,0,1]]}]}");
+    ens_load_desc desc = packable("level.json");
+    desc.preview = true;
+    ens_level *level = ens_load(&desc, NULL);
+    const ens_insertion sites[] = {{{40, 0, -8}, {0, 70, 0}, 1.5}, {{1, 2, 3}, {20, 30, 40}, 1}};
+    for (size_t i = 0; i < ENS_COUNT(sites); i++) {
+        ens_build_desc site = {sites[i], .samplers = {.ground = slope}};
+        ens_world_doc *doc = ens_pack_at(&(ens_pack_desc){&level, .level_count = 1}, &site, NULL);
+        ens_live *live = open_doc(doc, "");
+        ens_scene *built = ens_build(level, &site, NULL);
+        assert_int_equal(ens_piece_count(built), 4);
+        assert_scenes_are_alike(ens_live_scene(live, "a"), built);
+        ens_dispose(built);
+        ens_live_close(live);
+    }
+    ens_unload(level);
+}
+
 static void gather_pointers(const ens_json_doc *doc, const ens_json *value, ens_buffer *pointers) {
     ENS_JSON_EACH (item, value) {
         ens_json_pointer_to(doc, item, pointers);
@@ -415,6 +451,7 @@ int main(void) {
         test_in_folder(a_lifted_group_leaves_its_ground_where_it_was),
         test_in_folder(files_deep_in_a_setting_come_along),
         test_in_folder(a_level_that_is_half_done_is_packed_as_it_builds),
+        test_in_folder(a_level_at_a_site_is_packed_where_it_lands),
         test_in_folder(a_slip_in_any_value_still_leaves_a_world),
         test_in_folder(the_meshes_of_one_file_stand_as_they_did),
         test_in_folder(a_later_level_gives_way_on_a_shared_id),

@@ -10,7 +10,9 @@ ens_euler_pose ens_packed_pose(const ens_packed_place *place, const ens_content_
     ens_euler_pose pose = {piece->at, piece->rot, piece->scale};
     if (piece->is_built)
         pose.at = ens_describe(place->scene, ens_find_piece(place->scene, piece->id)).pose.at;
-    if (piece->parent == ENS_NONE) {
+    if (piece->parent == ENS_NONE && place->is_moved) {
+        ens_frame_place(&place->root, &pose);
+    } else if (piece->parent == ENS_NONE) {
         pose.at = ens_vec3_scale(pose.at, place->content->scale);
         pose.scale = ens_vec3_scale(pose.scale, place->content->scale);
     }
@@ -132,7 +134,7 @@ static void write_object(ens_packed_place *place, size_t index) {
 
 void ens_pack_objects(ens_packed_place *place) {
     ens_write_array(&place->packer->writer, "objects");
-    for (size_t i = 0; i < place->content->preview_start; i++) {
+    for (size_t i = 0; i < place->piece_count; i++) {
         if (place->entity_ids[i]) write_object(place, i);
     }
     ens_write_array_end(&place->packer->writer);

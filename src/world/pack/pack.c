@@ -12,7 +12,17 @@
 
 /* ---- Places, and the ids of their objects ---- */
 
-static bool begin_place(ens_packer *packer, const ens_level *level, ens_packed_place *place) {
+static void note_root(ens_packed_place *place) {
+    static const ens_vec3 zero = {0, 0, 0};
+    ens_insertion landed = place->scene->layout.landing.insertion;
+    ens_euler_pose pose = {landed.at, landed.rot, {landed.scale, landed.scale, landed.scale}};
+    place->root = ens_frame_enter(NULL, &pose, place->content->scale);
+    place->is_moved =
+        !ens_vec3_equal(landed.at, zero) || !ens_vec3_equal(landed.rot, zero) || landed.scale != 1;
+}
+
+static bool begin_place(ens_packer *packer, const ens_level *level, const ens_build_desc *site,
+                        ens_packed_place *place) {
     if (!level)
         return ens_report_error(&packer->problems, "cannot-pack", NULL, "a level is missing");
     ens_content *content = level->content;
@@ -22,6 +32,7 @@ static bool begin_place(ens_packer *packer, const ens_level *level, ens_packed_p
         .level = level,
         .content = content,
         .id = name[0] ? name : "level",
+        .piece_count = site ? content->piece_count : content->preview_start,
         .entity_ids = ENS_NEW(&packer->arena, const char *, content->piece_count),
         .aliases = ENS_NEW(&packer->arena, const char *, content->meshes.count),
         .named_meshes = ENS_NEW(&packer->arena, bool, content->meshes.count),
@@ -35,7 +46,9 @@ static bool begin_place(ens_packer *packer, const ens_level *level, ens_packed_p
     }
     if (fault)
         return ens_report_error(&packer->problems, "cannot-pack", content->doc->file, "%s", fault);
-    place->scene = ens_scene_for_checks(content, &packer->problems);
+    place->scene = site ? ens_scene_landed(content, site, &packer->problems)
+                        : ens_scene_for_checks(content, &packer->problems);
+    if (place->scene && site) note_root(place);
     return place->scene && !packer->arena.failed;
 }
 
@@ -59,7 +72,7 @@ static bool check_names(ens_packer *packer, const ens_packed_place *places, size
 /* A piece with a mesh is an object, and so is each piece above one. */
 static void claim_ids(ens_packed_place *place, uint32_t number) {
     const ens_content_piece *pieces = place->content->pieces;
-    for (uint32_t i = 0; i < place->content->preview_start; i++) {
+    for (uint32_t i = 0; i < place->piece_count; i++) {
         if (!pieces[i].is_built || !pieces[i].mesh) continue;
         for (uint32_t at = i; at != ENS_NONE && !place->entity_ids[at]; at = pieces[at].parent) {
             place->entity_ids[at] = pieces[at].id;
@@ -74,7 +87,7 @@ static void claim_ids(ens_packed_place *place, uint32_t number) {
 static void rename_shared_ids(ens_packed_place *place, uint32_t number) {
     ens_packer *packer = place->packer;
     size_t count = 0, first = 0;
-    for (size_t i = 0; i < place->content->preview_start && !packer->arena.failed; i++) {
+    for (size_t i = 0; i < place->piece_count && !packer->arena.failed; i++) {
         const char **id = &place->entity_ids[i];
         if (!*id || ens_map_get(&packer->place_by_entity, *id) == number) continue;
         const char *wanted = ens_arena_format(&packer->arena, "%s/%s", place->id, *id);
@@ -216,7 +229,8 @@ static ens_world_doc *pack_places(ens_packer *packer, const ens_pack_desc *desc,
                                   ens_packed_place *places) {
     size_t count = desc->level_count;
     for (size_t i = 0; i < count; i++) {
-        if (!begin_place(packer, desc->levels[i], &places[i])) return NULL;
+        const ens_build_desc *site = i == 0 ? packer->site : NULL;
+        if (!begin_place(packer, desc->levels[i], site, &places[i])) return NULL;
     }
     if (!check_names(packer, places, count)) return NULL;
     for (uint32_t i = 0; i < count; i++) claim_ids(&places[i], i);
@@ -235,7 +249,8 @@ static ens_world_doc *pack_places(ens_packer *packer, const ens_pack_desc *desc,
     return doc;
 }
 
-static ens_world_doc *pack(const ens_pack_desc *desc, bool takes_faults, ens_report *report) {
+static ens_world_doc *pack(const ens_pack_desc *desc, bool takes_faults, const ens_build_desc *site,
+                           ens_report *report) {
     if (!desc || !desc->levels || desc->level_count == 0) {
         ens_report_error(report, "cannot-pack", NULL, "there is no level to pack");
         return NULL;
@@ -249,6 +264,7 @@ static ens_world_doc *pack(const ens_pack_desc *desc, bool takes_faults, ens_rep
                          .models = empty,
                          .files = empty,
                          .takes_faults = takes_faults,
+                         .site = site,
                          .place_by_entity.alloc = alloc};
     ens_packed_place *places = ENS_NEW(&packer.arena, ens_packed_place, desc->level_count);
     ens_world_doc *doc = places ? pack_places(&packer, desc, places) : NULL;
@@ -269,9 +285,14 @@ static ens_world_doc *pack(const ens_pack_desc *desc, bool takes_faults, ens_rep
 }
 
 ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
-    return pack(desc, false, report);
+    return pack(desc, false, NULL, report);
 }
 
 ens_world_doc *ens_pack_as_built(const ens_pack_desc *desc, ens_report *report) {
-    return pack(desc, true, report);
+    return pack(desc, true, NULL, report);
+}
+
+ens_world_doc *ens_pack_at(const ens_pack_desc *desc, const ens_build_desc *site,
+                           ens_report *report) {
+    return pack(desc, true, site, report);
 }

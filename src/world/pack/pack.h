@@ -8,4 +8,9 @@
  * builds, a missing mesh is a box, and only the text and the count of nodes are limited. */
 ens_world_doc *ens_pack_as_built(const ens_pack_desc *desc, ens_report *report);
 
+/* The same, with the first level where `site` would build it, and with its preview if it was loaded
+ * with that. What it lands on is not packed. */
+ens_world_doc *ens_pack_at(const ens_pack_desc *desc, const ens_build_desc *site,
+                           ens_report *report);
+
 #endif

@@ -22,8 +22,9 @@ typedef struct ens_packer {
     ens_report problems;
     ens_json_writer writer;
     ens_cargo models, files;
-    bool takes_faults;       /* see ens_pack_as_built */
-    ens_map place_by_entity; /* the first level that has an object of this id */
+    bool takes_faults;          /* see ens_pack_as_built */
+    const ens_build_desc *site; /* see ens_pack_at; may be NULL */
+    ens_map place_by_entity;    /* the first level that has an object of this id */
 } ens_packer;
 
 /* One level on its way to being a place. */
@@ -32,6 +33,9 @@ typedef struct ens_packed_place {
     const ens_level *level;
     const ens_content *content;
     const char *id;
+    size_t piece_count;      /* those of the content's that are packed */
+    bool is_moved;           /* from its origin, by the site */
+    ens_nest_frame root;     /* if so */
     const char **entity_ids; /* by piece; NULL for one that needs no object */
     const char **aliases;    /* by the content's meshes; NULL until one is needed */
     bool *named_meshes;      /* likewise: a feature names it */

@@ -130,12 +130,10 @@ static void write_piece(ens_packed_place *place, size_t index, const ens_json *f
 }
 
 static void write_pieces(ens_packed_place *place, const ens_json *flat) {
-    ens_write_array(&place->packer->writer, "pieces");
     ENS_JSON_EACH (piece, flat) {
         uint32_t index = ens_map_get(&place->content->piece_by_id, ens_get_string(piece, "id", ""));
-        if (index != ENS_NONE) write_piece(place, index, piece);
+        if (index < place->piece_count) write_piece(place, index, piece);
     }
-    ens_write_array_end(&place->packer->writer);
 }
 
 /* ---- Points, zones and paths that belong to no piece ---- */
@@ -143,7 +141,7 @@ static void write_pieces(ens_packed_place *place, const ens_json *flat) {
 static void write_landed(ens_packed_place *place, ens_marker_list list, const char *id,
                          const ens_json *member) {
     ens_json_writer *writer = &place->packer->writer;
-    double scale = place->content->scale;
+    double scale = place->is_moved ? place->root.scale : place->content->scale;
     const char *key = member->key;
     const ens_point *point = list == ENS_POINTS ? ens_find_point(place->scene, id) : NULL;
     const ens_zone *zone = list == ENS_ZONES ? ens_find_zone(place->scene, id) : NULL;
@@ -164,6 +162,17 @@ static void write_landed(ens_packed_place *place, ens_marker_list list, const ch
     }
 }
 
+static const char *turn_key(ens_marker_list list, const ens_json *marker) {
+    if (list == ENS_POINTS) return "facing";
+    return list == ENS_ZONES && ens_json_get(marker, "size") ? "rot" : NULL;
+}
+
+static void write_moved_turn(ens_packed_place *place, const ens_json *marker, const char *key) {
+    ens_euler_pose pose = {.rot = ens_get_vec3(marker, key, (ens_vec3){0}), .scale = {1, 1, 1}};
+    ens_frame_place(&place->root, &pose);
+    ens_write_vec3(&place->packer->writer, key, pose.rot);
+}
+
 static void write_markers(ens_packed_place *place, ens_marker_list list, const ens_json *markers) {
     ens_json_writer *writer = &place->packer->writer;
     if (!markers) return;
@@ -171,7 +180,11 @@ static void write_markers(ens_packed_place *place, ens_marker_list list, const e
     ENS_JSON_EACH (marker, markers) {
         const char *id = ens_get_string(marker, "id", "");
         ens_write_object(writer, NULL);
-        ENS_JSON_EACH (member, marker) write_landed(place, list, id, member);
+        const char *turn = place->is_moved ? turn_key(list, marker) : NULL;
+        ENS_JSON_EACH (member, marker) {
+            if (!ens_same(member->key, turn)) write_landed(place, list, id, member);
+        }
+        if (turn) write_moved_turn(place, marker, turn);
         ens_write_object_end(writer);
     }
     ens_write_array_end(writer);
@@ -262,7 +275,11 @@ static void write_level(ens_packed_place *place, const ens_json *flat) {
     write_objectives(place);
     write_extras(writer, flat, known, ENS_COUNT(known));
     write_project(place);
+    ens_write_array(writer, "pieces");
     write_pieces(place, ens_json_get(flat, "pieces"));
+    if (place->piece_count > place->content->preview_start)
+        write_pieces(place, ens_json_get(ens_json_get(flat, "preview"), "pieces"));
+    ens_write_array_end(writer);
     write_libraries(place);
     for (ens_marker_list list = 0; list < ENS_MARKER_LIST_COUNT; list++) {
         write_markers(place, list, ens_json_get(flat, lists[list]));
