@@ -33,8 +33,7 @@ ens_collision *ens_collision_make(ens_world *world, ens_report *report);
 void ens_collision_free(ens_collision *collision);
 
 /* Builds a place the first time, and from then on costs in proportion to what has changed. Queries
- * see a place's entities as they were at its last update. NULL is the one that scenes are built in.
- */
+ * see its entities as they were at its last update. NULL is the one that scenes are built in. */
 bool ens_collision_update(ens_collision *collision, const char *place, ens_report *report);
 
 /* What a query meets: each enabled Collider that is in one of `mask` and meets one of `groups`. The
@@ -51,7 +50,7 @@ typedef struct ens_contact {
     double distance;   /* how far the ray or the capsule came; for an overlap, how deep it is */
     ens_vec3 point;    /* on what was met */
     /* For a ray, the triangle's outward normal. For a capsule, from `point` toward its axis; or,
-     * where the axis goes through the triangle, its normal on the side that most of the axis is on.
+     * where the axis goes through the triangle, its normal on the side where most of the axis is.
      */
     ens_vec3 normal;
     ens_vec3 face_normal; /* the triangle's outward normal, never turned */
@@ -74,8 +73,7 @@ bool ens_collide_sweep(const ens_collision *collision, const ens_filter *filter,
 
 /* Returns how many entities it overlaps, and writes the deepest contact with each of the first
  * `capacity`, in the order of their ids. The land counts as one, and comes last. A primitive or a
- * box also overlaps all that is inside it.
- */
+ * box also overlaps all that is inside it. */
 size_t ens_collide_overlap(const ens_collision *collision, const ens_filter *filter,
                            const ens_capsule *capsule, ens_contact *found, size_t capacity);
 

@@ -72,9 +72,9 @@ static void primitives_and_proxies_are_hit_where_they_are(void **state) {
                  {"plane", "bounds", 0},    {"box", "cone", 0},      {"nothing", "box", 0.5},
                  {"box", "hanging cone", 1}};
     for (size_t i = 0; i < ENS_COUNT(cases); i++) {
-        add(&y, numbered(i).text, cases[i].mesh, pose_at(5.0 * i, 2, 0));
+        add(&y, numbered(i).text, cases[i].mesh, pose_at(5 * (double)i, 2, 0));
         set_collider(y.world, numbered(i).text, collider_with(cases[i].proxy));
-        ens_contact contact = drop_on(y.collision, 5.0 * i, 0.25);
+        ens_contact contact = drop_on(y.collision, 5 * (double)i, 0.25);
         assert_near(contact.point.y, 2 + cases[i].top, 1e-7);
         assert_near(contact.distance, 998 - cases[i].top, 1e-7);
         assert_true(contact.normal.y > 0.4);
@@ -111,7 +111,7 @@ static void a_filter_chooses_by_group_mask_sensor_and_place(void **state) {
                                              {"", true, .groups = 1, .mask = 4},
                                              {"", true, .groups = 3, .mask = 3}};
     for (size_t i = 0; i < ENS_COUNT(colliders); i++) {
-        add(&y, numbered(i).text, "box", pose_at(0, -2.0 * i, 0));
+        add(&y, numbered(i).text, "box", pose_at(0, -2 * (double)i, 0));
         set_collider(y.world, numbered(i).text, colliders[i]);
     }
     assert_string_equal(met_by(&y, (ens_filter){0}), "");
@@ -192,7 +192,8 @@ static void a_capsule_slides_over_tiles_and_never_falls_between_them(void **stat
         ens_entity floor = add_node(y.world, "floor", NULL, pose);
         for (size_t i = 0; i < 36; i++) {
             size_t row = i / 6;
-            ens_entity tile = add(&y, numbered(i).text, "box", pose_at(i % 6, -0.5, row));
+            ens_entity tile =
+                add(&y, numbered(i).text, "box", pose_at((double)(i % 6), -0.5, (double)row));
             assert_true(ens_set_parent(y.world, tile, floor, ENS_KEEP_LOCAL_POSE, NULL));
         }
         update(&y);
@@ -364,11 +365,12 @@ static void an_update_rebuilds_only_what_moves(void **state) {
     (void)state;
     test_heap heap = {0};
     yard y = open_yard(test_allocator(&heap));
-    for (size_t i = 0; i < 2000; i++) add(&y, numbered(i).text, "box", pose_at(2.0 * i, 0, 0));
+    for (size_t i = 0; i < 2000; i++)
+        add(&y, numbered(i).text, "box", pose_at(2 * (double)i, 0, 0));
     update(&y);
     for (int tick = 1; tick <= 30; tick++) {
         for (size_t i = 0; i < 5; i++)
-            set_pose(y.world, numbered(i).text, pose_at(2.0 * i, tick, 0), "");
+            set_pose(y.world, numbered(i).text, pose_at(2 * (double)i, tick, 0), "");
         size_t before = heap.peak_bytes = heap.live_bytes;
         assert_near(drop_on(y.collision, 8, 0).point.y, tick + 0.5, 0);
         assert_true(heap.peak_bytes - before < 10000);
@@ -390,7 +392,7 @@ static void a_failed_update_leaves_the_place_as_it_was(void **state) {
         uint64_t before = digest_of(&y);
         add(&y, ens_solid_shape_name(round), ens_solid_shape_name(round), pose_at(0, 0, 0));
         for (size_t i = 0; i < 9; i++)
-            add(&y, numbered(100 * round + i).text, "box", pose_at(i, 0, 0));
+            add(&y, numbered(100 * round + i).text, "box", pose_at((double)i, 0, 0));
         for (size_t i = 0; i < 9; i++)
             set_pose(y.world, numbered(i).text, random_pose(&random, 3), "");
         for (size_t n = 1;; n++, failures++) {

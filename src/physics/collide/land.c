@@ -33,7 +33,7 @@ static void allow_for_provinces(ens_solid_land *land, const ens_provinces *provi
         if (!(across > 0)) continue;
         land->fine_cell =
             cell_within(land->fine_cell, across / ENS_CHUNKS_A_PROVINCE / ENS_CHUNK_CELLS);
-        allow_heights(land, bounds.min.y, bounds.max.y);
+        allow_heights(land, fmin(bounds.min.y, bounds.max.y), fmax(bounds.min.y, bounds.max.y));
         ens_bounds_add(&land->carved, bounds.min);
         ens_bounds_add(&land->carved, bounds.max);
     }
