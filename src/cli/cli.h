@@ -164,6 +164,7 @@ extern const cli_command cli_world_prepare;
 extern const cli_command cli_world_apply;
 extern const cli_command cli_world_compile;
 extern const cli_command cli_world_export;
+extern const cli_command cli_world_raycast;
 extern const cli_command cli_world_simulate;
 
 #endif

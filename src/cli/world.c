@@ -15,6 +15,7 @@ const cli_command cli_world = {
             &cli_world_apply,
             &cli_world_compile,
             &cli_world_export,
+            &cli_world_raycast,
             &cli_world_simulate,
             NULL,
         },
