@@ -289,7 +289,7 @@ static void every_compiler_makes_the_same_vertices(void **state) {
     }
     ens_digest digest = ens_sha256_end(&hash);
     assert_string_equal(digest.hex,
-                        "b3a602b27c99d96c5348f56036a89579520f85f954189a741559db64690bfb33");
+                        "b886b43553435b7c6f56aa41ad5a82049def163f737ef7583fe5932edea9fa05");
 }
 
 int main(void) {

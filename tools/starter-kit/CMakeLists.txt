@@ -2,7 +2,7 @@
 # ensemble::starter holds the same files, for `ensemble new`.
 ensemble_program(starter-kit
   main.c glb.c model.c shapes.c joinery.c
-  boats.c houses.c landmarks.c machines.c nature.c props.c tiles.c)
+  boats.c crypt.c houses.c landmarks.c machines.c nature.c props.c tiles.c)
 target_link_libraries(starter-kit PRIVATE ensemble::kit)
 
 set(level ${PROJECT_SOURCE_DIR}/examples/harbour/level.json)

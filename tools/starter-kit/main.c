@@ -50,7 +50,7 @@ static bool publish_model(output *out, const recipe *r) {
 
 static bool publish_kit(output *out) {
     const recipe *themes[] = {tile_recipes, house_recipes,   landmark_recipes, nature_recipes,
-                              boat_recipes, machine_recipes, prop_recipes};
+                              boat_recipes, machine_recipes, prop_recipes,     crypt_recipes};
     for (size_t i = 0; i < ENS_COUNT(themes); i++) {
         for (const recipe *r = themes[i]; r->name; r++)
             if (!publish_model(out, r)) return false;

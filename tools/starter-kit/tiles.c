@@ -5,7 +5,6 @@
 #define HALF (GRID / 2)
 #define KERB 1.3 /* from the middle of a road */
 #define ROADWAY 0.1
-#define STOREY 3.0
 
 enum { SOUTH = 1, EAST = 2, NORTH = 4, WEST = 8 }; /* a quarter turn apart, in this order */
 
