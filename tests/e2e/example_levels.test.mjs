@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { assert, built, check } from './support.mjs';
 
-const FOLDERS = ['botanic-garden', 'dungeon', 'fortress', 'standard-scene', 'village'];
+const FOLDERS = ['botanic-garden', 'crypt', 'dungeon', 'fortress', 'standard-scene', 'village'];
 const example = (...parts) => built('starter', ...parts);
 const HILLSIDE = example('village/hillside.json');
 
@@ -15,7 +15,7 @@ check('every example is free of problems, and in the house layout', async (folde
       .filter((file) => file.endsWith('.json'))
       .map((file) => example(name, file)),
   );
-  const levels = files.filter((file) => !file.endsWith('ensemble.project.json'));
+  const levels = files.filter((file) => !/(ensemble\.project|walkthrough)\.json$/.test(file));
   assert.ok(levels.length > FOLDERS.length);
   await folder.run(['check', '--strict', example('level.json'), ...levels]);
   await folder.run(['fmt', '--check', example('level.json'), ...files]);
