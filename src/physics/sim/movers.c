@@ -3,6 +3,7 @@
 #include "physics/sim/sim.h"
 
 #include "base/report.h"
+#include "base/text.h"
 
 enum { MOST_STEPS = 512 };
 #define LONGEST_PHASE 1e9
@@ -14,6 +15,13 @@ static double period_of(const ens_route *route) {
     if (route->speed == 0) return 0;
     double seconds = route->stops[route->stop_count - 1].distance / route->speed;
     return route->mode == ENS_ROUTE_PING_PONG ? 2 * seconds : seconds;
+}
+
+double ens_sim_cycle(const ens_sim *sim, ens_entity entity) {
+    const char *id = ens_entity_id(sim->world, entity);
+    const ens_mechanism *mover = id ? ens_find_mechanism(&sim->live->mechanisms, id) : NULL;
+    if (!mover || !mover->route || !ens_same(id, mover->self.id)) return 0;
+    return mover->route->mode == ENS_ROUTE_ONE_WAY ? 0 : period_of(mover->route);
 }
 
 static double wrap_time(const ens_route *route, double time) {

@@ -40,4 +40,7 @@ typedef enum ens_sharing {
 
 ens_sharing ens_sim_sharing(const ens_sim *sim, ens_entity entity, ens_component component);
 
+/* The seconds after which the entity's PlatformRoute starts again from 0; 0 if it never does. */
+double ens_sim_cycle(const ens_sim *sim, ens_entity entity);
+
 #endif
