@@ -7,6 +7,10 @@ target_link_libraries(garden PRIVATE ensemble::core)
 ensemble_program(editor_host editor_host.c)
 target_link_libraries(editor_host PRIVATE ensemble::editor ensemble::platform)
 
+ensemble_program(stroller stroller.c)
+target_link_libraries(stroller PRIVATE ensemble::room ensemble::websocket ensemble::preset_scene
+  ensemble::preset_interactive)
+
 set(scene  ${CMAKE_CURRENT_SOURCE_DIR}/standard-scene/scene.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene})
 file(READ ${scene} bytes HEX)

@@ -10,3 +10,7 @@ target_link_libraries(fetch_without_memory PRIVATE ensemble::download test_suppo
 add_executable(event_log event_log.c)
 ensemble_configure(event_log)
 target_link_libraries(event_log PRIVATE ensemble::platform)
+
+add_executable(socket_echo socket_echo.c)
+ensemble_configure(socket_echo)
+target_link_libraries(socket_echo PRIVATE ensemble::websocket)
