@@ -1,0 +1,10 @@
+ensemble_test(motion ensemble::room)
+ensemble_test(scripted ensemble::room)
+foreach(name motion scripted)
+  target_sources(test_room_${name} PRIVATE client.c script.c)
+endforeach()
+
+if(TARGET ensemble_with_WEBSOCKETS AND TARGET ensemble_with_SQLITE)
+  ensemble_test(together ensemble::room ensemble::relay ensemble::websocket)
+  target_sources(test_room_together PRIVATE client.c wire.c)
+endif()
