@@ -6,3 +6,6 @@ endif()
 
 ensemble_library(play controls.c eye.c figure.c hud.c play.c saves.c source.c stage.c walk.c)
 target_link_libraries(ensemble_play PUBLIC ensemble::physics PRIVATE ensemble::ui_present)
+
+target_sources(ensemble_play PRIVATE identity.c visit.c)
+target_link_libraries(ensemble_play PRIVATE ensemble::room ensemble::room_protocol)

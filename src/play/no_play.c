@@ -2,6 +2,7 @@
 #include "play/play.h"
 
 #include "base/report.h"
+#include "play/visit.h"
 
 ens_play *ens_play_make_with(const ens_play_desc *desc, const ens_play_extras *extras,
                              ens_report *report) {
@@ -37,4 +38,12 @@ ens_sim *ens_play_sim(ens_play *play) {
 const ens_report *ens_play_problems(const ens_play *play) {
     (void)play;
     return NULL;
+}
+
+ens_company ens_visit_company(ens_visit *visit) {
+    return (ens_company){.user = visit};
+}
+
+void ens_visit_report(const ens_visit *visit, ens_report *report) {
+    (void)visit, (void)report;
 }
