@@ -690,6 +690,9 @@ bool ens_relocate(ens_scene *scene, const ens_insertion *insertion, ens_report *
 /* All of this is in world space and owned by the scene: valid until it is rebuilt or disposed of,
  * and up to date until its root is moved. */
 
+/* The level that it was built from. NULL in a check. */
+const ens_level *ens_scene_level(const ens_scene *scene);
+
 /* Where it was last placed. */
 ens_placement ens_scene_placement(const ens_scene *scene);
 

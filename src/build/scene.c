@@ -90,6 +90,10 @@ bool ens_complete_insertion(ens_insertion *insertion, const char *file, ens_repo
     return ens_report_error(report, "bad-scale", file, "the insertion's scale must be above 0");
 }
 
+const ens_level *ens_scene_level(const ens_scene *scene) {
+    return scene ? scene->level : NULL;
+}
+
 ens_node ens_root(const ens_scene *scene) {
     return scene ? scene->root : (ens_node){0};
 }
