@@ -102,8 +102,9 @@ bool ens_define_material(ens_world *world, const char *id, const ens_surface *su
     return true;
 }
 
-bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_quat *rotation,
-                   ens_report *report) {
+/* A node has at most one turn of each sort. A NULL `rotation` takes it away. */
+static bool put_turn(ens_world *world, ens_entity entity, int32_t node, const ens_quat *rotation,
+                     bool hides, ens_report *report) {
     static const ens_field unit = {"rotation", .type = ENS_FIELD_QUAT};
     if (!world) return ens_report_out_of_memory(report);
     if (!ens_store_is_idle(&world->store, report)) return false;
@@ -115,12 +116,14 @@ bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_
     if (rotation && !ens_world_reserve_hosted(world)) return ens_report_out_of_memory(report);
 
     ens_part_turn **link = &world->hosted.items[entity.slot].turns;
-    while (*link && !((*link)->is_worlds && (*link)->node == node)) link = &(*link)->next;
+    while (*link && !((*link)->is_worlds && (*link)->node == node && (*link)->is_hidden == hides))
+        link = &(*link)->next;
     ens_part_turn *turn = *link;
     if (rotation) {
         if (!turn) turn = ens_alloc_zeroed(&world->alloc, 1, sizeof *turn);
         if (!turn) return ens_report_out_of_memory(report);
-        *turn = (ens_part_turn){turn->next, node, ens_quat_normalize(*rotation), .is_worlds = true};
+        *turn = (ens_part_turn){turn->next, node, ens_quat_normalize(*rotation), .is_worlds = true,
+                                .is_hidden = hides};
         *link = turn;
     } else if (turn) {
         *link = turn->next;
@@ -128,4 +131,15 @@ bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_
     }
     ens_store_touch(&world->store, entity.slot);
     return true;
+}
+
+bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_quat *rotation,
+                   ens_report *report) {
+    return put_turn(world, entity, node, rotation, false, report);
+}
+
+bool ens_hide_part(ens_world *world, ens_entity entity, int32_t node, bool hidden,
+                   ens_report *report) {
+    const ens_quat unturned = ENS_QUAT_IDENTITY;
+    return put_turn(world, entity, node, hidden ? &unturned : NULL, true, report);
 }

@@ -15,7 +15,7 @@ typedef struct ens_part_turn {
     struct ens_part_turn *next;
     int32_t node;
     ens_quat rotation;
-    bool is_worlds;  /* ens_turn_part made it, and it goes with its entity */
+    bool is_worlds;  /* ens_turn_part or ens_hide_part made it, and it goes with its entity */
     bool is_hidden;  /* with all below it */
     ens_vec3 offset; /* added to its position in its parent node */
 } ens_part_turn;
