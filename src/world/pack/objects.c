@@ -44,7 +44,8 @@ static bool has_any(const ens_json *features, const char *const *names, size_t c
 }
 
 static bool moves_or_vanishes(const ens_content *content, const ens_content_piece *piece) {
-    static const char *const carrying[] = {"spin", "door", "platform", "pickup", "destroyable"};
+    static const char *const carrying[] = {"spin",   "door",        "platform",
+                                           "pickup", "destroyable", "turret"};
     if (ens_json_get(piece->features, "animation")) return true;
     while (!has_any(piece->features, carrying, ENS_COUNT(carrying))) {
         if (piece->parent == ENS_NONE) return false;
