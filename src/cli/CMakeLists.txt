@@ -10,7 +10,7 @@ target_sources(ensemble PRIVATE run.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemble::download
   ensemble::editor
-  ensemble::preset_scene ensemble::preset_interactive ensemble::starter ensemble::vocab_combat)
+  ensemble::preset_scene ensemble::preset_interactive ensemble::starter ensemble::preset_combat)
 
 include(pictures.cmake)
 

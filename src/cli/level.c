@@ -5,9 +5,9 @@
 #include "base/text.h"
 #include "cli/backdrop.h"
 #include "ensemble/kit.h"
+#include "ensemble/preset_combat.h"
 #include "ensemble/preset_interactive.h"
 #include "ensemble/preset_scene.h"
-#include "ensemble/vocab_combat.h"
 #include "ensemble/world_live.h"
 
 #include <string.h>
@@ -15,7 +15,7 @@
 static const ens_preset known_presets[] = {
     {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
     {"interactive", ens_add_interactive_preset, ENS_PRESET_DEFAULT},
-    {"combat", ens_add_combat_vocab, ENS_PRESET_OPTIONAL},
+    {"combat", ens_add_combat_preset, ENS_PRESET_OPTIONAL},
 };
 
 static bool switch_preset_on(cli_call *call, const char *name, ens_preset *presets) {

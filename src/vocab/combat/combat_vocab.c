@@ -20,14 +20,14 @@ static const vocab_entry combat_entries[] = {
                 "explode": {"type": "boolean", "title": "Explodes", "default": true,
                     "description": "Whether it blows up when it dies."},
                 "collidable": {"type": "boolean", "title": "Solid", "default": true,
-                    "description": "Whether craft crash into it."}}})},
+                    "description": "Whether shots, craft and the player hit it."}}})},
 
     {VOCAB_FEATURE, "turret", JSON(
         {"type": "object", "title": "Turret", "x-icon": "crosshairs",
             "description": "Aims at enemies in range, and fires.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 260, "minimum": 0,
-                    "maximum": 1000000, "x-unit": "m",
+                    "maximum": 1000000, "x-unit": "m", "x-range": true,
                     "description": "How far it shoots."},
                 "fireRate": {"type": "number", "title": "Fire rate", "default": 1.1, "minimum": 0,
                     "maximum": 1000, "x-unit": "1/s", "x-step": 0.1,
@@ -49,7 +49,7 @@ static const vocab_entry combat_entries[] = {
             "description": "Fires missiles at enemies in range.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 600, "minimum": 0,
-                    "maximum": 1000000, "x-unit": "m",
+                    "maximum": 1000000, "x-unit": "m", "x-range": true,
                     "description": "How far it shoots."},
                 "reload": {"type": "number", "title": "Reload", "default": 3, "minimum": 0,
                     "maximum": 86400, "x-unit": "s", "x-step": 0.1,
@@ -66,10 +66,10 @@ static const vocab_entry combat_entries[] = {
             "description": "Improves the turrets near it, while it lives.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 700, "minimum": 0,
-                    "maximum": 1000000, "x-unit": "m",
+                    "maximum": 1000000, "x-unit": "m", "x-range": true,
                     "description": "How far it sees."},
                 "boostRadius": {"type": "number", "title": "Boost radius", "default": 90,
-                    "minimum": 0, "maximum": 1000000, "x-unit": "m",
+                    "minimum": 0, "maximum": 1000000, "x-unit": "m", "x-range": true,
                     "description": "Turrets within it are improved."},
                 "boost": {"type": "object", "title": "Boost",
                     "description": "What those turrets gain.",
@@ -78,10 +78,10 @@ static const vocab_entry combat_entries[] = {
                             "description": "Makes them aim ahead."},
                         "range": {"type": "number", "title": "Range", "minimum": 0,
                             "maximum": 1000000,
-                            "description": "Improves their range."},
+                            "description": "Multiplies their range."},
                         "fireRate": {"type": "number", "title": "Fire rate", "minimum": 0,
                             "maximum": 1000, "x-step": 0.1,
-                            "description": "Improves their fire rate."}}}}})},
+                            "description": "Multiplies their fire rate."}}}}})},
 
     {VOCAB_FEATURE, "launchpad", JSON(
         {"type": "object", "title": "Launch pad", "x-icon": "airplane-takeoff",
@@ -106,7 +106,10 @@ static const vocab_entry combat_entries[] = {
                     "maximum": 1000000000,
                     "description": "Taken off each hit."},
                 "source": {"type": "string", "title": "Source", "x-widget": "ref",
-                    "description": "The piece that keeps it up."}}})},
+                    "description": "The piece that keeps it up."},
+                "radius": {"type": "number", "title": "Radius", "minimum": 0, "maximum": 1000000,
+                    "x-unit": "m", "x-range": true,
+                    "description": "It also covers the pieces of its side within this."}}})},
 
     {VOCAB_FEATURE, "blip", JSON(
         {"type": "object", "title": "Blip", "x-icon": "target",
