@@ -8,6 +8,7 @@
 #include "room/trail.h"
 
 #define ENS_POSE_SECONDS 0.05
+#define ENS_MOST_ALLOWANCE (256 * 1024.)
 #define ENS_NO_NAME "Player"
 
 typedef enum ens_uplink_phase {

@@ -199,7 +199,8 @@ static bool send_due(draft *write, ens_pace slowest, ens_cells *too_large) {
             if (own < pace) pace = own;
         }
         if (pace > slowest) continue;
-        if (is_congested(room)) break;
+        /* It may run into debt, or the last entities would never get a turn. */
+        if (room->link.allowance < -2 * ENS_MOST_ALLOWANCE) break;
         for (size_t i = first; i < end; i++) {
             ens_ledger_entry *entry = ens_ledger_find(&room->ledger, due->items[i]);
             if (!add_value(write, entry, too_large)) return false;

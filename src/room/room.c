@@ -60,7 +60,7 @@ ens_room *ens_room_join(ens_sim *sim, const ens_room_desc *desc, ens_report *rep
         .world = world,
         .player = ens_sim_player(sim).entity,
         .link = {.transport = desc->transport,
-                 .allowance = ENS_BYTES_A_SECOND,
+                 .allowance = ENS_MOST_ALLOWANCE,
                  .message.alloc = alloc},
         .ledger = {.world = world, .alloc = alloc, .text.alloc = alloc},
     };

@@ -14,6 +14,10 @@
 #define STEADY_AFTER 10. /* seconds in a room, after which a loss is no longer one of a series */
 #define JOIN_PATIENCE 30.
 #define LEAST_PING_PATIENCE 5.
+/* Below what the relay allows, since a network bunches up what was sent evenly. Small messages
+ * count as larger, which keeps their number down too. */
+#define SENDING_RATE (ENS_BYTES_A_SECOND * 0.5)
+#define LEAST_COST (SENDING_RATE / (ENS_MESSAGES_A_SECOND * 0.75))
 enum { MESSAGES_AN_UPDATE = 2048 };
 
 static void enter(ens_room *room, ens_uplink_phase phase) {
@@ -89,7 +93,7 @@ bool ens_uplink_send(ens_room *room, ens_json_writer *writer) {
     if (link->message.failed) return false;
     link->transport.send(link->transport.user, link->message.bytes, link->message.size);
     link->last_sent = room->now;
-    link->allowance -= (double)link->message.size;
+    link->allowance -= fmax((double)link->message.size, LEAST_COST);
     return true;
 }
 
@@ -143,9 +147,7 @@ static bool keep_heartbeat(ens_room *room) {
 
 bool ens_uplink_update(ens_room *room) {
     ens_uplink *link = &room->link;
-    /* Half of what the relay allows, since a network bunches up what was sent evenly. */
-    const double rate = ENS_BYTES_A_SECOND / 2.;
-    link->allowance = fmin(link->allowance + rate * room->passed, rate * ENS_BURST_SECONDS);
+    link->allowance = fmin(link->allowance + SENDING_RATE * room->passed, ENS_MOST_ALLOWANCE);
 
     if (link->phase == ENS_UPLINK_WAITING && (link->wait -= room->passed) <= 0) {
         enter(room, ENS_UPLINK_OPENING);

@@ -126,10 +126,10 @@ static void a_dead_relay_is_noticed_and_a_hang_of_our_own_is_not_taken_for_one(v
     pause_for(1);
     assert_int_equal(sent(&ana, "'ping'"), 1);
     say(&ana, "{'type':'pong'}");
-    pause_for(8);
+    pause_for(7.5);
     assert_true(client_is_joined(me));
     assert_in_range(sent(&ana, "'ping'"), 6, 9);
-    pause_for(1.5);
+    pause_for(1);
     assert_false(client_is_joined(me));
     assert_string_equal(ens_room_describe(me->room).code, "timed-out");
 
@@ -354,7 +354,7 @@ static void a_busy_host_keeps_within_the_relays_limits(void **state) {
         run(&ana, TICK);
     }
     assert_in_range(ana.sent.size, 256 << 10, (size_t)(3.5 * (256 << 10)));
-    assert_true(sent(&ana, "'statue':{'Page'") > 2 && sent(&ana, "'key':{'Page'") > 2);
+    assert_int_equal(sent(&ana, "'statue':{'Page'"), sent(&ana, "'key':{'Page'"));
 
     memset(words, 'a', 65536);
     ens_entity floor = ens_find_entity(me->world, "floor");
