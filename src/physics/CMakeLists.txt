@@ -2,7 +2,7 @@ ensemble_library(physics bvh.c mesh_shape.c shape.c solids.c)
 target_sources(ensemble_physics PRIVATE collide/bodies.c collide/capsule.c collide/collision.c
   collide/hulls.c collide/land.c collide/queries.c collide/stillness.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::world)
-target_sources(ensemble_physics PRIVATE footing.c)
+target_sources(ensemble_physics PRIVATE footing.c sim/recording.c)
 target_sources(ensemble_physics PRIVATE character/character.c character/mover.c character/planes.c
                character/rest.c character/room.c character/stride.c)
 target_sources(ensemble_physics PRIVATE sim/checkpoint.c sim/difference.c sim/facts.c sim/movers.c
