@@ -86,6 +86,9 @@ bool cli_wrong_call(cli_call *call, const char *format, ...) ENS_PRINTF(2, 3);
 /* How to load `path` by the shared options, with our model loader and presets. */
 bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc);
 
+/* That of --at, --rot and --scale. */
+bool cli_insertion(cli_call *call, ens_insertion *insertion);
+
 /* A level with errors is still returned, and builds with placeholders. */
 ens_level *cli_load(cli_call *call, const char *path);
 
@@ -95,6 +98,9 @@ ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host);
 
 /* Whether cli_load has just refused a file for being a world document. If so, that is forgotten. */
 bool cli_found_a_world(cli_call *call);
+
+/* False after a wrong call. `path` is that of a world document. */
+bool cli_has_only_options_of_worlds(cli_call *call, const char *path);
 
 /* Reads a world document and opens it with our presets. `place` is that of --place, or the start.
  */
@@ -153,7 +159,11 @@ extern const cli_command cli_fetch;
 /* The `fetch` of an ens_editor_desc. */
 bool cli_fetch_level(void *user, const ens_level *level, ens_report *report);
 
+/* Where the editor and a play keep what is the user's; or NULL. */
+const char *cli_state_folder(cli_call *call);
+
 extern const cli_command cli_edit;
+extern const cli_command cli_play;
 
 extern const cli_command cli_world;
 extern const cli_command cli_world_catalog;

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static const char *state_folder(cli_call *call) {
+const char *cli_state_folder(cli_call *call) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && state[0] == '/') return ens_arena_format(&call->arena, "%s/ensemble", state);
     if (home && home[0]) return ens_arena_format(&call->arena, "%s/.local/state/ensemble", home);
@@ -16,7 +16,7 @@ static const char *state_folder(cli_call *call) {
 
 static void run_edit(cli_call *call) {
     const char *path = call->operand_count > 0 ? call->operands[0] : NULL;
-    ens_editor_desc desc = {.state_folder = state_folder(call), .fetch = cli_fetch_level};
+    ens_editor_desc desc = {.state_folder = cli_state_folder(call), .fetch = cli_fetch_level};
     if (!cli_load_desc(call, path, &desc.load)) return;
     desc.examples = cli_examples(call, desc.state_folder, !path);
     ens_editor *editor = ens_editor_make(&desc, &call->report);

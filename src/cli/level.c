@@ -68,7 +68,7 @@ bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc) {
     return is_right;
 }
 
-static bool parse_insertion(cli_call *call, ens_insertion *insertion) {
+bool cli_insertion(cli_call *call, ens_insertion *insertion) {
     *insertion = (ens_insertion){.scale = 1};
     return cli_vec3(call, "--at", &insertion->at) && cli_vec3(call, "--rot", &insertion->rot) &&
            cli_number(call, "--scale", &insertion->scale) &&
@@ -78,14 +78,14 @@ static bool parse_insertion(cli_call *call, ens_insertion *insertion) {
 ens_level *cli_load(cli_call *call, const char *path) {
     ens_load_desc desc;
     ens_insertion insertion;
-    if (!cli_load_desc(call, path, &desc) || !parse_insertion(call, &insertion)) return NULL;
+    if (!cli_load_desc(call, path, &desc) || !cli_insertion(call, &insertion)) return NULL;
     cli_progress(call, "reading %s", path);
     return ens_load(&desc, &call->report);
 }
 
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host) {
     ens_build_desc desc = {.host = host};
-    if (!level || !parse_insertion(call, &desc.insertion)) return NULL;
+    if (!level || !cli_insertion(call, &desc.insertion)) return NULL;
     if (!cli_open_backdrop(call, level, &desc)) return NULL;
     cli_progress(call, "building");
     return ens_build(level, &desc, &call->report);
@@ -100,7 +100,7 @@ bool cli_found_a_world(cli_call *call) {
     return false;
 }
 
-static bool has_only_options_of_worlds(cli_call *call, const char *path) {
+bool cli_has_only_options_of_worlds(cli_call *call, const char *path) {
     static const char *const of_ensembles[] = {"--at",      "--rot",     "--scale",  "--on",
                                                "--preview", "--library", "--project"};
     for (size_t i = 0; i < ENS_COUNT(of_ensembles); i++) {
@@ -113,7 +113,8 @@ static bool has_only_options_of_worlds(cli_call *call, const char *path) {
 
 struct ens_live *cli_open_world(cli_call *call, const char *path, const char **place) {
     ens_load_desc load;
-    if (!has_only_options_of_worlds(call, path) || !cli_load_desc(call, path, &load)) return NULL;
+    if (!cli_has_only_options_of_worlds(call, path) || !cli_load_desc(call, path, &load))
+        return NULL;
     cli_progress(call, "reading %s", path);
     ens_world_doc *doc =
         ens_world_doc_load(&(ens_world_doc_desc){path, .env = load.env}, &call->report);

@@ -164,11 +164,12 @@ ens_input ens_controls_input(ens_controls *controls) {
     double right = way(down, RIGHT, LEFT) + controls->sticks[0][0];
     double ahead = way(down, FORWARD, BACK) - controls->sticks[0][1];
     ens_sin_cos turn = ens_sin_cos_radians(controls->yaw);
-    ens_input input = {.move_x = right * turn.cos - ahead * turn.sin,
-                       .move_z = -right * turn.sin - ahead * turn.cos,
+    /* Adding zero leaves no negative zero, which a recording would not keep. */
+    ens_input input = {.move_x = right * turn.cos - ahead * turn.sin + 0.0,
+                       .move_z = -right * turn.sin - ahead * turn.cos + 0.0,
                        .crouch = (down & bits_of_deed(CROUCH)) != 0,
                        .has_yaw = true,
-                       .yaw = controls->yaw};
+                       .yaw = controls->yaw + 0.0};
     input.jump = take_edge(controls, JUMP, &controls->jumped);
     input.use = take_edge(controls, USE, &controls->used);
     controls->tapped &= bits_of_deed(JUMP) | bits_of_deed(USE);

@@ -151,8 +151,9 @@ static void draw_help(const ens_walk *walk, ens_ui *ui, ens_ui_rect rect) {
         {"First or third person", "V", "Y"},
         {"Quick save and load", "F5 and F9", "F5 and F9"},
         {"Back to the spawn", "R", "R"},
-        {walk->way_out ? walk->way_out : "Free the pointer", "Esc", "Esc"},
-        {"This help", "F1", "Start"},
+        {walk->way_out ? walk->way_out : "Free the pointer", "Esc",
+         walk->way_out ? "Start" : "Esc"},
+        {"This help", "F1", walk->way_out ? "F1" : "Start"},
     };
     ens_ui_rect card = {rect.x, 0, WHAT + HOW + 2 * PADDING, ENS_COUNT(rows) * ROW + 2 * PADDING};
     card.y = rect.y + rect.height - card.height;
@@ -177,6 +178,7 @@ static void draw_corner(ens_ui *ui, ens_ui_rect row, const char *label, const ch
 }
 
 static const char *hint_of(const ens_walk *walk) {
+    if (walk->tapes.replay) return "Replaying · walk to take over";
     if (walk->controls.has_pointer || walk->controls.uses_pad) return NULL;
     return walk->shows_help ? "Click to look around" : "Click to look around · F1 for help";
 }

@@ -30,6 +30,11 @@ ens_app ens_play_app(ens_play *play) {
     return (ens_app){.start = refuse_to_start, .user = play};
 }
 
+bool ens_play_is_world(const ens_play *play) {
+    (void)play;
+    return false;
+}
+
 ens_sim *ens_play_sim(ens_play *play) {
     (void)play;
     return NULL;

@@ -98,6 +98,36 @@ static void show_problem(ens_play *play, const char *preface) {
     play->venue.walk->problem = ens_buffer_text(&play->problem);
 }
 
+static bool is_among_files(ens_play *play, const char *path) {
+    const ens_env *env = &play->desc.load.env;
+    char target[ENS_MAX_PATH], other[ENS_MAX_PATH];
+    ens_string_list files = ens_source_paths(&play->source);
+    if (ens_file_resolve(env, path, target) != ENS_IO_OK) return false;
+    for (size_t i = 0; i < files.count; i++) {
+        if (ens_file_resolve(env, files.items[i], other) == ENS_IO_OK && ens_same(other, target)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool load_tapes(ens_play *play, ens_report *report) {
+    const ens_play_extras *extras = &play->extras;
+    play->replay.alloc = play->record.alloc = play->alloc;
+    if (extras->record && is_among_files(play, extras->record)) {
+        return ens_report_error(
+            report, "cannot-write", extras->record,
+            "the world is made from this file, so a recording may not replace it");
+    }
+    ens_env env = {play->alloc, .files = play->desc.load.env.files};
+    if (extras->inputs && !ens_recording_load(&play->replay, &env, extras->inputs, report)) {
+        return false;
+    }
+    play->venue.walk->tapes = (ens_tapes){extras->inputs ? &play->replay : NULL, extras->speed,
+                                          extras->record ? &play->record : NULL};
+    return true;
+}
+
 ens_play *ens_play_make_with(const ens_play_desc *desc, const ens_play_extras *extras,
                              ens_report *report) {
     ens_play_desc given = desc ? *desc : (ens_play_desc){0};
@@ -115,13 +145,14 @@ ens_play *ens_play_make_with(const ens_play_desc *desc, const ens_play_extras *e
                        .title = {.alloc = alloc},
                        .description = {.alloc = alloc}};
     if (extras) play->extras = *extras;
-    if (!open_venue(play, &play->venue, &play->problems) || play->problems.out_of_memory) {
+    if (!open_venue(play, &play->venue, &play->problems) || !load_tapes(play, &play->problems) ||
+        play->problems.out_of_memory) {
         ens_report_append(report, &play->problems);
         ens_play_free(play);
         return NULL;
     }
     play->venue.walk->eye.is_third_person = given.third_person;
-    play->venue.walk->shows_help = true;
+    play->venue.walk->shows_help = !play->extras.inputs;
     show_problem(play, "");
     return play;
 }
@@ -135,11 +166,17 @@ void ens_play_free(ens_play *play) {
     ens_allocator alloc = play->alloc;
     close_venue(&play->venue);
     ens_source_free(&play->source);
+    ens_recording_free(&play->replay);
+    ens_recording_free(&play->record);
     ens_report_free(&play->problems);
     ens_buffer_free(&play->problem);
     ens_buffer_free(&play->title);
     ens_buffer_free(&play->description);
     ens_free(&alloc, play);
+}
+
+bool ens_play_is_world(const ens_play *play) {
+    return play->source.is_world;
 }
 
 ens_sim *ens_play_sim(ens_play *play) {
@@ -223,6 +260,10 @@ static void look_at_files(ens_play *play) {
 
 static void stop(void *user) {
     ens_play *play = user;
+    if (play->record.inputs.count > 0) {
+        ens_env env = {play->alloc, .files = play->desc.load.env.files};
+        ens_recording_save(&play->record, &env, play->extras.record, &play->problems);
+    }
     ens_ui_presenter_stop(&play->presenter);
     ens_renderer_free(play->renderer);
     ens_ui_free(play->ui);
@@ -307,9 +348,7 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
 
     ens_app_wish wish = {.quit = play->quits, .title = title_of(play)};
     wish.drew = play->renderer && screen->width > 0 && screen->height > 0 && draw(play, screen);
-    wish.redraw = wish.drew;
-    wish.wake_in = 1.0 / ENS_TICKS_A_SECOND;
-    wish.cursor = walk->controls.has_pointer ? ENS_CURSOR_LOCKED : ENS_CURSOR_ARROW;
+    ens_walk_wish(walk, &wish);
     return wish;
 }
 

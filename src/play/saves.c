@@ -67,6 +67,7 @@ bool ens_quick_load(ens_walk *walk) {
     } else if (path && ens_sim_load(walk->sim, &(ens_env){.alloc = walk->alloc}, path, &report)) {
         is_loaded = true;
         ens_walk_settle(walk);
+        ens_walk_drop_tapes(walk);
         ens_walk_notice(walk, ENS_GOOD, "Loaded");
     } else {
         ens_walk_notice_error(walk, "Not loaded", &report);

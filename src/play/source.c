@@ -3,8 +3,9 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "base/text.h"
-#include "ensemble/physics.h"
 #include "format/level.h"
+#include "physics/footing.h"
+#include "world/backdrop.h"
 #include "world/pack/pack.h"
 
 #include <string.h>
@@ -186,7 +187,16 @@ ens_world_doc *ens_source_world(ens_source *source, const ens_site *site, ens_re
         ens_world_doc_desc desc = {load->path, load->text, load->text_size, load->env};
         return ens_world_doc_load(&desc, report);
     }
-    (void)site;
     ens_pack_desc desc = {source->levels.items, source->levels.count, .alloc = load->env.alloc};
-    return ens_pack_as_built(&desc, report);
+    ens_build_desc build = {.insertion = site->insertion};
+    ens_report found = {.alloc = desc.alloc};
+    ens_footing footing = {ens_build(site->backdrop, NULL, &found), desc.alloc, .report = &found};
+    if (footing.scene) build.samplers = ens_footing_samplers(&footing);
+    ens_world_doc *doc =
+        footing.scene || !site->backdrop ? ens_pack_at(&desc, &build, report) : NULL;
+    ens_report_backdrop(report, &found);
+    ens_report_free(&found);
+    ens_footing_free(&footing);
+    ens_dispose(footing.scene);
+    return doc;
 }

@@ -21,6 +21,7 @@ struct ens_play {
     ens_play_extras extras;
     ens_source source;
     ens_venue venue;
+    ens_recording replay, record;
     ens_report problems; /* of the last reading */
     ens_buffer problem;  /* what is shown of those */
 

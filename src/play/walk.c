@@ -5,12 +5,16 @@
 #include "base/text.h"
 #include "ensemble/components.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* In seconds. What a stall takes beyond the first is lost, and not made up for. */
 #define LONGEST_FRAME 0.25
 #define NOTICE_TIME 3.5
 #define BAD_NOTICE_TIME 6.0
+
+/* How fast the view follows a replay, as a part a second. */
+#define REPLAY_TURNING 7.0
 
 /* ---- Notices ---- */
 
@@ -32,12 +36,15 @@ void ens_walk_notice(ens_walk *walk, ens_tone tone, const char *format, ...) {
         (ens_notice){text, tone, walk->now + (tone == ENS_BAD ? BAD_NOTICE_TIME : NOTICE_TIME)};
 }
 
-void ens_walk_notice_error(ens_walk *walk, const char *what, const ens_report *report) {
-    const char *cause = "out of memory";
-    for (size_t i = report->count; i-- > 0;) {
-        if (report->problems[i].severity == ENS_ERROR) cause = report->problems[i].message;
+const char *ens_first_error(const ens_report *report) {
+    for (size_t i = 0; i < report->count; i++) {
+        if (report->problems[i].severity == ENS_ERROR) return report->problems[i].message;
     }
-    ens_walk_notice(walk, ENS_BAD, "%s: %s", what, cause);
+    return "out of memory";
+}
+
+void ens_walk_notice_error(ens_walk *walk, const char *what, const ens_report *report) {
+    ens_walk_notice(walk, ENS_BAD, "%s: %s", what, ens_first_error(report));
 }
 
 static void tell_of(ens_walk *walk, const ens_sim_event *event) {
@@ -106,6 +113,7 @@ static void take_over(ens_walk *walk, const ens_walk *former) {
     walk->has_begun = former->has_begun;
     walk->now = former->now;
     walk->shows_help = former->shows_help;
+    if (former->tapes.record) ens_walk_notice(walk, ENS_PLAIN, "The recording ends here");
 }
 
 static void aim(ens_walk *walk, double seconds) {
@@ -166,10 +174,21 @@ void ens_walk_settle(ens_walk *walk) {
     ens_eye_reset(&walk->eye, &player);
 }
 
+void ens_walk_face(ens_walk *walk, double yaw) {
+    walk->controls.yaw = walk->eye.before.heading = walk->eye.after.heading = yaw;
+    aim(walk, 0);
+}
+
+void ens_walk_drop_tapes(ens_walk *walk) {
+    if (walk->tapes.record) ens_walk_notice(walk, ENS_PLAIN, "The recording ends here");
+    walk->tapes = (ens_tapes){0};
+}
+
 static void respawn(ens_walk *walk) {
     ens_report report = {.alloc = walk->alloc};
     if (ens_sim_travel(walk->sim, ens_sim_player(walk->sim).place, NULL, &report)) {
         ens_walk_settle(walk);
+        ens_walk_drop_tapes(walk);
         ens_walk_notice(walk, ENS_PLAIN, "Back at the spawn");
     } else {
         ens_walk_notice_error(walk, "Cannot go back to the spawn", &report);
@@ -194,10 +213,35 @@ void ens_walk_event(ens_walk *walk, const ens_event *event) {
     }
 }
 
+static void end_replay_if_due(ens_walk *walk) {
+    const ens_recording *replay = walk->tapes.replay;
+    if (replay && ens_sim_ticks(walk->sim) >= replay->end) {
+        const char *digest = ens_sim_digest(walk->sim);
+        snprintf(walk->replayed_digest, sizeof walk->replayed_digest, "%s", digest ? digest : "");
+        walk->replayed_ticks = ens_sim_ticks(walk->sim);
+        ens_walk_notice(walk, ENS_PLAIN, "The replay is over");
+        walk->tapes.replay = NULL;
+    }
+    if (walk->controls.tapped) walk->tapes.replay = NULL;
+}
+
+static ens_input next_input(ens_walk *walk) {
+    const ens_tapes *tapes = &walk->tapes;
+    uint64_t now = ens_sim_ticks(walk->sim);
+    ens_input input = {0};
+    if (!tapes->replay) {
+        input = ens_controls_input(&walk->controls);
+    } else if (ens_recording_at(tapes->replay, now)) {
+        input = *ens_recording_at(tapes->replay, now);
+    }
+    if (tapes->record && !ens_recording_add(tapes->record, now, &input)) ens_walk_drop_tapes(walk);
+    return input;
+}
+
 static void tick(ens_walk *walk) {
     const ens_company *company = &walk->company;
     if (company->before_tick) company->before_tick(company->user, walk);
-    ens_input input = ens_controls_input(&walk->controls);
+    ens_input input = next_input(walk);
     ens_report report = {.alloc = walk->alloc};
     if (!ens_sim_tick(walk->sim, &input, &report)) {
         ens_walk_notice_error(walk, "The simulation failed", &report);
@@ -229,6 +273,11 @@ static void gather_figures(ens_walk *walk) {
     if (walk->eye.shows_body) walk->figures.items[walk->figures.count++] = walk->eye.body;
 }
 
+static void follow_replay(ens_walk *walk, double seconds) {
+    double behind = ens_wrap_angle(ens_sim_player(walk->sim).yaw - walk->controls.yaw);
+    walk->controls.yaw += behind * fmin(REPLAY_TURNING * seconds, 1);
+}
+
 void ens_walk_advance(ens_walk *walk, double now) {
     if (!isfinite(now)) now = walk->now;
     for (size_t i = 0; i < ENS_NOTICES && !walk->has_begun; i++) {
@@ -238,12 +287,19 @@ void ens_walk_advance(ens_walk *walk, double now) {
     walk->has_begun = true;
     walk->now = now;
 
+    end_replay_if_due(walk);
+    bool is_replay = walk->tapes.replay != NULL;
+    if (is_replay && walk->tapes.speed > 0) seconds *= walk->tapes.speed;
+    if (is_replay) follow_replay(walk, seconds);
     ens_controls_turn(&walk->controls, seconds);
     walk->owed_ticks += seconds * ENS_TICKS_A_SECOND;
     /* Frames of 1.0 / 60 must each make one tick, however they were rounded. */
     int due = (int)(walk->owed_ticks + 1e-6);
     walk->owed_ticks = fmax(walk->owed_ticks - due, 0);
-    for (int i = 0; i < due; i++) tick(walk);
+    for (int i = 0; i < due && is_replay == (walk->tapes.replay != NULL); i++) {
+        tick(walk);
+        end_replay_if_due(walk);
+    }
     aim(walk, seconds);
     gather_figures(walk);
 }
@@ -269,6 +325,12 @@ bool ens_walk_feed(ens_walk *walk, ens_renderer *renderer, ens_report *report) {
     return ens_stage_update(&walk->stage, renderer, &frame, &walk->differs, report);
 }
 
+void ens_walk_wish(const ens_walk *walk, ens_app_wish *wish) {
+    wish->redraw |= wish->drew;
+    wish->wake_in = 1.0 / ENS_TICKS_A_SECOND;
+    wish->cursor = walk->controls.has_pointer ? ENS_CURSOR_LOCKED : ENS_CURSOR_ARROW;
+}
+
 void ens_walk_describe(const ens_walk *walk, ens_json_writer *writer) {
     ens_player player = ens_sim_player(walk->sim);
     ens_write_object(writer, "walk");
@@ -288,5 +350,11 @@ void ens_walk_describe(const ens_walk *walk, ens_json_writer *writer) {
     ens_write_number(writer, "pitch", walk->controls.pitch);
     ens_write_vec3(writer, "eye", walk->eye.camera.eye);
     ens_write_bool(writer, "thirdPerson", walk->eye.is_third_person);
+    if (walk->replayed_digest[0]) {
+        ens_write_object(writer, "replayed");
+        ens_write_number(writer, "tick", (double)walk->replayed_ticks);
+        ens_write_string(writer, "digest", walk->replayed_digest);
+        ens_write_object_end(writer);
+    }
     ens_write_object_end(writer);
 }

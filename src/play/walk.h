@@ -10,6 +10,7 @@
 #define ENS_PLAY_WALK_H
 
 #include "base/buffer.h"
+#include "physics/sim/recording.h"
 #include "play/company.h"
 #include "play/controls.h"
 #include "play/eye.h"
@@ -28,6 +29,13 @@ typedef struct ens_notice {
 } ens_notice;
 
 typedef struct ens_walk ens_walk;
+
+/* Each is borrowed, and dropped once the player is moved by anything but its inputs. */
+typedef struct ens_tapes {
+    const ens_recording *replay; /* in place of the controls, until it ends or a key is pressed */
+    double speed;                /* of the replay; 0: 1 */
+    ens_recording *record;
+} ens_tapes;
 
 /* The walk borrows `state_folder`, `backdrop` and what `live` points to. */
 typedef struct ens_walk_desc {
@@ -52,6 +60,10 @@ struct ens_walk {
     const char *state_folder, *way_out;
     ens_company company;
     bool has_company;
+
+    ens_tapes tapes;
+    uint64_t replayed_ticks; /* once a replay has run to its end */
+    char replayed_digest[65];
 
     ens_controls controls;
     float scale; /* pixels to a point; 0: 1 */
@@ -83,13 +95,20 @@ void ens_walk_advance(ens_walk *walk, double now);
 
 /* After the player has been put somewhere by other means than a tick. */
 void ens_walk_settle(ens_walk *walk);
+void ens_walk_drop_tapes(ens_walk *walk);
+
+void ens_walk_face(ens_walk *walk, double yaw);
 
 /* Brings a renderer up to this frame. */
 bool ens_walk_feed(ens_walk *walk, ens_renderer *renderer, ens_report *report);
 
+/* Adds what it needs of a window: the pointer, and frames. Set `drew` first. */
+void ens_walk_wish(const ens_walk *walk, ens_app_wish *wish);
+
 /* A line that is shown for a few seconds. */
 void ens_walk_notice(ens_walk *walk, ens_tone tone, const char *format, ...) ENS_PRINTF(3, 4);
 void ens_walk_notice_error(ens_walk *walk, const char *what, const ens_report *report);
+const char *ens_first_error(const ens_report *report); /* its message */
 
 /* Members for an open object, for ens_app.describe. */
 void ens_walk_describe(const ens_walk *walk, ens_json_writer *writer);
