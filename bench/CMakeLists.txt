@@ -4,7 +4,7 @@ target_link_libraries(bench_load PRIVATE ensemble::kit)
 ensemble_program(bench_edit edit/edit.c)
 target_link_libraries(bench_edit PRIVATE ensemble::kit)
 
-if(TARGET ensemble_ui_present)
+if(TARGET ensemble_ui_present AND ENSEMBLE_HAVE_WIDGETS)
   ensemble_program(bench_editor edit/editor.c)
   target_link_libraries(bench_editor PRIVATE
     ensemble::editor ensemble::preset_scene ensemble::preset_interactive)

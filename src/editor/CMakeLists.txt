@@ -1,7 +1,7 @@
 add_subdirectory(model)
 add_subdirectory(tools)
 
-if(NOT TARGET ensemble_ui_present)
+if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   ensemble_library(editor no_editor.c)
   target_link_libraries(ensemble_editor PUBLIC ensemble::core)
   return()
@@ -10,7 +10,8 @@ endif()
 set(panels actions.c animation.c bars.c captions.c compass.c dialogs.c documents.c field_choices.c
   field_schemas.c inspect_features.c inspect_parts.c inspection.c inspector.c notices.c outline.c
   outliner.c pages.c palette.c problems.c symbols.c verbs.c viewport.c window.c)
+list(APPEND panels walking.c)
 list(TRANSFORM panels PREPEND panels/)
 ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels})
 target_link_libraries(ensemble_editor PUBLIC ensemble::core
-  PRIVATE ensemble::editor_model ensemble::editor_tools ensemble::ui_present)
+  PRIVATE ensemble::editor_model ensemble::editor_tools ensemble::ui_present ensemble::play)

@@ -40,6 +40,7 @@ ens_editor *ens_editor_make(const ens_editor_desc *desc, ens_report *report) {
 void ens_editor_free(ens_editor *editor) {
     if (!editor) return;
     ens_allocator alloc = editor->alloc;
+    ens_stop_walking(editor);
     ens_panels_free(editor);
     ens_free_preferences(editor);
     ens_buffer_free(&editor->title);
@@ -51,6 +52,7 @@ void ens_editor_free(ens_editor *editor) {
 
 static void stop(void *user) {
     ens_editor *editor = user;
+    ens_stop_walking(editor);
     ens_store_preferences(editor);
     ens_ui_presenter_stop(&editor->presenter);
     ens_ui_free(editor->ui);
@@ -93,7 +95,7 @@ static bool start(void *user, const ens_services *services, ens_report *report) 
 static void take_event(void *user, const ens_event *event) {
     ens_editor *editor = user;
     editor->is_exposed |= event->kind == ENS_EVENT_EXPOSE;
-    ens_ui_event(editor->ui, event);
+    if (!ens_walk_takes_event(editor, event)) ens_ui_event(editor->ui, event);
 }
 
 /* True while something moves by itself. */
@@ -125,19 +127,26 @@ static const char *title_of(ens_editor *editor) {
     return ens_buffer_text(&editor->title);
 }
 
+static bool paint(ens_editor *editor) {
+    if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN) return false;
+    ens_walk *walk = editor->walking.walk;
+    if (walk) return ens_paint_walk(editor->painter, walk, &editor->look);
+    ens_camera camera = ens_viewport_camera(editor);
+    return ens_paint(editor->painter, &camera, &editor->look, &editor->viewport.picture);
+}
+
 static ens_app_wish frame(void *user, const ens_screen *screen) {
     ens_editor *editor = user;
     bool drew_thumbnails =
         ens_draw_thumbnails(editor->thumbnails, screen->scale > 0 ? screen->scale : 1);
     let_time_pass(editor, screen->time);
+    ens_walk_on(editor, screen);
     while (ens_ui_pass(editor->ui, screen)) ens_build_window(editor, editor->ui);
+    ens_follow_edits(editor);
     editor->is_moving = let_time_pass(editor, screen->time);
 
     uint64_t revision = ens_workspace_revisions(editor->workspace).any;
-    ens_camera camera = ens_viewport_camera(editor);
-    bool has_painted =
-        ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN &&
-        ens_paint(editor->painter, &camera, &editor->look, &editor->viewport.picture);
+    bool has_painted = paint(editor);
     const ens_ui_output *output = ens_ui_output_of(editor->ui);
     ens_app_wish wish = output->wish;
     wish.drew = output->changed || has_painted || editor->is_exposed;
@@ -149,6 +158,7 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
     wish.redraw |= editor->is_moving || drew_thumbnails ||
                    ens_wants_thumbnails(editor->thumbnails) ||
                    revision != ens_workspace_revisions(editor->workspace).any;
+    if (editor->walking.walk) ens_walk_wish(editor->walking.walk, &wish);
     wish.quit = editor->quits;
     wish.title = title_of(editor);
     return wish;
@@ -162,6 +172,7 @@ static const char *describe(void *user) {
     ens_write_array(&writer, "widgets");
     ens_ui_describe(editor->ui, &writer);
     ens_write_array_end(&writer);
+    if (editor->walking.walk) ens_walk_describe(editor->walking.walk, &writer);
     ens_write_object_end(&writer);
     return ens_buffer_text(&editor->description);
 }

@@ -219,6 +219,25 @@ bool ens_paint(ens_painter *painter, const ens_camera *camera, const ens_look *l
     return differs;
 }
 
+bool ens_paint_walk(ens_painter *painter, ens_walk *walk, const ens_look *look) {
+    if (!painter || painter->texture.generation == 0) return false;
+    ens_report report = {.alloc = painter->alloc};
+    bool is_fed = ens_walk_feed(walk, painter->renderer, &report);
+    bool differs = is_fed && (walk->differs || painter->is_scene_stale);
+    ens_frame frame = {.width = painter->width,
+                       .height = painter->height,
+                       .camera = walk->eye.camera,
+                       .target = painter->texture,
+                       .no_shadows = !look->has_shadows};
+    if (!is_fed || (differs && !ens_render(painter->renderer, &frame, &report))) {
+        ens_walk_notice_error(walk, "Cannot draw", &report);
+    }
+    ens_report_free(&report);
+    painter->is_scene_stale = false;
+    ens_feed_restart(shown_feed(painter));
+    return differs;
+}
+
 ens_pixels ens_paint_still(ens_painter *painter, const ens_view *view, ens_report *report) {
     if (!painter || view->width < 1 || view->height < 1) {
         ens_report_error(report, "no-graphics", NULL, "there is no view to take a picture of");

@@ -4,6 +4,7 @@
 #define ENS_EDITOR_PAINTER_H
 
 #include "editor/tools/tools.h"
+#include "play/walk.h"
 
 typedef struct ens_look {
     bool has_shadows, has_fog, is_wireframe;
@@ -30,6 +31,9 @@ ens_viewpoint ens_painter_viewpoint(ens_painter *painter);
 /* True if the texture changed. */
 bool ens_paint(ens_painter *painter, const ens_camera *camera, const ens_look *look,
                const ens_tool_picture *tools);
+
+/* The same for a walk, in place of the workspace's world. */
+bool ens_paint_walk(ens_painter *painter, ens_walk *walk, const ens_look *look);
 
 /* A finished picture of the same view, with no handles. No `rgba` after a problem. */
 ens_pixels ens_paint_still(ens_painter *painter, const ens_view *view, ens_report *report);

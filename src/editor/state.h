@@ -10,6 +10,7 @@
 #include "editor/panels/outliner.h"
 #include "editor/panels/palette.h"
 #include "editor/panels/viewport.h"
+#include "editor/panels/walking.h"
 #include "editor/preferences.h"
 #include "editor/thumbnails.h"
 #include "editor/tools/tools.h"
@@ -37,6 +38,7 @@ struct ens_editor {
 
     ens_documents documents;
     ens_viewport viewport;
+    ens_walking walking;
     ens_palette palette;
     ens_outliner outliner;
     ens_inspector inspector;

@@ -106,6 +106,10 @@ ens_backdrop ens_workspace_backdrop(const ens_workspace *workspace) {
     return workspace->around.backdrop;
 }
 
+ens_level *ens_workspace_backdrop_level(ens_workspace *workspace) {
+    return workspace->around.level;
+}
+
 /* The level stands on the old backdrop until it has landed on the new one. */
 static bool replace_backdrop(ens_workspace *workspace, ens_backdrop backdrop) {
     ens_surroundings old = workspace->around;

@@ -122,6 +122,9 @@ typedef enum ens_backdrop {
 ens_backdrop ens_workspace_backdrop(const ens_workspace *workspace);
 bool ens_set_backdrop(ens_workspace *workspace, ens_backdrop backdrop);
 
+/* NULL for none. It lasts until the backdrop is set, or time goes back. */
+ens_level *ens_workspace_backdrop_level(ens_workspace *workspace);
+
 bool ens_shows_preview(const ens_workspace *workspace); /* at first it does */
 bool ens_show_preview(ens_workspace *workspace, bool is_shown);
 

@@ -222,6 +222,7 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_SHOW_ALL] = {"Show all", ENS_ICON_EYE, {'h', ALT}, HIDDEN, ens_verb_hide, false},
     [ENS_DO_PLAY] = {"Play", ENS_ICON_PLAY, .keys = {' ', 0}},
     [ENS_DO_REWIND] = {"Rewind", ENS_ICON_REWIND, .keys = {' ', SHIFT}},
+    [ENS_DO_WALK] = {"Walk", ENS_ICON_WALK, {'f', SHIFT}, .run = ens_verb_walk},
 
     [ENS_DO_RESET_LAYOUT] = {"Reset the layout", .icon = ENS_ICON_RESET},
     [ENS_DO_SHORTCUTS] =
@@ -247,6 +248,7 @@ static bool is_on(ens_editor *editor, ens_action_id id) {
     if (shown->run == use_backdrop) {
         return (int)ens_workspace_backdrop(editor->workspace) == shown->variant;
     }
+    if (id == ENS_DO_WALK) return editor->walking.walk || editor->walking.is_aiming;
     return id == ENS_DO_PREVIEW && ens_shows_preview(editor->workspace);
 }
 

@@ -83,6 +83,7 @@ typedef enum ens_action_id {
     ENS_DO_SHOW_ALL,
     ENS_DO_PLAY,
     ENS_DO_REWIND,
+    ENS_DO_WALK,
 
     ENS_DO_RESET_LAYOUT,
     ENS_DO_SHORTCUTS,

@@ -95,7 +95,7 @@ static void view_menu(ens_editor *editor, ens_ui *ui) {
     add_items(editor, ui,
               LIST(SEPARATOR, ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_BOXES, ENS_DO_SHADOWS, ENS_DO_FOG,
                    ENS_DO_WIREFRAME, SEPARATOR, ENS_DO_HIDE, ENS_DO_SHOW_ALL, SEPARATOR,
-                   ENS_DO_PLAY, ENS_DO_REWIND));
+                   ENS_DO_PLAY, ENS_DO_REWIND, ENS_DO_WALK));
 }
 
 static void window_menu(ens_editor *editor, ens_ui *ui) {
@@ -205,9 +205,9 @@ void ens_build_toolbar(ens_editor *editor, ens_ui *ui) {
     ens_ui_space(ui, ENS_UI_FILL);
     drop_down(editor, ui, "Camera", ENS_ICON_CAMERA, camera_items);
     drop_down(editor, ui, "Backdrop", ENS_ICON_TERRAIN, backdrop_items);
-    add_buttons(
-        editor, ui,
-        LIST(SEPARATOR, ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_SHADOWS, SEPARATOR, ENS_DO_PLAY));
+    add_buttons(editor, ui,
+                LIST(SEPARATOR, ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_SHADOWS, SEPARATOR, ENS_DO_PLAY,
+                     ENS_DO_WALK));
     ens_ui_end(ui);
 }
 

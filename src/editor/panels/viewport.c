@@ -100,6 +100,7 @@ bool ens_fly(ens_editor *editor, double seconds) {
 }
 
 const char *ens_viewport_hint(ens_editor *editor) {
+    if (ens_walking_hint(editor)) return ens_walking_hint(editor);
     switch (editor->viewport.steering) {
     case ENS_ORBITING: return "Drag to orbit; with Shift, to pan.";
     case ENS_LOOKING:
@@ -116,7 +117,7 @@ const char *ens_viewport_hint(ens_editor *editor) {
 static void point(ens_editor *editor, ens_ui *ui, bool is_present, unsigned buttons) {
     ens_viewport *viewport = &editor->viewport;
     const ens_pointer *last = &viewport->pointer;
-    if (viewport->shows_other_world) {
+    if (viewport->shows_other_world || editor->walking.is_aiming) {
         is_present = false;
         buttons = 0;
     }
@@ -228,7 +229,9 @@ static void take_input(ens_editor *editor, ens_ui *ui, const ens_ui_canvas_input
         point(editor, ui, is_present || has_dragged_thing, input->buttons);
     }
 
-    if (viewport->steering == ENS_LOOKING && viewport->steered >= CLICK_PIXELS) {
+    if (editor->walking.is_aiming && is_free && viewport->steering == ENS_NOT_STEERING) {
+        ens_take_aim(editor, ui, input);
+    } else if (viewport->steering == ENS_LOOKING && viewport->steered >= CLICK_PIXELS) {
         ens_ui_set_cursor(ui, ENS_CURSOR_LOCKED);
     } else if (viewport->steering == ENS_ORBITING) {
         ens_ui_set_cursor(ui, ENS_CURSOR_MOVE);
@@ -246,7 +249,8 @@ void ens_build_viewport(void *user, ens_ui *ui) {
     editor->view.width = (int)ens_clamp(input.pixels.width, 1, ENS_MAX_FRAME_SIDE);
     editor->view.height = (int)ens_clamp(input.pixels.height, 1, ENS_MAX_FRAME_SIDE);
     editor->view.scale = ens_ui_scale(ui);
-    take_input(editor, ui, &input);
+    viewport->is_hovered = input.is_hovered;
+    if (!editor->walking.walk) take_input(editor, ui, &input);
     if (ens_ui_popup(ui, "Selection",
                      &(ens_ui_popup_options){.at_pointer = true, .is_menu = true})) {
         ens_build_selection_menu(editor, ui);
@@ -254,10 +258,15 @@ void ens_build_viewport(void *user, ens_ui *ui) {
     }
     if (!ens_ui_shows(ui, input.rect)) return;
 
-    if (viewport->wants_first_view) ens_do(editor, ENS_DO_VIEW_OWN);
-    viewport->wants_first_view = false;
     ens_texture texture =
         ens_painter_texture(editor->painter, editor->view.width, editor->view.height);
+    if (editor->walking.walk) {
+        ens_ui_draw_image(ui, input.rect, texture, 0xFFFFFFFF);
+        ens_walk_hud(editor->walking.walk, ui, input.rect);
+        return;
+    }
+    if (viewport->wants_first_view) ens_do(editor, ENS_DO_VIEW_OWN);
+    viewport->wants_first_view = false;
     if (!viewport->shows_other_world)
         viewport->picture = ens_tools_draw(editor->tools, &editor->view);
     ens_ui_draw_image(ui, input.rect, texture, 0xFFFFFFFF);

@@ -10,6 +10,7 @@ typedef enum ens_steering { ENS_NOT_STEERING, ENS_ORBITING, ENS_LOOKING } ens_st
 
 typedef struct ens_viewport {
     float x, y; /* of the mouse, in the view's pixels */
+    bool is_hovered;
     ens_steering steering;
     ens_button steering_button;
     float steered;         /* pixels since that went down; a click with none opens the menu */

@@ -64,6 +64,6 @@ void ens_build_window(ens_editor *editor, ens_ui *ui) {
     ens_ui_end(ui);
 
     ens_build_dialogs(editor, ui);
-    ens_take_shortcuts(editor, ui);
+    if (!editor->walking.walk) ens_take_shortcuts(editor, ui);
     take_unused_event(editor, ens_ui_unused_event(ui));
 }

@@ -1,4 +1,4 @@
-if(NOT TARGET ensemble_ui_present)
+if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   return()
 endif()
 
@@ -7,7 +7,7 @@ ensemble_configure(test_editor_seat)
 target_link_libraries(test_editor_seat PUBLIC ensemble::editor ensemble::editor_tools
   ensemble::ui_present test_editor_desk)
 
-foreach(name dialogs inspector memory monkey newcomer window wrong_values)
+foreach(name dialogs inspector memory monkey newcomer walk window wrong_values)
   ensemble_test(${name} test_editor_seat)
 endforeach()
 if(TARGET test_stage)
