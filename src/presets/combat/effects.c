@@ -13,7 +13,7 @@ typedef struct style {
 // clang-format off
 static const style styles[] = {
     [EFFECT_FLASH] = {"ball", {"combat/flash", "combat/flash", "combat/flame"}, 9, 0.25, 1, 0, 0},
-    [EFFECT_FIRE] = {"ball", {"combat/flash", "combat/flame", "combat/ember"}, 54, 0.2, 1, 5, 3},
+    [EFFECT_FIRE] = {"ball", {"combat/flash", "combat/flame", "combat/ember"}, 66, 0.2, 1, 5, 3},
     [EFFECT_SMOKE] = {"puff", {"combat/soot", "combat/soot", "combat/smoke"}, 200, 0.6, 1, 5, 1},
     [EFFECT_DEBRIS] = {"chunk", {"combat/flame", "combat/ember", "combat/soot"}, 100, 0.05, 2, -14, 0.3},
     [EFFECT_TRAIL] = {"puff", {"combat/steam", "combat/steam", "combat/steam"}, 90, 0.3, 5, 0, 1},
@@ -70,24 +70,30 @@ static void spray(arena *self, effect_kind kind, int count, ens_vec3 at, ens_vec
                   double speed, double size) {
     for (int i = 0; i < count; i++) {
         ens_vec3 way = scatter(self);
-        ens_combat_show(self, kind, at, along(drift, way, speed),
-                        size * (1.2 - 0.6 * length_of(way)));
+        double out = length_of(way);
+        effect_record effect = {kind, 0, along(at, way, size / 2), along(drift, way, speed),
+                                size * (1.2 - 0.6 * out)};
+        /* The outer flames are the older, so a fireball is bright at its heart and red at its rim.
+         */
+        if (kind == EFFECT_FIRE) effect.age = (uint32_t)(0.45 * out * out * styles[kind].life);
+        ens_combat_make(self, EFFECT_RECORD, &effect, look_of(&effect));
     }
 }
 
 void ens_combat_explode(arena *self, ens_vec3 at, ens_vec3 velocity, double size) {
-    ens_combat_show(self, EFFECT_FLASH, at, velocity, 1.2 * size);
-    spray(self, EFFECT_FIRE, 10, at, velocity, 2.2 * size, 0.85 * size);
-    spray(self, EFFECT_SMOKE, 5, at, velocity, 0.7 * size, 0.85 * size);
+    ens_combat_show(self, EFFECT_FLASH, at, velocity, size);
+    spray(self, EFFECT_FIRE, 16, at, velocity, 2 * size, 0.7 * size);
+    spray(self, EFFECT_SMOKE, 5, at, velocity, 0.7 * size, 0.7 * size);
     spray(self, EFFECT_DEBRIS, 10, at, along(velocity, UP, 8), 3.2 * size, 0.1 * size);
 }
 
 static void burn(arena *self, const effect_record *blaze) {
     double size = blaze->size * (1 - 0.6 * blaze->age / styles[EFFECT_BLAZE].life);
     ens_vec3 breeze = {1.5, 3, 0.5};
-    if (blaze->age % 9 == 0) spray(self, EFFECT_FIRE, 1, blaze->at, times(UP, 5), size, 0.9 * size);
+    if (blaze->age % 6 == 0) spray(self, EFFECT_FIRE, 1, blaze->at, times(UP, 5), size / 2, size);
     if (blaze->age % 14 == 0)
-        spray(self, EFFECT_SMOKE, 1, along(blaze->at, UP, size / 2), breeze, size / 2, 1.6 * size);
+        spray(self, EFFECT_SMOKE, 1, along(blaze->at, UP, 1.5 * size), breeze, size / 2,
+              1.3 * size);
 }
 
 void ens_combat_run_effects(arena *self) {

@@ -4,7 +4,8 @@
 static const double USUAL_SPEED = 36, ACCELERATION = 25, TURN_RATE = 1.6;
 static const double GUN_SPEED = 160, IN_SIGHTS = 0.966; /* the cosine of 15 degrees */
 static const double MISSILE_RELOAD = 3, MISSILE_DAMAGE = 30;
-static const double GUARDED_BEYOND_ZONE = 80, PULL_OUT_AT = 24, PULL_OUT_SECONDS = 2;
+static const double GUARDED_BEYOND_ZONE = 80, PULL_OUT_AT = 24, RUN_UP = 40;
+static const double WARNING_SECONDS = 1, PULL_OUT_SECONDS = 0.5;
 static const double SAFE_HEIGHT = 6, PATROL_RADIUS = 30, PATROL_HEIGHT = 18;
 
 typedef struct course {
@@ -80,19 +81,36 @@ static const body *choose_target(arena *self, const craft *flier, const char *la
                               is_intruder);
 }
 
-/* It dives at its target, pulls out before it gets there, and comes round again. */
-static course attack(craft *flier, const body *target) {
-    ens_vec3 offset = minus(target->at, flier->body.at);
+static bool is_about_to_crash(arena *self, const body *own) {
+    flight ahead = {own->at, times(own->velocity, WARNING_SECONDS / STEP), own->radius, own->side,
+                    true};
+    double share;
+    return ens_combat_first_hit(self, &ahead, &share) != NULL;
+}
+
+/* It dives at its target, pulls out before it gets there, and comes round again from afar. */
+static course attack(arena *self, craft *flier, const body *target) {
+    const body *own = &flier->body;
+    ens_vec3 offset = minus(target->at, own->at);
     ens_vec3 heading = heading_of(flier, direction_or(offset, FORWARD));
     double clearance = target->is_craft ? 2 * target->radius : target->radius + PULL_OUT_AT;
-    if (flier->record.wait == 0 && length_of(offset) < clearance)
+    bool is_in_danger = is_about_to_crash(self, own);
+    bool is_running_out = flier->record.wait > 0 && !target->is_craft &&
+                          length_of(level_part(offset)) < clearance + RUN_UP;
+    if (is_in_danger || is_running_out || length_of(offset) < clearance)
         flier->record.wait = ticks_in(PULL_OUT_SECONDS);
     if (flier->record.wait > 0) {
         bool is_still_ahead = dot(level_part(offset), heading) > 0;
-        return climb_away(flier, is_still_ahead ? 0.7 : 0.1);
+        double levelling = clamp((offset.y + target->radius + RUN_UP / 4) / RUN_UP, -0.3, 0.3);
+        return climb_away(flier, is_in_danger ? 1.5 : is_still_ahead ? 0.3 : levelling);
     }
-    return (course){direction_or(lead(offset, target->velocity, GUN_SPEED), heading),
-                    top_speed(flier)};
+    ens_vec3 aim = direction_or(lead(offset, target->velocity, GUN_SPEED), heading);
+    /* To come about, it turns on the level and does not loop. */
+    if (dot(level_part(aim), heading) < 0 && length_of(level_part(aim)) > 0.5) {
+        ens_vec3 aside = direction_or(cross(UP, heading), FORWARD);
+        aim = times(aside, dot(aside, aim) < 0 ? -1 : 1);
+    }
+    return (course){aim, top_speed(flier)};
 }
 
 static void use_weapon(arena *self, const craft *flier, const weapon *used, const body *target) {
@@ -137,7 +155,7 @@ static void steer(arena *self, craft *flier) {
     if (record->wait > 0) record->wait--;
 
     if (target) {
-        follow(self, flier, attack(flier, target));
+        follow(self, flier, attack(self, flier, target));
     } else if (zone) {
         follow(self, flier, circle(flier, zone->at, zone->radius, zone->half_height));
     } else if (record->duty == DUTY_LEAVING || record->duty == DUTY_ATTACKING) {

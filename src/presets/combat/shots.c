@@ -10,13 +10,13 @@ static appearance look_of(const arena *self, const shot_record *shot) {
     if (shot->is_missile)
         return (appearance){"cone",         "combat/missile", shot->at,
                             shot->velocity, {0.9, 3.2, 0.9},  false};
-    double length = clamp(length_of(shot->velocity) * STEP * least(shot->age, 2.5), 0.5, 10);
+    double length = clamp(length_of(shot->velocity) * STEP * least(shot->age, 4), 0.5, 12);
     bool is_home = strcmp(shot->faction, self->faction.text) == 0;
     return (appearance){.mesh = "ball",
                         .material = is_home ? "combat/home-shot" : "combat/other-shot",
                         .at = along(shot->at, direction_or(shot->velocity, UP), -length / 2),
                         .heading = shot->velocity,
-                        .size = {0.55, length, 0.55}};
+                        .size = {0.7, length, 0.7}};
 }
 
 void ens_combat_fire(arena *self, const body *shooter, const weapon *used, const body *target,
