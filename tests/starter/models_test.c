@@ -289,7 +289,7 @@ static void every_compiler_makes_the_same_vertices(void **state) {
     }
     ens_digest digest = ens_sha256_end(&hash);
     assert_string_equal(digest.hex,
-                        "b886b43553435b7c6f56aa41ad5a82049def163f737ef7583fe5932edea9fa05");
+                        "0f0a185751c569ab96ca578d3e717a89f45c6423a5fc0c4af89a6efe26e42f9c");
 }
 
 int main(void) {

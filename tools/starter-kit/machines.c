@@ -135,10 +135,144 @@ static void craft(model *m) {
     end_part(m);
 }
 
+/* Two rails on posts, round a square deck. */
+static void guard_rail(model *m, double half, double y) {
+    for (int quarter = 0; quarter < 4; quarter++) {
+        push_yaw(m, 90 * quarter);
+        for (int i = 0; i < 8; i++)
+            box(m, WHITE, V(half * (i / 4.0 - 1), y, half), V(0.14, 1.1, 0.14));
+        beam(m, OCHRE, V(-half, y + 1.1, half), V(half, y + 1.1, half), 0.14);
+        beam(m, WHITE, V(-half, y + 0.55, half), V(half, y + 0.55, half), 0.08);
+        pop(m);
+    }
+}
+
+/* A steel deck, 24 m square and 14 m up, on four braced legs. */
+static void rig(model *m) {
+    for (int quarter = 0; quarter < 4; quarter++) {
+        push_yaw(m, 90 * quarter);
+        lathe(m, V(8.5, 0, 8.5), 10,
+              LIST(level, {2.3, 0, IRON}, {2.3, 5, RED}, {1.6, 6, OCHRE}, {1.6, 10.8, WHITE},
+                   {2.2, 11.6, WHITE}, {2.2, 12.2, WHITE}));
+        rod(m, OCHRE, V(-8.5, 6.6, 8.5), V(8.5, 6.6, 8.5), 0.4);
+        for (int hand = -1; hand <= 1; hand += 2)
+            rod(m, WHITE, V(hand * 8.5, 6.6, 8.5), V(0, 12.2, 8.5), 0.3);
+        for (int i = -2; i <= 2; i++) box(m, WHITE, V(4.4 * i, 12.75, 11.75), V(2.2, 0.5, 0.2));
+        pop(m);
+    }
+    box(m, TEAL, V(0, 12.2, 0), V(23.5, 1.4, 23.5));
+    box(m, OCHRE, V(0, 13.6, 0), V(24, 0.3, 24));
+    for (int i = 0; i < 16; i++) {
+        int column = i % 4, row = i / 4;
+        box(m, vary(COBBLE, i), V(5.8 * column - 8.7, 13.9, 5.8 * row - 8.7), V(5.7, 0.1, 5.7));
+    }
+    guard_rail(m, 11.8, 13.9);
+}
+
+static void derrick(model *m) {
+    enum { BAYS = 6 };
+    box(m, IRON, ORIGIN, V(6, 0.8, 6));
+    for (int quarter = 0; quarter < 4; quarter++) {
+        const ens_vec3 feet[] = {V(-2.5, 0.8, 2.5), V(2.5, 0.8, 2.5)};
+        const ens_vec3 heads[] = {V(-0.7, 18, 0.7), V(0.7, 18, 0.7)};
+        push_yaw(m, 90 * quarter);
+        for (int bay = 0; bay < BAYS; bay++) {
+            colour paint = bay % 2 ? WHITE : RED;
+            double low = (double)bay / BAYS, high = (bay + 1.0) / BAYS;
+            ens_vec3 left = between(feet[0], heads[0], high);
+            ens_vec3 right = between(feet[1], heads[1], high);
+            beam(m, paint, between(feet[0], heads[0], low), left, 0.34);
+            beam(m, paint, left, right, 0.2);
+            beam(m, paint, between(feet[bay % 2], heads[bay % 2], low), bay % 2 ? left : right,
+                 0.18);
+        }
+        pop(m);
+    }
+    rod(m, IRON, V(0, 0.8, 0), V(0, 18, 0), 0.25);
+    box(m, OCHRE, V(0, 18, 0), V(2.6, 0.3, 2.6));
+    bevelled_box(m, RED, V(0, 18.3, 0), V(1.5, 1.3, 1.5), 0.15);
+    cylinder(m, LAMPLIGHT, V(0, 19.6, 0), 6, 0.3, 0.5);
+}
+
+static void reactor(model *m) {
+    lathe(m, ORIGIN, 12,
+          LIST(level, {2.6, 0, IRON}, {2.6, 0.6, IRON}, {2.1, 0.6, WHITE}, {2.1, 1.8, LAMPLIGHT},
+               {2.1, 2.3, WHITE}, {2.1, 3.2, TEAL}, {1.8, 4.1, TEAL}, {1.1, 4.7, OCHRE},
+               {0.5, 4.9, OCHRE}, {0.5, 5.4, OCHRE}));
+    for (int i = 0; i < 4; i++) {
+        double degrees = 45 + 90 * i;
+        rod(m, OCHRE, around(2.5, degrees, 0.3), around(2.5, degrees, 3), 0.28);
+        rod(m, OCHRE, around(2.7, degrees, 3), around(1.8, degrees, 3), 0.28);
+    }
+}
+
+/* A mast of coils, with a glowing ball in a claw. */
+static void emitter(model *m) {
+    lathe(m, ORIGIN, 8,
+          LIST(level, {1.7, 0, IRON}, {1.5, 0.6, NAVY}, {0.8, 1.6, WHITE}, {0.4, 7, WHITE}));
+    for (int i = 0; i < 4; i++) cylinder(m, BLUE, V(0, 2.6 + i, 0), 8, 1.35 - 0.14 * i, 0.3);
+    for (int i = 0; i < 3; i++) {
+        beam(m, NAVY, V(0, 6.6, 0), around(1.4, 120 * i, 7.8), 0.22);
+        beam(m, NAVY, around(1.4, 120 * i, 7.8), around(0.8, 120 * i, 9.3), 0.22);
+    }
+    lathe(m, V(0, 7.3, 0), 8,
+          LIST(level, {0.3, 0, LAMPLIGHT}, {0.8, 0.45, LAMPLIGHT}, {0.8, 1.05, LAMPLIGHT},
+               {0.3, 1.5, LAMPLIGHT}));
+}
+
+static void radar(model *m) {
+    bevelled_box(m, WHITE, ORIGIN, V(3, 2, 3), 0.2);
+    lathe(m, V(0, 2, 0), 8, LIST(level, {1, 0, TEAL}, {0.4, 3.2, IRON}, {0.7, 3.4, IRON}));
+    begin_part(m, "Dish", V(0, 5.4, 0));
+    box(m, IRON, ORIGIN, V(0.6, 1.5, 0.6));
+    push(m, V(0, 1.6, -0.2), V(-65, 0, 0));
+    lathe(m, ORIGIN, 12,
+          LIST(level, {0.5, 0, WHITE}, {1.6, 0.3, WHITE}, {2.4, 0.85, RED}, {2.25, 0.9, WHITE},
+               {1.4, 0.45, WHITE}, {0.2, 0.25, WHITE}));
+    rod(m, IRON, V(0, 0.2, 0), V(0, 1.7, 0), 0.07);
+    cylinder(m, RED, V(0, 1.7, 0), 6, 0.22, 0.35);
+    pop(m);
+    end_part(m);
+}
+
+static void launcher(model *m) {
+    lathe(m, ORIGIN, 8,
+          LIST(level, {1.6, 0, IRON}, {1.4, 0.5, SLATE}, {0.8, 0.5, SLATE}, {0.7, 1.6, SLATE}));
+    push(m, V(0, 1.1, 0.9), V(-45, 0, 0));
+    bevelled_box(m, NAVY, ORIGIN, V(2.5, 2.8, 1.7), 0.12);
+    box(m, OCHRE, V(0, 2, 0), V(2.56, 0.3, 1.76));
+    for (int i = 0; i < 6; i++) {
+        lathe(m, V(0.78 * (i % 3 - 1), 2.8, i < 3 ? -0.4 : 0.4), 6,
+              LIST(level, {0.3, 0, WHITE}, {0.3, 0.35, RED}, {0.04, 0.95, RED}));
+    }
+    pop(m);
+}
+
+/* A delta wing with two fins. */
+static void jet(model *m) {
+    push(m, V(0, 0.6, 0), V(-90, 0, 0));
+    lathe(m, ORIGIN, 8,
+          LIST(level, {0.35, -3.2, LAMPLIGHT}, {0.5, -3, IRON}, {0.6, -2.4, RED}, {0.6, 0.8, RED},
+               {0.45, 2.3, WHITE}, {0.04, 4, WHITE}));
+    pop(m);
+    box(m, IRON, ORIGIN, V(0.9, 0.4, 2.4));
+    tapered_box(m, GLASS, V(0, 1, -1.3), V(0.7, 0.45, 1.8), 0.18);
+    slab(m, RED, 0.14,
+         LIST(ens_vec3, V(3.3, 0.5, 2.5), V(3.3, 0.5, 1.8), V(0, 0.5, -1.8), V(-3.3, 0.5, 1.8),
+              V(-3.3, 0.5, 2.5)));
+    for (int hand = -1; hand <= 1; hand += 2) {
+        box(m, WHITE, V(hand * 3.2, 0.46, 1.9), V(0.3, 0.22, 1.6));
+        push(m, V(hand * 0.8, 0, 0), V(0, -90, 0));
+        prism(m, WHITE, -0.06, 0.06, LIST(point2, {1.1, 0.6}, {2.6, 0.6}, {3, 2}, {2.5, 2}));
+        pop(m);
+    }
+}
+
 const recipe machine_recipes[] = {
-    {"crane", "machines", crane},
-    {"pump", "machines", pump},
-    {"turret", "machines", turret},
-    {"craft", "machines", craft},
-    {0},
+    {"crane", "machines", crane},     {"pump", "machines", pump},
+    {"turret", "machines", turret},   {"craft", "machines", craft},
+    {"rig", "machines", rig},         {"derrick", "machines", derrick},
+    {"reactor", "machines", reactor}, {"emitter", "machines", emitter},
+    {"radar", "machines", radar},     {"launcher", "machines", launcher},
+    {"jet", "machines", jet},         {0},
 };
