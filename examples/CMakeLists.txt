@@ -21,7 +21,7 @@ target_include_directories(standard_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(standard_scene PRIVATE ensemble::vocab_scene)
 
 # These levels look for the kit at ../kits/starter, so they go beside it and the harbour.
-foreach(example botanic-garden crypt dungeon fortress museum standard-scene village)
+foreach(example botanic-garden crypt dungeon fortress museum ocean-rig standard-scene village)
   file(GLOB_RECURSE documents RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     ${example}/*.json)
   foreach(document ${documents})

@@ -6,8 +6,12 @@
 
 #define HARBOUR "harbour.json"
 
-static const char *const levels[] = {HARBOUR, "village/village.json", "dungeon/dungeon.json",
-                                     "botanic-garden/garden.json", "fortress/fortress.json"};
+static const char *const levels[] = {HARBOUR,
+                                     "village/village.json",
+                                     "dungeon/dungeon.json",
+                                     "botanic-garden/garden.json",
+                                     "fortress/fortress.json",
+                                     "ocean-rig/ocean-rig.json"};
 
 static bool exists(const char *path) {
     ens_file_info info;

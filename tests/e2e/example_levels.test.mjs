@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { assert, built, check } from './support.mjs';
 
-const FOLDERS = ['botanic-garden', 'crypt', 'dungeon', 'fortress', 'standard-scene', 'village'];
+const FOLDERS = ['botanic-garden', 'crypt', 'dungeon', 'fortress', 'ocean-rig', 'standard-scene', 'village'];
 const example = (...parts) => built('starter', ...parts);
 const HILLSIDE = example('village/hillside.json');
 

@@ -12,7 +12,8 @@ set(source ${CMAKE_CURRENT_BINARY_DIR}/starter_files.c)
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 file(GLOB_RECURSE documents RELATIVE ${examples} CONFIGURE_DEPENDS
   ${examples}/botanic-garden/*.json
-  ${examples}/dungeon/*.json ${examples}/fortress/*.json ${examples}/village/*.json)
+  ${examples}/dungeon/*.json ${examples}/fortress/*.json ${examples}/ocean-rig/*.json
+  ${examples}/village/*.json)
 list(TRANSFORM documents PREPEND ${examples}/ OUTPUT_VARIABLE document_paths)
 add_custom_command(OUTPUT ${source} ${folder}/level.json
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kits/starter
