@@ -16,6 +16,9 @@ endif()
 
 include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
+if(EMSCRIPTEN)
+  include(cmake/emscripten.cmake)
+endif()
 
 ensemble_library(core)
 foreach(module base json format build vocab kit world physics presets render room relay ui play
@@ -25,6 +28,9 @@ foreach(module base json format build vocab kit world physics presets render roo
   endif()
 endforeach()
 add_subdirectory(tools)
+if(EMSCRIPTEN OR (ENSEMBLE_BUILD_TESTS AND TARGET ensemble_page))
+  add_subdirectory(web)
+endif()
 if(ENSEMBLE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -5,6 +5,7 @@
 
 #include "base/math.h"
 #include "base/text.h"
+#include "json/problems.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,20 +37,7 @@ static const char *severity_name(ens_severity severity) {
 }
 
 void cli_write_problems(ens_json_writer *writer, const ens_report *report) {
-    ens_write_array(writer, "problems");
-    for (size_t i = 0; i < report->count; i++) {
-        const ens_problem *problem = &report->problems[i];
-        ens_write_object(writer, NULL);
-        ens_write_string(writer, "severity", severity_name(problem->severity));
-        ens_write_string(writer, "code", problem->code);
-        ens_write_string(writer, "message", problem->message);
-        ens_write_string(writer, "path", problem->path);
-        ens_write_string(writer, "file", problem->file);
-        ens_write_number(writer, "line", problem->line);
-        ens_write_number(writer, "column", problem->column);
-        ens_write_object_end(writer);
-    }
-    ens_write_array_end(writer);
+    ens_write_problems(writer, "problems", report);
 }
 
 void cli_write_bounds(ens_json_writer *writer, ens_bounds bounds) {

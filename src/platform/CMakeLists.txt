@@ -1,3 +1,12 @@
+# A web page. With another compiler than Emscripten it is only compiled, for the linters.
+if(TARGET ensemble_render AND (EMSCRIPTEN OR ENSEMBLE_BUILD_TESTS))
+  ensemble_library(page page/hooks.c page/page.c)
+  target_link_libraries(ensemble_page PUBLIC ensemble::render PRIVATE ensemble_with_GLES)
+endif()
+if(EMSCRIPTEN)
+  return()
+endif()
+
 # EGL, SDL2, fontconfig and libcurl are loaded when first needed, so only their headers are needed.
 find_package(Threads REQUIRED)
 ensemble_library(platform fonts.c headless.c shared_library.c signals.c watch.c)

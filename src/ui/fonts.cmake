@@ -3,11 +3,11 @@ ensemble_optional(STB_TRUETYPE "widgets and labels on kit sheets" HEADER stb/stb
 
 set(inter_folders opentype/inter truetype/inter inter rsms-inter-fonts)
 find_file(ENSEMBLE_TEXT_FONT NAMES Inter-Regular.otf Inter-Regular.ttf PATHS /usr/share/fonts
-  PATH_SUFFIXES ${inter_folders} DOC "The font of widgets")
+  PATH_SUFFIXES ${inter_folders} NO_CMAKE_FIND_ROOT_PATH DOC "The font of widgets")
 find_file(ENSEMBLE_FONT NAMES Inter-SemiBold.otf Inter-SemiBold.ttf PATHS /usr/share/fonts
-  PATH_SUFFIXES ${inter_folders} DOC "The font of headings, and of labels on kit sheets")
+  PATH_SUFFIXES ${inter_folders} NO_CMAKE_FIND_ROOT_PATH DOC "The font of headings, and of labels on kit sheets")
 find_file(ENSEMBLE_ICON_FONT NAMES materialdesignicons-webfont.ttf PATHS /usr/share/fonts
-  PATH_SUFFIXES truetype/materialdesignicons-webfont DOC "Material Design Icons 1.6")
+  PATH_SUFFIXES truetype/materialdesignicons-webfont NO_CMAKE_FIND_ROOT_PATH DOC "Material Design Icons 1.6")
 
 function(ensemble_embed_font name variable)
   if(NOT ${variable})
