@@ -1,8 +1,8 @@
 # With Emscripten, this leaves the npm package in BUILD/package. With any other compiler it only
 # compiles the C, so that the warnings and the linters see it.
 
-ensemble_library(web_presets wasm/presets.c)
-target_link_libraries(ensemble_web_presets PUBLIC ensemble::page ensemble::preset_scene
+ensemble_library(web_loading wasm/loading.c)
+target_link_libraries(ensemble_web_loading PUBLIC ensemble::page ensemble::preset_scene
   ensemble::preset_interactive ensemble::vocab_combat)
 
 set(package ${PROJECT_BINARY_DIR}/package)
@@ -12,12 +12,12 @@ function(web_program name)
   cmake_parse_arguments(PARSE_ARGV 1 its "" "" "SOURCES;LIBRARIES;OPTIONS")
   if(NOT EMSCRIPTEN)
     ensemble_library(web_${name} ${its_SOURCES})
-    target_link_libraries(ensemble_web_${name} PRIVATE ensemble::web_presets ${its_LIBRARIES})
+    target_link_libraries(ensemble_web_${name} PRIVATE ensemble::web_loading ${its_LIBRARIES})
     return()
   endif()
   set(imports ${CMAKE_CURRENT_SOURCE_DIR}/wasm/imports.js)
   ensemble_program(web_${name} ${its_SOURCES})
-  target_link_libraries(web_${name} PRIVATE ensemble::web_presets ${its_LIBRARIES})
+  target_link_libraries(web_${name} PRIVATE ensemble::web_loading ${its_LIBRARIES})
   set_target_properties(web_${name} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS ${imports}
     RUNTIME_OUTPUT_DIRECTORY ${package}/wasm)
   target_link_options(web_${name} PRIVATE --no-entry "SHELL:--js-library ${imports}"

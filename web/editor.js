@@ -1,19 +1,234 @@
-import { Program } from './lib/program.js';
-import { Screen } from './lib/screen.js';
+/**
+ * <ensemble-editor>: the level editor, in a page.
+ *
+ *     <script type="module" src="ensemble-3d/editor.js"></script>
+ *     <ensemble-editor src="level.json"></ensemble-editor>
+ *
+ * Its attributes are `src`, the address of a level or, with `load`, its path; `project`, likewise of
+ * the project file; and `panels="scene"`. It sends the events `ready`, `error`, and `saved` with
+ * the path in `detail`.
+ */
+import { Chrome } from './lib/chrome.js';
+import { Desk } from './lib/desk.js';
+import { normalize } from './lib/files.js';
+import { FolderSource, TreeSource, sourceOfHandler, treeOfDrop, treeOfHandle, treeOfInput } from './lib/folders.js';
+import { Shelf } from './lib/shelf.js';
+import { Site } from './lib/site.js';
+
+/** @typedef {import('./lib/folders.js').FileTree} FileTree */
+
+/** What was last picked or dropped on a page: a folder on disk, or copies of files. */
+/** @typedef {{key: string, handle?: FileSystemDirectoryHandle, tree?: FileTree}} Picked */
+
+/** The one level at the top, or `level.json`; else none, for the start page. @param {FileTree} tree */
+function firstLevel(tree) {
+  const depth = Math.min(...[...tree.keys()].filter(isLevel).map((path) => path.split('/').length));
+  const levels = [...tree.keys()].filter((path) => isLevel(path) && path.split('/').length === depth);
+  return levels.length === 1 ? levels[0] : (levels.find((path) => path.endsWith('/level.json')) ?? null);
+}
+
+/** @param {string} path */
+const isLevel = (path) => /\.json$/i.test(path) && !/\/ensemble\.\w+\.json$/.test(path);
 
 export class EnsembleEditor extends HTMLElement {
+  static observedAttributes = ['src', 'project', 'panels'];
+
+  /** By name; each replaces the url of its namesake, or is added. @type {Record<string, string>} */
+  libraries = /** @type {any} */ (this).libraries ?? {};
+  /** To switch on, beside those of the project file. @type {string[]} */
+  presets = /** @type {any} */ (this).presets ?? [];
+  /** Gets every file and folder, in place of the web. @type {import('./lib/folders.js').Load | undefined} */
+  load = /** @type {any} */ (this).load;
+  /**
+   * Stores a file, and throws if it cannot. Without it, a save is kept in the browser and downloaded.
+   * @type {((path: string, bytes: Uint8Array) => unknown) | undefined}
+   */
+  save = /** @type {any} */ (this).save;
+
   #root = this.attachShadow({ mode: 'open' });
+  #chrome = new Chrome(this.#root);
+  #pickers = [
+    this.#chrome.addButton('Open folder', () => this.pickFolder()),
+    this.#chrome.addButton('Open files', () => this.pickFiles()),
+  ];
+  /** @type {Shelf<Picked>} */
+  #picked = new Shelf(location.pathname, 'picked');
+  /** @type {Desk | undefined} */
+  #desk;
+  #opening = new AbortController();
+  #turn = Promise.resolve();
+  #isDue = false;
+
+  constructor() {
+    super();
+    this.addEventListener('dragover', (event) => event.preventDefault());
+    this.addEventListener('drop', (event) => {
+      event.preventDefault();
+      if (event.dataTransfer) treeOfDrop(event.dataTransfer).then((tree) => this.#take(tree)).catch((error) => this.#fail(error));
+    });
+  }
+
+  /** For tests: it finds widgets by their labels. */
+  get screen() {
+    return this.#desk?.screen;
+  }
+
+  connectedCallback() {
+    window.addEventListener('beforeunload', this.#guard);
+    this.attributeChangedCallback();
+  }
+
+  disconnectedCallback() {
+    window.removeEventListener('beforeunload', this.#guard);
+    this.#opening.abort();
+    this.#turn = this.#turn.then(() => this.#close());
+  }
+
+  /** A task later, so that a script can set the properties first. */
+  attributeChangedCallback() {
+    if (this.#isDue || !this.isConnected) return;
+    this.#isDue = true;
+    setTimeout(() => {
+      this.#isDue = false;
+      if (this.isConnected) this.open();
+    });
+  }
+
+  /** Opens `src` anew, with the properties as they are now. */
+  async open() {
+    const src = this.getAttribute('src');
+    for (const picker of this.#pickers) picker.hidden = Boolean(this.load || this.save);
+    if (src === null && !this.load) return this.#reopen();
+    const web = this.load ? null : Site.of(src ?? '');
+    const pathOf = (/** @type {string} */ name) => (web ? Site.of(name).path : normalize(name));
+    const source = web?.site ?? sourceOfHandler(/** @type {import('./lib/folders.js').Load} */ (this.load));
+    const { save } = this;
+    if (save) Object.assign(source, { save: async (/** @type {string} */ path, /** @type {Uint8Array} */ bytes) => save(path, bytes) });
+    const project = this.getAttribute('project');
+    const libraries = Object.entries(this.libraries).map(([name, url]) => [name, url.startsWith('https:') ? url : pathOf(url)]);
+    return this.#open(`${web?.site.origin ?? location.pathname} ${src && pathOf(src)}`, source, {
+      path: src && pathOf(src),
+      project: project ? pathOf(project) : undefined,
+      libraries: Object.fromEntries(libraries),
+    });
+  }
+
+  /** Asks for a project's folder. Where the browser allows, it is then saved into. */
+  async pickFolder() {
+    const { showDirectoryPicker } = /** @type {any} */ (window);
+    if (!showDirectoryPicker) return this.#pick({ webkitdirectory: true });
+    return this.openFolder(await showDirectoryPicker({ id: 'ensemble', mode: 'readwrite' }));
+  }
+
+  /** Asks for a level and what it needs, or for models to add to the level that is open. */
+  pickFiles() {
+    this.#pick({ multiple: true });
+  }
+
+  /** @param {FileSystemDirectoryHandle} handle */
+  async openFolder(handle) {
+    let key = `folder ${Date.now()} ${handle.name}`;
+    /** @type {Shelf<FileSystemDirectoryHandle>} */
+    const folders = new Shelf('folders');
+    for (const [known, other] of await folders.all()) if (await other.isSameEntry(handle)) key = known;
+    await folders.put(key, handle).catch(() => {});
+    return this.#openPicked({ key, handle });
+  }
+
+  #guard = (/** @type {Event} */ event) => {
+    if (this.#desk?.saving.isBusy) event.preventDefault();
+  };
+
+  /** @param {object} kind */
+  #pick(kind) {
+    const input = Object.assign(document.createElement('input'), { type: 'file', ...kind });
+    input.onchange = async () => {
+      try {
+        await this.#take(treeOfInput(input.files ?? []));
+      } catch (error) {
+        this.#fail(error);
+      }
+    };
+    input.click();
+  }
+
+  /** Anything with a level in it is a project, unless the host owns the files. @param {FileTree} tree */
+  async #take(tree) {
+    const paths = [...tree.keys()];
+    const hasModels = paths.some((path) => /\.(glb|gltf)$/i.test(path));
+    if (paths.some(isLevel) && !this.load && !this.save) return this.#openPicked({ key: `files ${Date.now()}`, tree });
+    if (!hasModels) throw new Error('there is no level or glTF model in that');
+    return this.#desk?.addKits(tree);
+  }
+
+  /** @param {Picked} picked */
+  async #openPicked(picked) {
+    const tree = picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
+    await this.#picked.put('last', picked).catch(() => {});
+    const source = picked.handle ? new FolderSource(picked.handle, tree) : new TreeSource(tree);
+    return this.#open(picked.key, source, { path: firstLevel(tree) });
+  }
+
+  /** What was open before the page was reloaded. Leave to use a folder again may need a click. */
+  async #reopen() {
+    const last = (await this.#picked.all()).get('last');
+    const handle = /** @type {any} */ (last?.handle);
+    const access = { mode: 'readwrite' };
+    if (last && (!handle || (await handle.queryPermission(access)) === 'granted')) {
+      return this.#openPicked(last).catch((error) => this.#fail(error));
+    }
+    await this.#open(`${location.pathname} empty`, new TreeSource(new Map()), { path: null });
+    if (!last) return undefined;
+    return this.#chrome.say('reopen', `You were last working in ${handle.name}.`, {
+      'Open it again': async () => (await handle.requestPermission(access)) === 'granted' && this.#openPicked(last),
+    });
+  }
 
   /**
-   * @param {import('./lib/files.js').Files} files
-   * @param {string} path
+   * The project that is open stays until the next is ready, and an earlier load gives way.
+   * @param {string} key
+   * @param {import('./lib/cache.js').Source} source
+   * @param {import('./lib/level.js').LoadOptions} given
    */
-  async open(files, path) {
-    this.style.cssText = 'display: block; position: relative; height: 100%';
-    const program = await Program.load('editor');
-    program.files = files;
-    this.screen = new Screen(program, this.#root);
-    this.screen.show(program.call('web_editor_page', program.call('web_editor_make', program.keep(path))));
+  async #open(key, source, given) {
+    this.#opening.abort();
+    const { signal } = (this.#opening = new AbortController());
+    const options = { ...given, presets: this.presets, panels: this.getAttribute('panels') ?? undefined };
+    this.#chrome.say('loading', 'Loading…');
+    try {
+      const desk = await Desk.prepare({ key, source, options }, this.#chrome, signal);
+      const shown = this.#turn.then(() => this.#show(desk, signal));
+      this.#turn = shown.catch(() => {});
+      await shown;
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error);
+    }
+  }
+
+  /**
+   * @param {Desk} desk
+   * @param {AbortSignal} signal
+   */
+  async #show(desk, signal) {
+    signal.throwIfAborted();
+    await this.#close();
+    this.#chrome.unsay();
+    this.#desk = desk;
+    desk.onSaved = (path) => this.dispatchEvent(new CustomEvent('saved', { detail: path }));
+    await desk.show(this.#root);
+    this.dispatchEvent(new Event('ready'));
+  }
+
+  async #close() {
+    await this.#desk?.close();
+    this.#desk = undefined;
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.#chrome.unsay('loading');
+    this.#chrome.sayError(error);
+    this.dispatchEvent(new ErrorEvent('error', { error }));
   }
 }
 

@@ -106,16 +106,21 @@ export const NO_BOTTOM = { Problems: HIDDEN, Log: HIDDEN, Animation: HIDDEN };
 
 const PREFERENCES = '.state/ensemble/editor.json';
 
+/** The editor's preferences. */
+export function smallLayout(panels) {
+  // Software rendering pays by the pixel, so the window is small, and its sides are narrow.
+  const open = { collapsed: false, share: 1 };
+  const places = { Palette: open, Outliner: open, Problems: open, Log: open, Animation: open };
+  const layout = { left: 190, right: 280, bottom: 80, panels: { ...places, ...panels } };
+  return { shadows: false, layout };
+}
+
 /**
  * Resolves to a window as in window.mjs, with the methods below. Besides that one's options, it
  * takes the places of `panels`, and a `program` to run instead of the command.
  */
 export async function openEditor(folder, context, args, { program, panels, ...options } = {}) {
-  // Software rendering pays by the pixel, so the window is small, and its sides are narrow.
-  const open = { collapsed: false, share: 1 };
-  const places = { Palette: open, Outliner: open, Problems: open, Log: open, Animation: open };
-  const layout = { left: 190, right: 280, bottom: 80, panels: { ...places, ...panels } };
-  if (!existsSync(folder.path(PREFERENCES))) folder.write(PREFERENCES, { shadows: false, layout });
+  if (!existsSync(folder.path(PREFERENCES))) folder.write(PREFERENCES, smallLayout(panels));
   const window = await openWindow(folder, context, program ?? PROGRAM, args, {
     width: 880,
     height: 560,
@@ -126,7 +131,7 @@ export async function openEditor(folder, context, args, { program, panels, ...op
   return Object.assign(window, methods, { folder, context });
 }
 
-const methods = {
+export const methods = {
   /** A subtest, which starts with no tool in use and nothing selected. */
   step(name, body) {
     return this.context.test(name, async () => {

@@ -105,6 +105,20 @@ function matches(widget, query) {
   return wanted.length === 0;
 }
 
+/** Those that the query means, the best first, each with its middle as `x` and `y`. */
+export function findWidgets(widgets, query) {
+  const layers = widgets.filter(({ kind }) => LAYERS.includes(kind));
+  const depth = ({ path = '' }) =>
+    LAYERS.indexOf(layers.findLast(({ label }) => `${path}/`.startsWith(`${label}/`))?.kind);
+  return widgets
+    .filter((widget) => query === undefined || matches(widget, query))
+    .sort((a, b) => PASSIVE.includes(a.kind) - PASSIVE.includes(b.kind) || depth(b) - depth(a))
+    .map((widget) => {
+      const [left, top, width, height] = widget.rect;
+      return { ...widget, x: left + width / 2, y: top + height / 2 };
+    });
+}
+
 /** xdotool's words for `commands` while keys such as "ctrl+shift" are held. */
 const holding = (keys, commands) =>
   keys ? ['keydown', keys, ...commands, 'keyup', keys] : commands;
@@ -151,19 +165,10 @@ class Window extends Child {
     return JSON.parse(readFileSync(this.#env.ENSEMBLE_WIDGETS, 'utf8'));
   }
 
-  /** Every widget in view that the query means, the best first, with its middle as `x` and `y`. */
+  /** Of those in view. */
   all(query) {
     const { widgets = [] } = this.state().app;
-    const layers = widgets.filter(({ kind }) => LAYERS.includes(kind));
-    const depth = ({ path = '' }) =>
-      LAYERS.indexOf(layers.findLast(({ label }) => `${path}/`.startsWith(`${label}/`))?.kind);
-    return widgets
-      .filter((widget) => query === undefined || matches(widget, query))
-      .sort((a, b) => PASSIVE.includes(a.kind) - PASSIVE.includes(b.kind) || depth(b) - depth(a))
-      .map((widget) => {
-        const [left, top, width, height] = widget.rect;
-        return { ...widget, x: left + width / 2, y: top + height / 2 };
-      });
+    return findWidgets(widgets, query);
   }
 
   has(query) {

@@ -33,51 +33,28 @@ export function normalize(path) {
   return `/${steps.join('/')}`;
 }
 
-/** @implements {Files} */
-export class MemoryFiles {
-  /** @type {Map<string, {bytes: Uint8Array, version: number}>} */
-  #files = new Map();
-  /** @type {Map<string, {names: Set<string>, version: number}>} */
-  #folders = new Map([['/', { names: new Set(), version: 0 }]]);
-  #version = 0;
+/** @param {string} path */
+export const folderOf = (path) => path.slice(0, path.lastIndexOf('/')) || '/';
 
-  /** @param {string} path */
-  info(path) {
-    const file = this.#files.get(path);
-    if (file) return { isFolder: false, size: file.bytes.length, version: file.version };
-    const folder = this.#folders.get(path);
-    return folder ? { isFolder: true, size: 0, version: folder.version } : Status.missing;
-  }
+/** @param {string} path */
+export const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
 
-  /** @param {string} path */
-  read(path) {
-    return this.#files.get(path)?.bytes ?? Status.missing;
-  }
-
-  /** @param {string} folder */
-  list(folder) {
-    const names = this.#folders.get(folder)?.names;
-    return names ? [...names] : Status.missing;
-  }
-
-  /**
-   * It makes the folders that the file needs.
-   * @param {string} path
-   * @param {Uint8Array} bytes
-   * @returns {number}
-   */
-  write(path, bytes) {
-    if (this.#folders.has(path)) return Status.failed;
-    this.#files.set(path, { bytes, version: ++this.#version });
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
-      const slash = path.lastIndexOf('/', end - 1);
-      const above = path.slice(0, slash) || '/';
-      const folder = this.#folders.get(above) ?? { names: new Set(), version: 0 };
-      this.#folders.set(above, folder);
-      if (folder.names.has(path.slice(slash + 1, end))) break;
-      folder.names.add(path.slice(slash + 1, end));
-      folder.version = this.#version;
+/**
+ * Tells of all the files below a folder, and of the folders between. Gives that folder's own entry.
+ * @param {string} root
+ * @param {Iterable<[string, import('./cache.js').Entry]>} files By their paths from there.
+ * @param {import('./cache.js').Tell} tell
+ */
+export function tellTree(root, files, tell) {
+  /** @type {Map<string, Set<string>>} */
+  const folders = new Map([[root, new Set()]]);
+  for (const [relative, entry] of files) {
+    const path = normalize(root + normalize(relative));
+    tell(path, entry);
+    for (let at = path; at !== root; at = folderOf(at)) {
+      folders.set(folderOf(at), (folders.get(folderOf(at)) ?? new Set()).add(nameOf(at)));
     }
-    return Status.ok;
   }
+  for (const [folder, names] of folders) if (folder !== root) tell(folder, { names: [...names] });
+  return { names: [...(folders.get(root) ?? [])] };
 }

@@ -1,5 +1,5 @@
 /** One instance of a compiled program, with its own memory, and what it imports from the page. */
-import { MemoryFiles, Status, normalize } from './files.js';
+import { Status, normalize } from './files.js';
 
 /**
  * As `ensemble check --json` gives it.
@@ -20,21 +20,27 @@ import { MemoryFiles, Status, normalize } from './files.js';
 
 /** @typedef {Record<string, (...numbers: number[]) => number | boolean | void>} Imports */
 
+const missing = () => Status.missing;
+const NO_FILES = { info: missing, read: missing, list: missing, write: () => Status.denied };
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export class Program {
   /** @type {import('./files.js').Files} */
-  files = new MemoryFiles();
+  files = NO_FILES;
   /** @type {(problems: Problem[]) => void} */
   onProblems = () => {};
   /** @type {(paths: string[]) => void} */
   onWatch = () => {};
+  /** Hears where a library from the web is looked for. @type {(path: string, url: string) => void} */
+  onRemote = () => {};
   /** Whoever runs a part of the program adds the functions that the part imports. @type {Imports} */
   imports = {
     ...this.#fileImports(),
     ...this.#regexImports(),
     tell: (json) => this.onProblems(JSON.parse(this.text(json))),
+    remote: (path, url) => this.onRemote(normalize(this.text(path)), this.text(url)),
     watch: (json) => this.onWatch(JSON.parse(this.text(json))),
   };
 

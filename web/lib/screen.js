@@ -32,7 +32,7 @@ export class Screen {
     this.program = program;
     this.root = root;
     const { canvas, keys } = this;
-    const gl = canvas.getContext('webgl2', CONTEXT);
+    const gl = /** @type {WebGL2RenderingContext | null} */ (canvas.getContext('webgl2', CONTEXT));
     if (!gl) throw new Error('Ensemble needs WebGL 2, which this browser lacks or has switched off');
     this.gl = gl;
     canvas.style.cssText = 'position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none';

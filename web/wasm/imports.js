@@ -5,7 +5,7 @@
 const imported = [
   'file_info', 'file_read', 'file_list', 'file_write', 'file_resolve',
   'regex_compile', 'regex_match', 'regex_release',
-  'get_clipboard', 'set_clipboard', 'watch', 'tell', 'grant',
+  'get_clipboard', 'set_clipboard', 'watch', 'remote', 'tell', 'grant',
 ];
 
 for (const name of imported) {

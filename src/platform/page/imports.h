@@ -20,6 +20,7 @@ void ens_js_regex_release(int pattern);
 char *ens_js_get_clipboard(void);
 void ens_js_set_clipboard(const char *text);
 void ens_js_watch(const char *paths_json);
+void ens_js_remote(const char *path, const char *url);
 void ens_js_tell(const char *problems_json);
 void ens_js_grant(bool drew, bool redraw, bool quit, double wake_in, const char *title,
                   ens_cursor cursor, bool is_typing, float caret_x, float caret_y);

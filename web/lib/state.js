@@ -1,0 +1,71 @@
+/**
+ * The editor's state folder, with its layout and its journals of unsaved edits. The program has it
+ * in memory, and this copies it to the browser's storage and back.
+ */
+import { Shelf } from './shelf.js';
+
+export const STATE_FOLDER = '/state';
+const JOURNALS = `${STATE_FOLDER}/unsaved`;
+
+export class StateFolder {
+  /** The time and size of each file, when it was last copied. @type {Map<string, string>} */
+  #copied = new Map();
+  #lock = new AbortController();
+
+  /**
+   * @param {any} disk Emscripten's file system.
+   * @param {string} project
+   */
+  constructor(disk, project) {
+    this.disk = disk;
+    /** @type {Shelf<Uint8Array>} */
+    this.shelf = new Shelf(project, 'state');
+  }
+
+  /** A journal that another tab is writing is not offered here. */
+  async restore() {
+    this.disk.mkdirTree(JOURNALS);
+    const locks = (await navigator.locks?.query())?.held ?? [];
+    for (const [path, bytes] of await this.shelf.all()) {
+      if (locks.some(({ name }) => name === `ensemble ${path}`)) continue;
+      this.disk.writeFile(path, bytes);
+      this.#copied.set(path, this.#markOf(path));
+    }
+  }
+
+  /** Copies what has changed. It costs little when nothing has. */
+  store() {
+    const paths = [STATE_FOLDER, JOURNALS]
+      .flatMap((folder) => this.disk.readdir(folder).map((/** @type {string} */ name) => `${folder}/${name}`))
+      .filter((path) => this.disk.isFile(this.disk.stat(path).mode));
+    const changes = [];
+    for (const path of paths) {
+      if (this.#copied.get(path) === this.#markOf(path)) continue;
+      if (!this.#copied.has(path) && path.startsWith(JOURNALS)) this.#hold(path);
+      this.#copied.set(path, this.#markOf(path));
+      changes.push(this.shelf.put(path, this.disk.readFile(path)));
+    }
+    for (const path of this.#copied.keys()) {
+      if (paths.includes(path)) continue;
+      this.#copied.delete(path);
+      changes.push(this.shelf.put(path, undefined));
+    }
+    return Promise.all(changes);
+  }
+
+  close() {
+    this.#lock.abort();
+  }
+
+  /** @param {string} path */
+  #markOf(path) {
+    const { mtime, size, ino } = this.disk.stat(path);
+    return `${mtime.getTime()} ${size} ${ino}`;
+  }
+
+  /** @param {string} path */
+  #hold(path) {
+    const closed = new Promise((resolve) => this.#lock.signal.addEventListener('abort', resolve));
+    navigator.locks?.request(`ensemble ${path}`, () => closed);
+  }
+}
