@@ -18,7 +18,7 @@ target_sources(ensemble PRIVATE relay.c)
 target_link_libraries(ensemble PRIVATE ensemble::relay)
 
 target_sources(ensemble PRIVATE play.c)
-target_link_libraries(ensemble PRIVATE ensemble::play)
+target_link_libraries(ensemble PRIVATE ensemble::play ensemble::room_protocol ensemble::websocket)
 
 target_sources(ensemble PRIVATE world.c world_catalog.c world_transforms.c)
 target_sources(ensemble PRIVATE world_apply.c world_attach_model.c world_compile.c world_export.c

@@ -8,3 +8,8 @@ if(TARGET ensemble_with_WEBSOCKETS AND TARGET ensemble_with_SQLITE)
   ensemble_test(together ensemble::room ensemble::relay ensemble::websocket)
   target_sources(test_room_together PRIVATE client.c wire.c)
 endif()
+
+if(TARGET ensemble_ui_present AND ENSEMBLE_HAVE_WIDGETS)
+  ensemble_test(visit ensemble::play)
+  target_sources(test_room_visit PRIVATE client.c script.c)
+endif()

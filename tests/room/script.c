@@ -53,6 +53,10 @@ int script_free_world(void **state) {
     return 0;
 }
 
+ens_world_doc *script_world(void) {
+    return world;
+}
+
 /* ---- The transport ---- */
 
 static void open_script(void *user, const char *url) {
@@ -91,15 +95,17 @@ static void close_script(void *user) {
     ens_buffer_truncate(&s->inbox, 0);
 }
 
+ens_transport script_transport(script *s) {
+    return (ens_transport){open_script, send_to_script, poll_script, close_script, s};
+}
+
 void script_open(script *s, ens_allocator alloc) {
     *s = (script){.on_open = ENS_TRANSPORT_OPENED};
     client_open(&s->client, world, alloc);
 }
 
 bool script_join(script *s) {
-    ens_room_desc desc = {.url = "script",
-                          .name = "Ana",
-                          .transport = {open_script, send_to_script, poll_script, close_script, s}};
+    ens_room_desc desc = {.url = "script", .name = "Ana", .transport = script_transport(s)};
     s->client.room = ens_room_join(s->client.sim, &desc, &s->client.report);
     return s->client.room != NULL;
 }

@@ -22,6 +22,9 @@ typedef struct script {
  */
 int script_load_world(void **state);
 int script_free_world(void **state);
+ens_world_doc *script_world(void);
+
+ens_transport script_transport(script *s);
 
 /* In two steps, between which a test may add to the world. */
 void script_open(script *s, ens_allocator alloc);
