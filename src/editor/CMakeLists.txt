@@ -10,7 +10,7 @@ endif()
 set(panels actions.c animation.c bars.c captions.c compass.c dialogs.c documents.c field_choices.c
   field_schemas.c inspect_features.c inspect_parts.c inspection.c inspector.c notices.c outline.c
   outliner.c pages.c palette.c problems.c symbols.c verbs.c viewport.c window.c)
-list(APPEND panels walking.c)
+list(APPEND panels scenarios.c walking.c)
 list(TRANSFORM panels PREPEND panels/)
 ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels})
 target_link_libraries(ensemble_editor PUBLIC ensemble::core

@@ -22,7 +22,9 @@ ens_editor *ens_editor_make(const ens_editor_desc *desc, ens_report *report) {
         (ens_workspace_desc){.load = given.load, .state_folder = given.state_folder};
     editor->workspace = ens_workspace_make(&editor->workspace_desc);
     editor->tools = editor->workspace ? ens_tools_make(editor->workspace) : NULL;
-    if (!editor->tools) {
+    editor->trial =
+        editor->tools ? ens_trial_make(editor->workspace, ens_show_trial, editor) : NULL;
+    if (!editor->trial) {
         ens_editor_free(editor);
         ens_report_out_of_memory(report);
         return NULL;
@@ -41,6 +43,7 @@ void ens_editor_free(ens_editor *editor) {
     if (!editor) return;
     ens_allocator alloc = editor->alloc;
     ens_stop_walking(editor);
+    ens_trial_free(editor->trial);
     ens_panels_free(editor);
     ens_free_preferences(editor);
     ens_buffer_free(&editor->title);
@@ -53,6 +56,7 @@ void ens_editor_free(ens_editor *editor) {
 static void stop(void *user) {
     ens_editor *editor = user;
     ens_stop_walking(editor);
+    ens_trial_reset(editor->trial);
     ens_store_preferences(editor);
     ens_ui_presenter_stop(&editor->presenter);
     ens_ui_free(editor->ui);
@@ -102,12 +106,14 @@ static void take_event(void *user, const ens_event *event) {
 static bool let_time_pass(ens_editor *editor, double now) {
     double seconds = editor->is_moving ? ens_clamp(now - editor->frame_time, 0, LONGEST_FRAME) : 0;
     editor->frame_time = now;
+    if (editor->walking.walk) ens_trial_pause(editor->trial);
+    bool is_running = ens_trial_advance(editor->trial, seconds * editor->playback.speed);
     if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN) return false;
     if (editor->playback.is_playing) {
         double time = ens_workspace_time(editor->workspace);
         ens_set_time(editor->workspace, time + seconds * editor->playback.speed);
     }
-    return ens_fly(editor, seconds) || editor->playback.is_playing;
+    return ens_fly(editor, seconds) || editor->playback.is_playing || is_running;
 }
 
 static void watch_files(ens_editor *editor) {

@@ -4,6 +4,7 @@
 #define ENS_EDITOR_STATE_H
 
 #include "editor/model/files.h"
+#include "editor/model/trial.h"
 #include "editor/painter.h"
 #include "editor/panels/documents.h"
 #include "editor/panels/inspector.h"
@@ -20,7 +21,7 @@
 
 typedef struct ens_playback {
     bool is_playing;
-    double speed;
+    double speed; /* of a scenario's run too */
 } ens_playback;
 
 struct ens_editor {
@@ -29,6 +30,7 @@ struct ens_editor {
     ens_allocator alloc;
     ens_workspace *workspace;
     ens_tools *tools;
+    ens_trial *trial;
 
     ens_view view;
     ens_look look;

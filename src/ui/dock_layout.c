@@ -167,7 +167,12 @@ void ens_ui_dock_read(ens_ui_dock *dock, const ens_json *layout) {
             number_within(ens_json_get(layout, dock_side_names[side]), 1, 1e5, dock->sizes[side]);
     }
     for (size_t i = 0; i < dock->count; i++) {
-        read_place(&dock->places[i],
-                   ens_json_get(ens_json_get(layout, "panels"), dock->panels[i].title));
+        const ens_json *saved = ens_json_get(ens_json_get(layout, "panels"), dock->panels[i].title);
+        read_place(&dock->places[i], saved);
+        /* A tab that is newer than the layout joins its neighbour, wherever that has gone. */
+        if (saved || i == 0 || !dock->panels[i].is_tab) continue;
+        ens_ui_panel_place beside = dock->places[i - 1];
+        dock->places[i] = (ens_ui_panel_place){beside.side, beside.group, beside.share,
+                                               .is_collapsed = beside.is_collapsed};
     }
 }

@@ -1,5 +1,6 @@
 /* Changes on disk. */
 #include "base/text.h"
+#include "build/scenario_list.h"
 #include "editor/model/state.h"
 
 ens_io ens_read_from_disk(ens_workspace *workspace, const char *path, ens_buffer *bytes,
@@ -19,6 +20,17 @@ static bool watch_path(ens_workspace *workspace, ens_map *listed, const char *pa
            ens_array_push(&workspace->env.alloc, &workspace->watched, path);
 }
 
+static bool watch_scenarios(ens_workspace *workspace, ens_map *listed) {
+    ens_arena scratch = {.alloc = workspace->env.alloc};
+    ens_scenario_list list = ens_list_scenarios(workspace->level, &scratch, NULL);
+    bool has_memory = !scratch.failed;
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i].path) has_memory &= watch_path(workspace, listed, list.items[i].path);
+    }
+    ens_arena_free(&scratch);
+    return has_memory;
+}
+
 static bool list_watched(ens_workspace *workspace, ens_map *listed) {
     const char *own = ens_workspace_path(workspace);
     bool has_memory = !own || watch_path(workspace, listed, own);
@@ -33,7 +45,7 @@ static bool list_watched(ens_workspace *workspace, ens_map *listed) {
     }
     for (size_t i = 1; i < workspace->documents.count; i++)
         has_memory &= watch_path(workspace, listed, workspace->documents.items[i]->path);
-    return has_memory;
+    return has_memory && watch_scenarios(workspace, listed);
 }
 
 ens_string_list ens_watched_paths(ens_workspace *workspace) {

@@ -15,7 +15,8 @@ typedef enum need {
     OUTSIDE,
     UNDO,
     REDO,
-    HIDDEN
+    HIDDEN,
+    A_RUN
 } need;
 
 static bool is_met(ens_editor *editor, need wanted) {
@@ -32,6 +33,7 @@ static bool is_met(ens_editor *editor, need wanted) {
     case UNDO: return ens_undo_name(workspace) != NULL;
     case REDO: return ens_redo_name(workspace) != NULL;
     case HIDDEN: return editor->look.hidings > 0;
+    case A_RUN: return ens_is_on_trial(editor) || ens_trial_status_of(editor->trial).line_count > 0;
     default: return true;
     }
 }
@@ -102,6 +104,7 @@ static void do_plainly(ens_editor *editor, ens_action_id id) {
     case ENS_DO_PREVIEW: ens_show_preview(workspace, !ens_shows_preview(workspace)); break;
     case ENS_DO_RESET_SITE: ens_set_site(workspace, (ens_insertion){0}); break;
     case ENS_DO_REWIND: ens_set_time(workspace, 0); break;
+    case ENS_DO_RESET_RUN: ens_trial_reset(editor->trial); break;
     case ENS_DO_RESET_LAYOUT: ens_ui_dock_reset(&editor->dock); break;
     default: break;
     }
@@ -224,13 +227,25 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_REWIND] = {"Rewind", ENS_ICON_REWIND, .keys = {' ', SHIFT}},
     [ENS_DO_WALK] = {"Walk", ENS_ICON_WALK, {'f', SHIFT}, .run = ens_verb_walk},
 
+    [ENS_DO_RUN] = {"Run the scenario", ENS_ICON_PLAY, {ENS_KEY_F1 + 4, 0}, .run = ens_verb_run},
+    [ENS_DO_STEP] = {"Step one tick", ENS_ICON_STEP, {ENS_KEY_F1 + 5, 0}, LEVEL, ens_verb_run, true},
+    [ENS_DO_RESET_RUN] = {"Reset the run", ENS_ICON_STOP, {ENS_KEY_F1 + 4, SHIFT}, .needs = A_RUN},
+
     [ENS_DO_RESET_LAYOUT] = {"Reset the layout", .icon = ENS_ICON_RESET},
     [ENS_DO_SHORTCUTS] =
         {"Shortcuts", ENS_ICON_KEYBOARD, {ENS_KEY_F1, 0}, NOTHING, ask, ENS_DIALOG_SHORTCUTS},
 };
 // clang-format on
 
+/* There is one clock, and while a run is shown it is the run's. */
+static ens_action_id meaning_of(ens_editor *editor, ens_action_id id) {
+    bool may_differ = id == ENS_DO_PLAY || id == ENS_DO_REWIND || id == ENS_DO_CANCEL;
+    if (!may_differ || !ens_is_on_trial(editor)) return id;
+    return id == ENS_DO_PLAY ? ENS_DO_RUN : ENS_DO_RESET_RUN;
+}
+
 void ens_do(ens_editor *editor, ens_action_id id) {
+    id = meaning_of(editor, id);
     const action *chosen = &actions[id];
     if (!is_met(editor, chosen->needs)) return;
     if (chosen->run) {
@@ -242,6 +257,8 @@ void ens_do(ens_editor *editor, ens_action_id id) {
 
 static bool is_on(ens_editor *editor, ens_action_id id) {
     const action *shown = &actions[id];
+    if (meaning_of(editor, id) == ENS_DO_RUN)
+        return ens_trial_status_of(editor->trial).state == ENS_TRIAL_RUNNING;
     const bool *flag = switch_of(editor, id);
     if (flag) return *flag;
     if (shown->run == use_tool) return (int)ens_tools_mode(editor->tools) == shown->variant;
@@ -293,7 +310,7 @@ void ens_action_button(ens_editor *editor, ens_ui *ui, ens_action_id id) {
                                      .is_on = is_on(editor, id),
                                      .icon_only = true,
                                      .shortcut = keys_text(ui, shown->keys)};
-    if (id == ENS_DO_PLAY && options.is_on) options.icon = ENS_ICON_PAUSE;
+    if (options.icon == ENS_ICON_PLAY && options.is_on) options.icon = ENS_ICON_PAUSE;
     ens_ui_next_disabled(ui, !is_met(editor, shown->needs));
     if (ens_ui_button(ui, shown->label, &options)) ens_do(editor, id);
 }

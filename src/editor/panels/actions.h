@@ -85,6 +85,10 @@ typedef enum ens_action_id {
     ENS_DO_REWIND,
     ENS_DO_WALK,
 
+    ENS_DO_RUN,
+    ENS_DO_STEP,
+    ENS_DO_RESET_RUN,
+
     ENS_DO_RESET_LAYOUT,
     ENS_DO_SHORTCUTS,
     ENS_ACTION_COUNT

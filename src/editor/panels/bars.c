@@ -94,8 +94,9 @@ static void view_menu(ens_editor *editor, ens_ui *ui) {
     }
     add_items(editor, ui,
               LIST(SEPARATOR, ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_BOXES, ENS_DO_SHADOWS, ENS_DO_FOG,
-                   ENS_DO_WIREFRAME, SEPARATOR, ENS_DO_HIDE, ENS_DO_SHOW_ALL, SEPARATOR,
-                   ENS_DO_PLAY, ENS_DO_REWIND, ENS_DO_WALK));
+                   ENS_DO_WIREFRAME, SEPARATOR, ENS_DO_HIDE, ENS_DO_SHOW_ALL, SEPARATOR, ENS_DO_RUN,
+                   ENS_DO_STEP, ENS_DO_RESET_RUN, SEPARATOR, ENS_DO_PLAY, ENS_DO_REWIND,
+                   ENS_DO_WALK));
 }
 
 static void window_menu(ens_editor *editor, ens_ui *ui) {

@@ -12,6 +12,7 @@ typedef enum ens_panel_id {
     ENS_PANEL_INSPECTOR,
     ENS_PANEL_PROBLEMS,
     ENS_PANEL_LOG,
+    ENS_PANEL_SCENARIOS,
     ENS_PANEL_ANIMATION,
     ENS_PANEL_COUNT
 } ens_panel_id;
@@ -43,6 +44,13 @@ size_t ens_listed_problem_count(ens_workspace *workspace); /* an empty level is 
 void ens_fit_problems_panel(ens_editor *editor);           /* opens it, or shuts what it opened */
 ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui);
 void ens_build_log(void *user, ens_ui *ui);
+
+/* scenarios.c */
+void ens_build_scenarios(void *user, ens_ui *ui);
+ens_ui_badge ens_scenario_badge(ens_editor *editor, const ens_ui *ui);
+bool ens_show_trial(void *user, ens_world *world); /* an ens_trial_viewer */
+bool ens_is_on_trial(ens_editor *editor);          /* the viewport shows a run */
+void ens_verb_run(ens_editor *editor, int is_one_tick);
 
 /* animation.c */
 void ens_build_animation(void *user, ens_ui *ui);

@@ -107,6 +107,8 @@ const char *ens_viewport_hint(ens_editor *editor) {
         return "Drag to look around. W, A, S and D fly, Q sinks and E rises; the wheel sets the "
                "speed.";
     default:
+        if (ens_is_on_trial(editor) && !editor->viewport.hovered_knob)
+            return "Click a piece to see its ranges. Space pauses the run; Esc or an edit ends it.";
         return editor->viewport.hovered_knob ? "Click to look from this side."
                                              : ens_tools_hint(editor->tools);
     }
@@ -155,6 +157,18 @@ static void click_secondary(ens_editor *editor, ens_ui *ui) {
     ens_ui_open_popup(ui, "Selection");
 }
 
+/* In a run a click only selects, and finds each piece where it was placed. */
+static void select_in_run(ens_editor *editor) {
+    ens_pointer pointer = {.is_present = true};
+    ens_view_ray(&editor->view, editor->viewport.x, editor->viewport.y, &pointer.from,
+                 &pointer.direction);
+    ens_select(editor->workspace, (ens_item_list){0}, ENS_SELECT_ONLY);
+    ens_tools_point(editor->tools, &editor->view, &pointer);
+    ens_item item = ens_tools_hovered(editor->tools);
+    ens_tools_point(editor->tools, &editor->view, &(ens_pointer){0});
+    if (item.kind) ens_select(editor->workspace, (ens_item_list){&item, 1}, ENS_SELECT_ONLY);
+}
+
 static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
     ens_viewport *viewport = &editor->viewport;
     bool is_steering = viewport->steering != ENS_NOT_STEERING;
@@ -171,6 +185,9 @@ static void take_event(ens_editor *editor, ens_ui *ui, const ens_event *event) {
         viewport->steered = 0;
         if (viewport->steering == ENS_ORBITING)
             viewport->grip_depth = depth_at(editor, viewport->x, viewport->y);
+        if (!viewport->steering && event->button == ENS_PRIMARY && ens_is_on_trial(editor) &&
+            !editor->walking.is_aiming)
+            select_in_run(editor);
     } else if (event->kind == ENS_EVENT_MOVE && is_steering) {
         steer(editor, event);
     } else if (event->kind == ENS_EVENT_RELEASE && is_steering &&
@@ -267,8 +284,11 @@ void ens_build_viewport(void *user, ens_ui *ui) {
     }
     if (viewport->wants_first_view) ens_do(editor, ENS_DO_VIEW_OWN);
     viewport->wants_first_view = false;
-    if (!viewport->shows_other_world)
+    if (!viewport->shows_other_world) {
         viewport->picture = ens_tools_draw(editor->tools, &editor->view);
+    } else if (!viewport->other_camera) {
+        viewport->picture = ens_tools_draw_at_rest(editor->tools, &editor->view);
+    }
     ens_ui_draw_image(ui, input.rect, texture, 0xFFFFFFFF);
     ens_draw_captions(editor, ui, input.rect);
 }

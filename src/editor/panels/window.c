@@ -13,6 +13,8 @@ static const ens_ui_panel panels[ENS_PANEL_COUNT] = {
     [ENS_PANEL_PROBLEMS] = {"Problems", ENS_ICON_SUCCESS, ens_build_problems, ENS_UI_DOCK_BOTTOM,
                             .starts_collapsed = true, .size = 124},
     [ENS_PANEL_LOG] = {"Log", ENS_ICON_CONSOLE, ens_build_log, ENS_UI_DOCK_BOTTOM, .is_tab = true},
+    [ENS_PANEL_SCENARIOS] = {"Scenarios", ENS_ICON_FLAG, ens_build_scenarios, ENS_UI_DOCK_BOTTOM,
+                             .is_tab = true},
     [ENS_PANEL_ANIMATION] = {"Animation", ENS_ICON_PLAY, ens_build_animation, ENS_UI_DOCK_BOTTOM,
                              .is_tab = true},
 };
@@ -45,6 +47,7 @@ void ens_build_window(ens_editor *editor, ens_ui *ui) {
     if (editor->documents.disk_has_changed && !ens_has_draft(workspace)) {
         editor->documents.disk_has_changed = false;
         ens_look_at_disk(workspace);
+        ens_trial_look_at_disk(editor->trial);
     }
 
     ens_ui_column(ui, &(ens_ui_box){.height = ENS_UI_FILL,
@@ -57,6 +60,7 @@ void ens_build_window(ens_editor *editor, ens_ui *ui) {
     case ENS_LEVEL_BROKEN: ens_build_broken_page(editor, ui); break;
     case ENS_LEVEL_OPEN:
         editor->dock.badges[ENS_PANEL_PROBLEMS] = ens_problem_badge(editor, ui);
+        editor->dock.badges[ENS_PANEL_SCENARIOS] = ens_scenario_badge(editor, ui);
         ens_ui_dock_build(ui, &editor->dock, ens_build_viewport, editor);
         break;
     }

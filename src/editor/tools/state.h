@@ -181,6 +181,9 @@ void ens_sketch_badge(ens_pen *pen, ens_vec3 at, unsigned traits);
 void ens_sketch_arch(ens_pen *pen, ens_vec3 from, ens_vec3 to);
 bool ens_link_end(ens_tools *tools, const char *id, ens_vec3 *at);
 
+void ens_sketch_ranges(ens_tools *tools, ens_pen *pen);
+void ens_sketch_selection(ens_tools *tools, ens_pen *pen); /* where nothing outlines it */
+
 void ens_sketch_hover(ens_tools *tools, ens_pen *pen);
 void ens_sketch_context(ens_tools *tools, ens_pen *pen);
 void ens_sketch_preview(ens_tools *tools, ens_pen *pen);

@@ -349,8 +349,19 @@ ens_tool_picture ens_tools_draw(ens_tools *tools, const ens_view *view) {
     if (tools->options.shows_boxes) ens_sketch_boxes(tools, &pen);
     ens_sketch_context(tools, &pen);
     ens_sketch_preview(tools, &pen);
+    ens_sketch_ranges(tools, &pen);
     ens_sketch_stand_ins(tools, &pen, ENS_NO_ITEM);
     if (tools->gesture && tools->gesture->sketch) tools->gesture->sketch(tools, &pen);
     if (modes[tools->mode]->sketch) modes[tools->mode]->sketch(tools, &pen);
+    return ens_canvas_picture(&tools->canvas, &pen.lens);
+}
+
+ens_tool_picture ens_tools_draw_at_rest(ens_tools *tools, const ens_view *view) {
+    ens_pen pen = {.lens = ens_view_lens(view), .canvas = &tools->canvas};
+    ens_canvas_clear(&tools->canvas, view->target);
+    if (catch_up(tools)) {
+        ens_sketch_selection(tools, &pen);
+        ens_sketch_ranges(tools, &pen);
+    }
     return ens_canvas_picture(&tools->canvas, &pen.lens);
 }

@@ -108,6 +108,9 @@ typedef struct ens_tool_picture {
 
 ens_tool_picture ens_tools_draw(ens_tools *tools, const ens_view *view);
 
+/* The same over a run, when nothing can be handled: just the selection and its ranges. */
+ens_tool_picture ens_tools_draw_at_rest(ens_tools *tools, const ens_view *view);
+
 /* Of the selection, or of everything, in the world; without endless ground, sea and sky. */
 ens_bounds ens_tools_bounds(ens_tools *tools, bool of_selection);
 
