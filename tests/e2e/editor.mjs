@@ -102,7 +102,7 @@ export const byId = (list) => Object.fromEntries(list.map((item) => [item.id, it
 
 /** A panel's place, for one that a test has no use for. */
 export const HIDDEN = { hidden: true };
-export const NO_BOTTOM = { Problems: HIDDEN, Log: HIDDEN, Animation: HIDDEN };
+export const NO_BOTTOM = { Problems: HIDDEN, Log: HIDDEN, Scenarios: HIDDEN, Animation: HIDDEN };
 
 const PREFERENCES = '.state/ensemble/editor.json';
 

@@ -160,6 +160,8 @@ check('the outliner and the problems act, and the layout stays', async (folder, 
       { id: 'typo', mesh: 'Crate', at: [-3, 0, 0] },
     ]),
   );
+  const visit = (y) => ({ steps: [{ at: 0.1, expect: { piece: 'ship', y } }] });
+  folder.write('ensemble.project.json', { scenarios: [folder.write('visit.json', visit(1))] });
   const options = { panels: { Palette: HIDDEN }, width: 760, height: 480 };
   const editor = await openEditor(folder, context, ['edit', 'level.json'], options);
 
@@ -194,6 +196,17 @@ check('the outliner and the problems act, and the layout stays', async (folder, 
     await editor.click('Problems/Fix');
     assert(editor.has('No problems.'));
     assert.equal((await editor.save()).pieces.typo.mesh, 'crate');
+  });
+
+  await editor.step('a scenario fails, and runs again when its file is mended', async () => {
+    const saved = folder.text('level.json');
+    await editor.key('F5');
+    assert(editor.has('Scenarios/Failed'));
+    folder.write('visit.json', visit(0));
+    await editor.until('the second run', () => editor.has('Scenarios/Passed'));
+    await editor.clickEach('Scenarios/Reset the run', 'Problems');
+    assert.equal(await editor.title(), 'level.json - Ensemble');
+    assert.equal(folder.text('level.json'), saved);
   });
 
   await editor.step('panels resize, collapse and float, and are so the next time', async () => {

@@ -26,6 +26,7 @@ struct ens_trial {
     size_t listed_count;
     bool is_listed, is_checked;
     ens_revisions revisions; /* that the list, the problems and the run are of */
+    const char *level_path; /* interned */
     ens_report problems;
     const char *chosen; /* a key, interned; NULL is the first */
     bool has_seed;
@@ -94,7 +95,9 @@ static void catch_up(ens_trial *trial) {
     if (now.libraries != then.libraries) trial->is_listed = false;
     if (now.scene == then.scene && now.libraries == then.libraries) return;
     trial->is_checked = false;
-    if (!trial->workspace->level) {
+    const ens_level *level = trial->workspace->level;
+    if (!level || !ens_same(level->desc.path, trial->level_path)) {
+        trial->level_path = level ? ens_intern(trial->workspace, level->desc.path) : NULL;
         ens_trial_reset(trial);
     } else if (now.scene != then.scene && trial->state != ENS_TRIAL_IDLE) {
         if (trial->state != ENS_TRIAL_OVER)
@@ -231,8 +234,8 @@ static bool build_stage(ens_trial *trial, ens_report *report) {
 }
 
 static bool start_run(ens_trial *trial) {
-    ens_trial_reset(trial);
     const listed_scenario *chosen = find_chosen(trial);
+    ens_trial_reset(trial);
     if (!chosen || ens_trial_problems(trial)->errors > 0) return false;
     /* The Problems panel has all that a build can say, but that memory ran out. */
     ens_report found = {.alloc = trial->texts.alloc};

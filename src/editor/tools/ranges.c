@@ -6,6 +6,10 @@
 
 enum { MOST_ITEMS = 16, MOST_PIECES = 1000, MOST_RINGS = 24, DEEPEST_SCHEMA = 8, SIDES = 96 };
 
+/* In points. */
+#define CLEAR_OF_HANDLES (ENS_RING_RADIUS + 60)
+#define LABEL_STEP 24.0
+
 static const ens_ink inks[] = {
     {255, 120, 100, 255}, {110, 235, 255, 255}, {255, 225, 110, 255}, {205, 160, 255, 255}};
 
@@ -27,7 +31,7 @@ static ens_vec3 on_ring(ens_vec3 middle, double radius, int corner) {
 }
 
 /* The corner that is nearest to a spot of the view that differs from ring to ring, so that labels
- * lie apart. Where none is in view, the label goes under the piece. */
+ * lie apart. False where none is in view and clear of the manipulator. */
 static bool find_label_place(const range_sketch *self, double radius, ens_vec3 *place) {
     const ens_lens *lens = &self->pen->lens;
     double wanted_x = lens->width * (0.62 - 0.27 * (double)(self->ring_count % 3));
@@ -37,7 +41,10 @@ static bool find_label_place(const range_sketch *self, double radius, ens_vec3 *
         float x, y;
         bool is_in_view = ens_lens_project(lens, at, &x, &y) && x >= 0 && x < lens->width * 0.8 &&
                           y >= lens->height * 0.04 && y < lens->height * 0.96;
-        if (!is_in_view) continue;
+        double points =
+            ens_line_distance((ens_line){self->middle, ens_lens_sight(lens, self->middle)}, at) /
+            ens_lens_point_size(lens, at);
+        if (!is_in_view || points < CLEAR_OF_HANDLES) continue;
         double miss = fabs(x - wanted_x) + fabs(y - lens->height * 0.75) / 2;
         if (miss < nearest) *place = at;
         nearest = fmin(nearest, miss);
@@ -57,13 +64,13 @@ static void sketch_range(range_sketch *self, const char *name, double radius) {
                      on_ring(self->middle, radius, corner + 1));
     }
 
-    ens_vec3 place = ens_pen_beside(pen, self->middle, 0, -26.0 * (double)(self->ring_count + 1));
-    if (find_label_place(self, radius, &place)) {
-        ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.55), 1);
-        ens_pen_line(pen, self->middle, place);
-    }
+    ens_vec3 place =
+        ens_pen_beside(pen, self->middle, CLEAR_OF_HANDLES, -LABEL_STEP * (double)self->ring_count);
+    bool is_on_ring = find_label_place(self, radius, &place);
+    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.6), 1);
+    ens_pen_line(pen, self->middle, place);
     ens_pen_take(pen, ENS_LAYER_GLYPHS, ink, 1);
-    ens_pen_dot(pen, place, 2.5, 10, ink);
+    if (is_on_ring) ens_pen_dot(pen, place, 2.5, 10, ink);
     const char *text =
         ens_arena_format(&self->tools->scratch, "%s %s m", name, ens_short_number(radius).text);
     if (text) ens_pen_label(pen, place, text, true);

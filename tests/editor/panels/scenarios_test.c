@@ -3,10 +3,13 @@
 
 #include "json/document.h"
 
+#include <math.h>
+
 static const char members[] =
     "'pieces': [{'id': 'a', 'mesh': 'crate', 'features': {'spin': {}}},"
-    " {'id': 'b', 'mesh': 'pump', 'at': [3, 0, 0], 'role': 'tap',"
-    "  'subsystems': [{'match': '.', 'features': {'hose': {'reach': 2.5}}}]},"
+    " {'id': 'b', 'mesh': 'pump', 'at': [3, 0, 0], 'role': 'tap'},"
+    " {'id': 'c', 'mesh': 'reel', 'at': [1, 0, 0], 'subsystems': [{'match': '.', 'features': "
+    "{'hose': {'reach': 2.5}}}]},"
     " {'id': 'lamp', 'at': [0, 2, 0], 'features': {'lamp': {'settings': {'hue': 3}}}}]";
 
 static const char visit[] = "{'name': 'a visit', 'seconds': 1, 'seed': 4, 'steps': ["
@@ -21,6 +24,9 @@ static seat *sit_down(void) {
                "{'scenarios': ['visit.json', 'other.json'], 'roles': {'tap': {'features': {'hose':"
                " {}}}}, 'features': {'hose': {'properties': {'length': {'default': 9},"
                " 'reach': {'default': 4, 'x-range': true}}}}}");
+    seat_write(at, "/kit/reel.gltf",
+               "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}],"
+               " 'nodes': [{'name': 'Nozzle', 'translation': [0, 0, -1]}]}");
     seat_write(at, "/visit.json", visit);
     seat_write(at, "/other.json", "{'steps': [\n{'expect': {'piece': 'lamb', 'y': 2}}]}");
     assert_true(seat_start(at));
@@ -151,7 +157,7 @@ static void an_edit_ends_the_run_and_keeps_its_log(void **state) {
     seat_key(at, 'd', ENS_CTRL);
     assert_false(at->editor->viewport.shows_other_world);
     assert_contains(log_of(at).text, "radius 5\nThe level has changed");
-    assert_int_equal(ens_item_count(at->workspace, ENS_ITEM_PIECE), 4);
+    assert_int_equal(ens_item_count(at->workspace, ENS_ITEM_PIECE), 5);
 
     seat_key(at, ENS_KEY_F1 + 5, 0);
     ens_close_level(at->workspace);
@@ -189,12 +195,35 @@ static void a_host_offers_scenarios_through_its_registry(void **state) {
     ens_registry_free(registry);
 }
 
+static ens_ui_point pixel_of(seat *at, ens_vec3 place) {
+    ens_ui_entry viewport;
+    ens_ui_point pixel;
+    assert_true(ens_ui_find(at->editor->ui, "Viewport/Lens", &viewport));
+    assert_true(ens_view_project(&at->editor->view, place, &pixel.x, &pixel.y));
+    return (ens_ui_point){viewport.rect.x + pixel.x, viewport.rect.y + pixel.y};
+}
+
+static void the_range_of_a_subsystem_lies_around_its_part(void **state) {
+    (void)state;
+    seat *at = sit_down();
+    seat_select(at, "c");
+    seat_key(at, '7', 0);
+    at->editor->view.target = (ens_vec3){0};
+    at->editor->view.distance = 15;
+    seat_frame(at);
+    ens_ui_point label = seat_middle(at, "hose reach 2.5 m");
+    ens_ui_point nozzle = pixel_of(at, (ens_vec3){1, 0, -1});
+    float radius = pixel_of(at, (ens_vec3){3.5, 0, -1}).x - nozzle.x;
+    assert_near(hypotf(label.x - nozzle.x, label.y - nozzle.y), radius, 2);
+    seat_free(at);
+}
+
 static void a_selected_piece_shows_its_ranges_also_in_a_run(void **state) {
     (void)state;
     seat *at = sit_down();
     assert_false(seat_shows(at, "hose reach 4 m"));
     seat_select(at, "b");
-    assert_true(seat_shows(at, "hose reach 4 m") && seat_shows(at, "hose reach 2.5 m"));
+    assert_true(seat_shows(at, "hose reach 4 m"));
     assert_false(seat_shows(at, "hose length 9 m"));
 
     seat_key(at, ENS_KEY_F1 + 5, 0);
@@ -202,11 +231,7 @@ static void a_selected_piece_shows_its_ranges_also_in_a_run(void **state) {
     assert_true(seat_shows(at, "lamp range 15 m"));
     assert_false(seat_shows(at, "hose reach 4 m"));
 
-    ens_ui_entry viewport;
-    ens_ui_point pixel;
-    assert_true(ens_ui_find(at->editor->ui, "Viewport/Lens", &viewport));
-    assert_true(ens_view_project(&at->editor->view, (ens_vec3){3, 0.5, 0}, &pixel.x, &pixel.y));
-    seat_point(at, (ens_ui_point){viewport.rect.x + pixel.x, viewport.rect.y + pixel.y});
+    seat_point(at, pixel_of(at, (ens_vec3){3, 0.5, 0}));
     seat_send(at, (ens_event){.kind = ENS_EVENT_PRESS, .button = ENS_PRIMARY});
     seat_send(at, (ens_event){.kind = ENS_EVENT_RELEASE, .button = ENS_PRIMARY});
     seat_frame(at);
@@ -238,6 +263,7 @@ int main(void) {
         test_in_folder(an_edit_ends_the_run_and_keeps_its_log),
         test_in_folder(a_host_offers_scenarios_through_its_registry),
         test_in_folder(a_selected_piece_shows_its_ranges_also_in_a_run),
+        test_in_folder(the_range_of_a_subsystem_lies_around_its_part),
         test_in_folder(an_older_layout_gains_the_panel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
