@@ -45,6 +45,7 @@ const code = {
   'its tools': [functionsOf('src/editor/tools/libensemble_editor_tools.a'), ...editors],
   'the platform': [functionsOf('src/platform/libensemble_platform.a'), ...editors],
   downloading: [functionsOf('src/platform/libensemble_download.a'), 'ensemble'],
+  'the scenario runner': [functionsOf('libensemble_core.a', /^run[._]/), ...editors],
   'the formatter': [functionsOf('libensemble_core.a', /^layout\./), ...editors],
 };
 const vocabularies = {

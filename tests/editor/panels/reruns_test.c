@@ -1,6 +1,7 @@
 /* Runs with the renderer: what they draw, and that they leave nothing behind. */
 #include "editor/panels/seat.h"
 
+#include "ensemble/preset_combat.h"
 #include "ensemble/world.h"
 #include "render/stage.h"
 
@@ -15,12 +16,15 @@ static void *get_proc(void *user, const char *name) {
     return stage_function(name);
 }
 
-static seat *sit_down(test_heap *heap, const char *members) {
+static seat *sit_down(test_heap *heap, const ens_registry *registry, const char *members) {
     seat *at = seat_make(members);
     seat_write(at, "/ensemble.project.json", "{'scenarios': ['s.json']}");
-    seat_write(at, "/s.json",
-               "{'seconds': 60, 'steps': [{'do': 'spawn', 'mesh': 'pump', 'count': 2, 'radius': 2},"
-               "{'expect': {'actors': 2}}]}");
+    seat_write(
+        at, "/s.json",
+        "{'seconds': 60, 'steps': [{'do': 'flyby', 'mesh': 'pump', 'distance': 60, 'height': 0},"
+        "{'do': 'damage', 'piece': 'b', 'amount': 99},"
+        "{'at': 0.1, 'expect': {'piece': 'a', 'fired': {'min': 1}}}]}");
+    at->registry = registry;
     at->alloc = test_allocator(heap);
     at->services.get_proc = get_proc;
     at->screen = (ens_screen){.width = 200, .height = 120, .scale = 0.25F};
@@ -36,10 +40,12 @@ static bool paint(seat *at) {
     return ens_paint(editor->painter, &camera, &editor->look, &(ens_tool_picture){0});
 }
 
+/* It is reset with a shot in the air and a wreck on fire. */
 static void run_and_reset(seat *at) {
     ens_trial_play(at->editor->trial);
-    assert_true(ens_trial_advance(at->editor->trial, 0.1));
-    assert_int_equal(ens_trial_status_of(at->editor->trial).line_count, 2);
+    assert_true(ens_trial_advance(at->editor->trial, 0.15));
+    ens_trial_status status = ens_trial_status_of(at->editor->trial);
+    assert_true(status.line_count >= 3 && status.failure_count == 0);
     assert_true(paint(at));
     ens_trial_reset(at->editor->trial);
     assert_true(paint(at));
@@ -54,8 +60,11 @@ static void running_and_resetting_leaves_nothing_behind(void **state) {
     (void)state;
     test_heap heap = {0};
     size_t objects_before = stage_object_count();
-    seat *at =
-        sit_down(&heap, "'pieces': [{'id': 'a', 'mesh': 'crate', 'features': {'spin': {}}}]");
+    ens_registry *registry = ens_registry_make(NULL);
+    assert_true(ens_add_combat_preset(registry, NULL));
+    seat *at = sit_down(&heap, registry,
+                        "'pieces': [{'id': 'a', 'mesh': 'crate', 'features': {'turret':"
+                        " {'traverseRate': 50}}}, {'id': 'b', 'mesh': 'crate', 'role': 'target'}]");
     ens_painter_texture(at->editor->painter, 8, 8);
     for (int i = 0; i < 2; i++) run_and_reset(at);
     tally warm = tally_of(at, &heap);
@@ -71,6 +80,7 @@ static void running_and_resetting_leaves_nothing_behind(void **state) {
 
     ens_trial_play(at->editor->trial);
     seat_free(at);
+    ens_registry_free(registry);
     assert_int_equal(heap.live_blocks, 0);
     assert_int_equal(stage_object_count(), objects_before);
 }
@@ -83,7 +93,7 @@ static void a_pause_stops_spins_and_waves_alike(void **state) {
         "'pieces': [{'id': 'sea', 'features': {'water': {}}}]"};
     for (size_t i = 0; i < ENS_COUNT(levels); i++) {
         test_heap heap = {0};
-        seat *at = sit_down(&heap, levels[i]);
+        seat *at = sit_down(&heap, NULL, levels[i]);
         ens_trial *trial = at->editor->trial;
         ens_trial_choose(trial, ens_trial_choice_at(trial, 1).key);
         ens_trial_play(trial);

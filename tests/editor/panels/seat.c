@@ -145,6 +145,7 @@ seat *seat_make(const char *members) {
 bool seat_start(seat *at) {
     ens_editor_desc desc = {.load = desk_desc().load};
     desc.load.path = "/level.json";
+    desc.load.registry = at->registry;
     desc.load.env.alloc = at->alloc;
     desc.load.env.files = (ens_files){file_info, read_file, list_files, write_file, resolve, at};
     at->editor = ens_editor_make(&desc, NULL);

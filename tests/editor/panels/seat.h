@@ -27,6 +27,7 @@ typedef struct seat {
 
     /* Set these before starting, if at all. With `get_proc`, it draws. */
     ens_allocator alloc;
+    const ens_registry *registry;
     ens_services services;
     ens_screen screen;
 
