@@ -37,7 +37,7 @@ bool ens_systems_start(ens_systems *systems, ens_scene *scene, const ens_content
 }
 
 void ens_systems_stop(ens_systems *systems) {
-    while (systems->count > 0) {
+    while (systems->items && systems->count > 0) {
         const ens_system *system = &systems->items[--systems->count];
         if (system->desc.stop) system->desc.stop(system->state);
     }
