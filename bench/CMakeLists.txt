@@ -15,3 +15,8 @@ target_link_libraries(bench_hierarchy PRIVATE ensemble::world)
 
 ensemble_program(bench_collision collision/ours.c)
 target_link_libraries(bench_collision PRIVATE ensemble::physics)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  ensemble_program(bench_room room/load.c)
+  target_link_libraries(bench_room PRIVATE ensemble::core)
+endif()

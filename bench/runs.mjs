@@ -35,7 +35,7 @@ export function insistOnAgreement(ours, peer, pieces) {
 }
 
 /** @type {(values: number[]) => number} */
-function median(values) {
+export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

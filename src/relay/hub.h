@@ -43,7 +43,7 @@ typedef struct ens_holder {
 typedef enum ens_peer_stage {
     ENS_PEER_ARRIVING,
     ENS_PEER_PLAYING,
-    ENS_PEER_REFUSED, /* send its outbox, then close it */
+    ENS_PEER_REFUSED, /* its outbox ends in a close frame, and all that it sends is ignored */
     ENS_PEER_CUT      /* close it now */
 } ens_peer_stage;
 
@@ -110,7 +110,7 @@ typedef struct ens_hub {
     bool has_token;
     ens_digest token;
     uint32_t max_players, max_rooms;
-    size_t max_queues;
+    size_t max_players_in_all, max_queues;
     double handoff_seconds;
     ens_storage *storage;
     bool store_is_failing;

@@ -1,6 +1,8 @@
 /* What the relay says: each message is written once, and copied to whoever is to hear it. */
 #include "relay/hub.h"
 
+#include "base/text.h"
+
 ens_buffer *ens_hub_scratch(ens_hub *hub) {
     if (hub->text.failed) ens_buffer_free(&hub->text);
     ens_buffer_truncate(&hub->text, 0);
@@ -96,6 +98,13 @@ void ens_hub_say_goodbye(ens_hub *hub, ens_peer *peer, const char *code, const c
     ens_write_object_end(&writer);
     ens_hub_send(hub, peer);
     if (peer->stage >= ENS_PEER_REFUSED) return;
+
+    /* The socket stays open until the client answers this close frame. Closing it while the client
+     * still sends would reset the connection, and the refusal would be lost. */
+    enum { GOING_AWAY = 1001, POLICY_VIOLATION = 1008 };
+    unsigned status = ens_same(code, "stopping") ? GOING_AWAY : POLICY_VIOLATION;
+    const unsigned char frame[] = {0x88, 2, (unsigned char)(status >> 8), (unsigned char)status};
+    ens_buffer_add(&peer->outbox, frame, sizeof frame);
     peer->stage = ENS_PEER_REFUSED;
     peer->deadline = hub->now + ENS_GOODBYE_SECONDS;
 }

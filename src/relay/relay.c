@@ -46,14 +46,13 @@ typedef struct websockets_library {
     int (*call_when_writable)(struct lws *);
     int (*write)(struct lws *, unsigned char *, size_t, enum lws_write_protocol);
     int (*holds_output)(struct lws *);
-    void (*set_close_reason)(struct lws *, enum lws_close_status, unsigned char *, size_t);
 } websockets_library;
 
 typedef struct connection {
     ens_relay *relay;
     ens_peer *peer; /* NULL for the listener */
     struct lws *socket;
-    bool is_websocket, is_closing, is_hung_up;
+    bool is_websocket, is_hung_up;
 } connection;
 
 struct ens_relay {
@@ -93,7 +92,6 @@ static bool load_websockets(websockets_library *lws, ens_report *report) {
         {"lws_callback_on_writable", &lws->call_when_writable},
         {"lws_write", &lws->write},
         {"lws_partial_buffered", &lws->holds_output},
-        {"lws_close_reason", &lws->set_close_reason},
     };
     return ens_relay_load_library(files, functions, ENS_COUNT(functions), report);
 }
@@ -150,7 +148,7 @@ static int on_upgrade(const connection *from, const char *protocol) {
     if (!room || !ens_same_nocase(protocol, "websocket")) return on_request(from, path);
     if (!has_allowed_origin(from))
         return answer(from, "403 Forbidden", "This Origin is not allowed; see --origin.");
-    snprintf(from->peer->room_name, sizeof from->peer->room_name, "%s", room);
+    memcpy(from->peer->room_name, room, strlen(room) + 1);
     return GO_ON;
 }
 
@@ -196,7 +194,7 @@ static void on_part(const connection *from, const void *bytes, size_t size) {
 }
 
 /* The outbox holds whole frames, so the library's own, such as pongs, never land inside one. */
-static int on_writable(connection *to) {
+static int on_writable(const connection *to) {
     const websockets_library *lws = &to->relay->lws;
     ens_peer *peer = to->peer;
     size_t size = peer->outbox.size;
@@ -205,17 +203,8 @@ static int on_writable(connection *to) {
         return CLOSE;
     }
     ens_hub_sent(peer, lws->holds_output(to->socket) ? size : 0);
-    if (peer->in_flight > 0) {
-        lws->call_when_writable(to->socket);
-        return GO_ON;
-    }
-    if (peer->stage != ENS_PEER_REFUSED) return GO_ON;
-    to->is_closing = true;
-    lws->set_close_reason(to->socket,
-                          to->relay->is_stopped ? LWS_CLOSE_STATUS_GOINGAWAY
-                                                : LWS_CLOSE_STATUS_POLICY_VIOLATION,
-                          NULL, 0);
-    return CLOSE;
+    if (peer->in_flight > 0) lws->call_when_writable(to->socket);
+    return GO_ON;
 }
 
 static void on_gone(connection *gone) {
@@ -236,6 +225,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *u
     case LWS_CALLBACK_ESTABLISHED: own->is_websocket = true; break;
     case LWS_CALLBACK_RECEIVE: on_part(own, bytes, size); break;
     case LWS_CALLBACK_SERVER_WRITEABLE: return on_writable(own);
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        return own->peer->stage == ENS_PEER_REFUSED ? CLOSE : GO_ON;
     case LWS_CALLBACK_WSI_DESTROY: on_gone(own); break;
     default: break;
     }
@@ -255,7 +246,7 @@ static bool tend_connections(ens_relay *relay) {
         if (peer->stage == ENS_PEER_CUT || (is_refused && !link->is_websocket)) {
             ens_hang_up(relay->lws.socket_of(link->socket));
             link->is_hung_up = has_work = true;
-        } else if ((peer->outbox.size > 0 || is_refused) && !peer->in_flight && !link->is_closing) {
+        } else if (peer->outbox.size > 0 && !peer->in_flight) {
             relay->lws.call_when_writable(link->socket);
             has_work = true;
         }
