@@ -75,6 +75,7 @@ void ens_hub_close(ens_hub *hub) {
     ens_array_free(&hub->alloc, &hub->changes);
     ens_buffer_free(&hub->text);
     ens_report_free(&hub->warnings);
+    *hub = (ens_hub){0};
 }
 
 /* ---- Connections ---- */

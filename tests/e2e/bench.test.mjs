@@ -1,5 +1,7 @@
 // The benchmark on tiny levels. This is about its answers, never its times.
+import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
+import { WebSocketServer } from 'ws';
 import { assert, built, check, source } from './support.mjs';
 
 function bench(folder, build, status) {
@@ -45,4 +47,27 @@ check('the hierarchy benchmark stops if they do not', async (folder) => {
   const script = `#!/bin/sh\n'${built('bench/bench_hierarchy')}' all "$2" "$3"\n`;
   chmodSync(folder.path(folder.write('fake/bench/bench_hierarchy', script)), 0o755);
   assert.match((await benchHierarchy(folder, 'fake', 1)).stderr, /matrices of node 1 differ/);
+});
+
+check('the relay and its peer both deliver every update', async (folder) => {
+  const sizes = ['--rooms', '2', '--players', '3', '--seconds', '1', '--runs', '1'];
+  const args = [source('bench/room/run.mjs'), '--build', built(), '--out', 'rooms', ...sizes];
+  assert.match((await folder.exec(process.execPath, args)).stdout, /delivered all 480 updates/);
+});
+
+check("the room benchmark's players notice one update that is lost", async (folder, context) => {
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  context.after(() => server.close());
+  let count = 0;
+  server.on('connection', (socket) => {
+    socket.on('error', () => socket.terminate());
+    socket.on('message', (text) => {
+      if (`${text}`.includes('supportId') && ++count === 30) return;
+      for (const other of server.clients) if (other !== socket) other.send(`${text}`);
+    });
+  });
+  await once(server, 'listening');
+  const args = [server.address().port, process.pid, 1, 2, 1].map(String);
+  const result = JSON.parse((await folder.exec(built('bench/bench_room'), args)).stdout);
+  assert.ok(result.delivered < result.wanted && result.outOfTurn > 0);
 });

@@ -1,7 +1,7 @@
 // Playing through a relay, and all that tries to spoil that.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { WORLD, fingerprintOf, pose, startRelay, tags, until } from './relay.mjs';
 import { assert, built, check } from './support.mjs';
@@ -57,7 +57,7 @@ check('players see each other, and a late joiner gets it all', async (folder, co
 });
 
 check('a host that dies or goes silent is followed, with nothing lost', async (folder, context) => {
-  const relay = await startRelay(folder, context, ['--handoff', '2']);
+  const relay = await startRelay(folder, context, ['--handoff', '4']);
   const [ana, ben, cy] = [await relay.join(), await relay.join(), await relay.join()];
   const beating = new Set([ana, ben, cy]);
   const heart = setInterval(() => beating.forEach((one) => one.send({ type: 'ping' })), 100);
@@ -112,6 +112,8 @@ const UPGRADE =
 const peakMegabytes = ({ pid }) =>
   Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
+const filesOf = ({ pid }) => readdirSync(`/proc/${pid}/fd`).length;
+
 const token = 'sesame';
 
 /** Each gets the relay and a way to join the room in which the others play. */
@@ -162,7 +164,7 @@ const mischief = {
     whole.socket.send(padded(65_537));
     assert.equal(await whole.lastWord(), 'message-too-large');
     const part = Buffer.alloc(60_000, ' ');
-    for (let i = 0; i < 200; i++) endless.socket.send(part, { binary: false, fin: false });
+    for (let i = 0; i < 1000; i++) endless.socket.send(part, { binary: false, fin: false });
     assert.equal(await endless.lastWord(), 'message-too-large');
   },
 
@@ -186,6 +188,7 @@ const mischief = {
   },
 
   async 'a client that never reads'(relay, join, host) {
+    const files = filesOf(relay);
     const deaf = await join();
     deaf.socket.pause();
     const isDropped = () => host.heard.some((one) => one.type === 'left' && one.playerId === deaf.id);
@@ -197,7 +200,9 @@ const mischief = {
       loud.socket.close();
       await until(() => host.heard.some((one) => one.type === 'left' && one.playerId === loud.id));
     }
-    deaf.socket.terminate();
+    await until(() => filesOf(relay) <= files, 'its socket to be closed');
+    deaf.socket.resume();
+    assert.equal(await deaf.closed, 1006);
   },
 
   async 'connections that say nothing'(relay) {
@@ -207,8 +212,7 @@ const mischief = {
       idle.push(connect(relay.port, '127.0.0.1').on('error', () => {}).on('close', () => closed++));
       await once(idle[i].resume(), 'connect');
     }
-    await until(() => closed >= 8, 'the oldest to be closed');
-    assert.ok(idle[0].destroyed);
+    await until(() => closed >= 8 && idle[0].destroyed, 'the oldest to be closed');
     (await relay.join({ token }, 'two')).socket.close();
     for (const socket of idle) socket.destroy();
   },
@@ -225,7 +229,7 @@ check('mischief is turned away while the others play on', async (folder, context
   let steps = 0;
   const walk = setInterval(() => guest.move(steps++), 50);
   context.after(() => clearInterval(walk));
-  const megabytes = peakMegabytes(relay);
+  const [megabytes, files] = [peakMegabytes(relay), filesOf(relay)];
 
   for (const [name, attempt] of Object.entries(mischief)) {
     await attempt(relay, join, host, guest).catch((error) => assert.fail(`${name}: ${error.stack}`));
@@ -238,6 +242,8 @@ check('mischief is turned away while the others play on', async (folder, context
   await until(() => seen().length >= steps, 'every step');
   assert.deepEqual(seen(), [...Array(steps).keys()]);
   assert.ok(peakMegabytes(relay) - megabytes < 40, `${megabytes} MB grew to ${peakMegabytes(relay)}`);
+  context.diagnostic(`its peak grew from ${megabytes} to ${peakMegabytes(relay)} MB`);
+  await until(() => filesOf(relay) === files, 'every other connection to be closed');
   await relay.stop();
   assert.equal(relay.stderr, '');
 });

@@ -35,7 +35,7 @@ async function startNginx(folder, context, relays, tries = 5) {
     '127.0.0.1:7422': relays[1].at,
     '/etc/ssl/rooms': folder.root,
   });
-  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
+  const env = { PATH: `${process.env.PATH}:/usr/sbin:${source('build/nginx/usr/sbin')}` };
   const nginx = spawn('nginx', ['-p', folder.root, '-c', file, '-e', 'stderr'], { env });
   context.after(() => nginx.kill('SIGKILL'));
   let log = '';
