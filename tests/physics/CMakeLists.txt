@@ -2,7 +2,7 @@ foreach(name shape solids)
   ensemble_test(${name} ensemble::physics)
 endforeach()
 
-foreach(name character character_room)
+foreach(name character character_room walker)
   ensemble_test(${name} ensemble::physics ensemble::preset_scene)
 endforeach()
 ensemble_test(capsule ensemble::physics)
