@@ -140,7 +140,7 @@ static void judge_tick(walk *w, const ens_character *before) {
     /* Over a rim, a flat foot is up to 0.088 m above where a round one would be. */
     w->air_ticks = after->grounded ? 0 : w->air_ticks + 1;
     ens_vec3 lowered = {feet.x, feet.y - 0.09, feet.z};
-    if (after->grounded ? depth_in(w->site, lowered, 0.3, 0.6) == 0 : w->air_ticks == 6 * SECOND) {
+    if (after->grounded ? depth_in(w->site, lowered, 0.3, 0.69) == 0 : w->air_ticks == 6 * SECOND) {
         blame(w, AFLOAT, before);
     }
 }

@@ -80,7 +80,8 @@ static void take_survey(const ens_mover *mover, const reach *within, ens_vec3 fe
     s->feet = feet;
     s->top = s->firm = NO_REST;
     ens_bounds bounds = ens_mover_bounds(mover, feet, 0, 0);
-    bounds.min.y = fmin(within->low_step, within->low_slope);
+    double sag = mover->radius * (1 - mover->slope.cos); /* of the feet, below what they stand on */
+    bounds.min.y = fmin(within->low_step - sag, within->low_slope);
     bounds.max.y = fmax(within->high_step, within->high_slope + mover->radius);
     ens_mover_visit(mover, bounds, survey_triangle, s);
 }
@@ -187,15 +188,19 @@ static void note_obstacle(void *user, const ens_placed_triangle *triangle) {
     if (contact.distance > deepest->contact.distance) *deepest = (obstacle){*triangle, contact};
 }
 
-/* The upright plane that keeps the mover off an obstacle, as a shift from where it is. It moves
- * along the ground, so a ceiling that the ground rises to is a wall too. */
-static bool plane_against(const ens_mover *mover, const stance *at, const obstacle *met,
-                          ens_push_plane *plane) {
-    ens_vec3 uphill = {0};
-    if (at->grounded && ens_mover_can_stand_on(mover, at->ground.normal)) {
-        ens_vec3 up = at->ground.normal;
-        uphill = (ens_vec3){-up.x / up.y, 0, -up.z / up.y};
+/* How much the ground rises for each metre in X and Z. A rim says nothing of what lies ahead. */
+static ens_vec3 uphill_of(const ens_mover *mover, const stance *at) {
+    ens_vec3 up = at->ground.normal;
+    if (!at->grounded || !ens_mover_can_stand_on(mover, up) || !is_on_face(&at->ground)) {
+        return (ens_vec3){0};
     }
+    return (ens_vec3){-up.x / up.y, 0, -up.z / up.y};
+}
+
+/* The upright plane that keeps the mover off an obstacle, as a shift from `feet`. It moves along
+ * the ground, so a ceiling that the ground rises to is a wall too. */
+static bool plane_against(const ens_mover *mover, ens_vec3 feet, ens_vec3 uphill,
+                          const obstacle *met, ens_push_plane *plane) {
     ens_contact contact = met->contact;
     ens_vec3 shift = {0};
     for (int pass = 0;; pass++) {
@@ -210,11 +215,29 @@ static bool plane_against(const ens_mover *mover, const stance *at, const obstac
         /* Against an edge, the round ends make that too far: measure again from there. */
         shift = ens_vec3_scale(plane->normal, plane->depth);
         shift.y = ens_vec3_dot(uphill, shift);
-        ens_capsule wider = ens_mover_capsule(mover, ens_vec3_add(at->feet, shift));
+        ens_capsule wider = ens_mover_capsule(mover, ens_vec3_add(feet, shift));
         wider.radius *= 2;
         if (!ens_overlap_triangle(&wider, &met->triangle, &contact)) return true;
         contact.distance -= mover->radius;
     }
+}
+
+/* The same on the way from one stance to another. The ground ahead may lie buried in a steep face,
+ * so such a face is measured from the ground that the mover comes by. */
+static bool plane_between(const ens_mover *mover, const stance *from, const stance *to,
+                          const obstacle *met, ens_push_plane *plane) {
+    if (met->contact.normal.y <= 0) {
+        return plane_against(mover, to->feet, uphill_of(mover, to), met, plane);
+    }
+    ens_vec3 uphill = uphill_of(mover, from), feet = to->feet;
+    feet.y = from->feet.y + ens_vec3_dot(uphill, ens_vec3_sub(to->feet, from->feet));
+    ens_capsule capsule = ens_mover_capsule(mover, feet);
+    obstacle lower = *met;
+    if (feet.y < to->feet.y && ens_overlap_triangle(&capsule, &met->triangle, &lower.contact) &&
+        lower.contact.distance > met->contact.distance) {
+        return plane_against(mover, feet, uphill, &lower, plane);
+    }
+    return plane_against(mover, to->feet, uphill, met, plane);
 }
 
 /* ---- Strides -------------------------------------------------------------------------------- */
@@ -234,13 +257,13 @@ static bool climb(const survey *s, climb_rule *may_climb, stance *at) {
 /* False, with the stance as it was, if it cannot get any farther that way. */
 static bool stride(const ens_mover *mover, const reach *within, ens_vec3 motion,
                    climb_rule *may_climb, stance *from) {
-    ens_vec3 target = ens_vec3_add(from->feet, motion);
     ens_planes planes;
     planes.count = 0;
     planes.shift = (ens_vec3){0};
     for (;;) {
         survey s;
-        take_survey(mover, within, ens_vec3_add(target, planes.shift), &s);
+        take_survey(mover, within, ens_vec3_add(from->feet, ens_vec3_add(motion, planes.shift)),
+                    &s);
         stance at = settle(&s);
         obstacle_search search = {.survey = &s, .capsule = ens_mover_capsule(mover, at.feet)};
         ens_bounds bounds = ens_mover_bounds(mover, at.feet, -ENS_SLOP, 0);
@@ -261,7 +284,7 @@ static bool stride(const ens_mover *mover, const reach *within, ens_vec3 motion,
             }
         }
         ens_push_plane plane;
-        if (!plane_against(mover, &at, met, &plane)) return false;
+        if (!plane_between(mover, from, &at, met, &plane)) return false;
         plane.depth += ens_vec3_dot(plane.normal, planes.shift);
         if (!ens_planes_add(&planes, plane)) return false;
 
@@ -269,7 +292,12 @@ static bool stride(const ens_mover *mover, const reach *within, ens_vec3 motion,
         ens_vec3 made = ens_vec3_add(motion, planes.shift);
         double wanted = ens_vec3_dot(motion, motion);
         if (ens_vec3_dot(made, motion) < 1e-6 * wanted) return false;
-        if (ens_vec3_dot(made, made) > 1.1 * wanted) return false;
+        /* Slipping round a small knob must not speed it up. */
+        if (ens_vec3_dot(made, made) > 1.1 * wanted) {
+            if (wanted < ENS_SLOP * ENS_SLOP) return false;
+            motion = ens_vec3_scale(motion, 0.7);
+            planes = (ens_planes){0};
+        }
     }
 }
 
