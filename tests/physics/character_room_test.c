@@ -96,6 +96,17 @@ static void a_door_pushes_it_as_far_as_a_wall(void **state) {
     close_yard(&y);
 }
 
+static void nothing_is_fast_enough_to_swallow_it(void **state) {
+    (void)state;
+    yard y = yard_for(PERSON);
+    add_box(&y, V(-9, -1, -3), V(-0.4, 5, 3));
+    open_yard(&y, V(0, 0, 0));
+    land(&y);
+    assert_false(drive(&y, "1", V(0.5, 0, 0)));
+    assert_false(drive(&y, "1", V(4, 0, 0)));
+    close_yard(&y);
+}
+
 static void a_lift_that_comes_down_on_its_shoulder_pushes_it_aside(void **state) {
     (void)state;
     yard y = yard_for(PERSON);
@@ -192,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_wall_scrapes_it_off_a_platform),
         cmocka_unit_test(a_lift_is_blocked_before_it_crushes),
         cmocka_unit_test(a_door_pushes_it_as_far_as_a_wall),
+        cmocka_unit_test(nothing_is_fast_enough_to_swallow_it),
         cmocka_unit_test(a_lift_that_comes_down_on_its_shoulder_pushes_it_aside),
         cmocka_unit_test(it_falls_when_the_floor_is_taken_away),
         cmocka_unit_test(it_gets_out_of_what_it_is_spawned_in),

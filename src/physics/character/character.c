@@ -173,6 +173,7 @@ bool ens_character_give_way(const ens_character_setting *setting, ens_vec3 carri
     ens_mover_begin(&mover, setting, character->crouched);
     ens_vec3 feet = character->feet;
     if (!carry(&mover, character->support, carried, &feet)) return false;
+    if (ens_mover_is_in_solid(&mover, feet)) return false; /* it came all the way in one tick */
     character->feet = feet;
     return true;
 }

@@ -84,7 +84,10 @@ void ens_mover_walk(const ens_mover *mover, ens_vec3 motion, ens_character *char
  * feet as they were, if that would take more than its radius. */
 bool ens_mover_push_out(const ens_mover *mover, ens_vec3 *feet, ens_planes *planes);
 
-/* Whether a solid is all round it, or the land above it. Neither need touch it. */
+/* Whether a primitive or a box is all round it, which need not touch it. */
+bool ens_mover_is_in_solid(const ens_mover *mover, ens_vec3 feet);
+
+/* The same, or a model is, or it is under the land. */
 bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet);
 
 /* Finds a spot nearby where it fits and is not buried, through whatever lies between. */

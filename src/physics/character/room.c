@@ -49,12 +49,17 @@ static bool is_under_land(const ens_mover *mover, ens_vec3 middle) {
            cast(mover, middle, (ens_vec3){0, 1, 0}, 0, &contact) && contact.entity.generation == 0;
 }
 
-bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet) {
+bool ens_mover_is_in_solid(const ens_mover *mover, ens_vec3 feet) {
     ens_vec3 middle = {feet.x, feet.y + mover->height / 2, feet.z};
     ens_capsule core = {middle, middle, mover->radius / 2};
     ens_contact contact;
-    return ens_collide_overlap(mover->collision, &mover->filter, &core, &contact, 1) > 0 ||
-           is_in_model(mover, middle) || is_under_land(mover, middle);
+    return ens_collide_overlap(mover->collision, &mover->filter, &core, &contact, 1) > 0;
+}
+
+bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet) {
+    ens_vec3 middle = {feet.x, feet.y + mover->height / 2, feet.z};
+    return ens_mover_is_in_solid(mover, feet) || is_in_model(mover, middle) ||
+           is_under_land(mover, middle);
 }
 
 bool ens_mover_escape(const ens_mover *mover, ens_vec3 *feet) {

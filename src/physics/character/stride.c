@@ -188,12 +188,10 @@ static void note_obstacle(void *user, const ens_placed_triangle *triangle) {
     if (contact.distance > deepest->contact.distance) *deepest = (obstacle){*triangle, contact};
 }
 
-/* How much the ground rises for each metre in X and Z. A rim says nothing of what lies ahead. */
+/* How much the ground rises for each metre in X and Z. */
 static ens_vec3 uphill_of(const ens_mover *mover, const stance *at) {
     ens_vec3 up = at->ground.normal;
-    if (!at->grounded || !ens_mover_can_stand_on(mover, up) || !is_on_face(&at->ground)) {
-        return (ens_vec3){0};
-    }
+    if (!at->grounded || !ens_mover_can_stand_on(mover, up)) return (ens_vec3){0};
     return (ens_vec3){-up.x / up.y, 0, -up.z / up.y};
 }
 
@@ -229,7 +227,9 @@ static bool plane_between(const ens_mover *mover, const stance *from, const stan
     if (met->contact.normal.y <= 0) {
         return plane_against(mover, to->feet, uphill_of(mover, to), met, plane);
     }
-    ens_vec3 uphill = uphill_of(mover, from), feet = to->feet;
+    /* A rim says nothing of what lies ahead. */
+    ens_vec3 uphill = is_on_face(&from->ground) ? uphill_of(mover, from) : (ens_vec3){0};
+    ens_vec3 feet = to->feet;
     feet.y = from->feet.y + ens_vec3_dot(uphill, ens_vec3_sub(to->feet, from->feet));
     ens_capsule capsule = ens_mover_capsule(mover, feet);
     obstacle lower = *met;
