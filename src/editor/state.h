@@ -45,6 +45,7 @@ struct ens_editor {
     ens_outliner outliner;
     ens_inspector inspector;
     size_t chosen_problem; /* its row, plus one */
+    size_t chosen_failure; /* likewise, in the log of a run */
 
     /* While the app runs. */
     const ens_services *services;

@@ -70,7 +70,8 @@ static const char *time_text(ens_ui *ui, ens_trial_status status) {
     return ens_pass_text(ui, "%s of %s s", now, ens_number(round(status.seconds * 100) / 100).text);
 }
 
-static void build_transport(ens_editor *editor, ens_ui *ui) {
+/* True when the next failure is asked for. */
+static bool build_transport(ens_editor *editor, ens_ui *ui) {
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_row(ui, &(ens_ui_box){.gap = 3});
     ens_action_button(editor, ui, ENS_DO_RUN);
@@ -81,13 +82,16 @@ static void build_transport(ens_editor *editor, ens_ui *ui) {
         ens_ui_next_size(ui, ENS_UI_FILL, 0);
         ens_ui_label(ui, time_text(ui, status), &(ens_ui_style){.color = theme->text_dim});
     }
-    if (status.failure_count > 0 || status.state == ENS_TRIAL_OVER) {
-        bool has_failed = status.failure_count > 0;
-        ens_ui_label(
-            ui, has_failed ? "Failed" : "Passed",
-            &(ens_ui_style){ENS_UI_STRONG, .color = has_failed ? theme->error : theme->success});
+    bool wants_failure = false;
+    if (status.failure_count > 0) {
+        wants_failure = ens_ui_button(
+            ui, "Failed", &(ens_ui_button_options){.is_flat = true, .color = theme->error});
+        ens_ui_tooltip(ui, "Go to the next failure", NULL);
+    } else if (status.state == ENS_TRIAL_OVER) {
+        ens_ui_label(ui, "Passed", &(ens_ui_style){ENS_UI_STRONG, .color = theme->success});
     }
     ens_ui_end(ui);
+    return wants_failure;
 }
 
 static void build_numbers(ens_editor *editor, ens_ui *ui) {
@@ -141,7 +145,17 @@ static void describe_line(void *user, size_t index, ens_ui_list_row *row) {
                                                      : theme->text_faint;
 }
 
-static void build_log(ens_editor *editor, ens_ui *ui) {
+static size_t next_failure(ens_editor *editor, size_t line_count) {
+    for (size_t i = 0; i < line_count; i++) {
+        size_t line = (editor->chosen_failure + i) % line_count;
+        if (ens_trial_line_at(editor->trial, line).kind != ENS_LINE_FAILED) continue;
+        editor->chosen_failure = line + 1;
+        return line;
+    }
+    return 0;
+}
+
+static void build_log(ens_editor *editor, ens_ui *ui, bool wants_failure) {
     ens_trial_status status = ens_trial_status_of(editor->trial);
     const ens_report *problems = ens_trial_problems(editor->trial);
     bool is_idle = status.state == ENS_TRIAL_IDLE;
@@ -155,7 +169,9 @@ static void build_log(ens_editor *editor, ens_ui *ui) {
                              .row = describe_line,
                              .user = editor,
                              .empty = is_idle ? "A run never changes the level." : "Nothing yet.",
-                             .follows_end = true};
+                             .follows_end = true,
+                             .reveals = wants_failure};
+    if (wants_failure) desc.reveal = next_failure(editor, status.line_count);
     ens_ui_list(ui, "Lines", &desc);
 }
 
@@ -169,10 +185,10 @@ void ens_build_scenarios(void *user, ens_ui *ui) {
                                     .height = is_wide ? ENS_UI_FILL : 0,
                                     .padding = 6});
     build_choice(editor->trial, ui);
-    build_transport(editor, ui);
+    bool wants_failure = build_transport(editor, ui);
     build_numbers(editor, ui);
     ens_ui_end(ui);
-    build_log(editor, ui);
+    build_log(editor, ui, wants_failure);
     ens_ui_end(ui);
     ens_ui_end(ui);
 }

@@ -55,9 +55,8 @@ static bool find_label_place(const range_sketch *self, double radius, ens_vec3 *
 static void sketch_range(range_sketch *self, const char *name, double radius) {
     ens_pen *pen = self->pen;
     ens_ink ink = inks[self->ring_count % ENS_COUNT(inks)];
-    /* The outline of its sphere, faintly, and then its ring. */
-    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.35), 1);
-    ens_sketch_zone(pen, &(ens_zone){.at = self->middle, .radius = radius});
+    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.5), 1);
+    ens_sketch_ball(pen, self->middle, radius);
     ens_pen_take(pen, ENS_LAYER_WIRES, ink, 1.75);
     for (int corner = 0; corner < SIDES; corner++) {
         ens_pen_line(pen, on_ring(self->middle, radius, corner),
@@ -67,7 +66,7 @@ static void sketch_range(range_sketch *self, const char *name, double radius) {
     ens_vec3 place =
         ens_pen_beside(pen, self->middle, CLEAR_OF_HANDLES, -LABEL_STEP * (double)self->ring_count);
     bool is_on_ring = find_label_place(self, radius, &place);
-    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.6), 1);
+    ens_pen_take(pen, ENS_LAYER_WIRES, ens_ink_faded(ink, 0.85), 1.25);
     ens_pen_line(pen, self->middle, place);
     ens_pen_take(pen, ENS_LAYER_GLYPHS, ink, 1);
     if (is_on_ring) ens_pen_dot(pen, place, 2.5, 10, ink);

@@ -31,6 +31,16 @@ void ens_sketch_point(ens_pen *pen, ens_vec3 at, ens_vec3 forward) {
     ens_pen_dot(pen, at, 1.5, 4, pen->ink);
 }
 
+/* Its outline, which in perspective is nearer and smaller than a great circle. */
+void ens_sketch_ball(ens_pen *pen, ens_vec3 at, double radius) {
+    double part = pen->lens.is_orthographic ? 0 : radius / ens_distance(pen->lens.eye, at);
+    if (!(part < 1)) return;
+    ens_vec3 sight = ens_lens_sight(&pen->lens, at);
+    ens_vec3 first = ens_vec3_scale(ens_perpendicular(sight), radius * sqrt(1 - part * part));
+    ens_pen_arc(pen, ens_along(at, sight, -radius * part), first, ens_vec3_cross(sight, first), 0,
+                360);
+}
+
 void ens_sketch_zone(ens_pen *pen, const ens_zone *zone) {
     double radius = zone->radius > 0 ? zone->radius : ens_vec3_length(zone->size) / 2;
     bool is_speck = radius < 5 * ens_lens_point_size(&pen->lens, zone->at);
@@ -40,14 +50,7 @@ void ens_sketch_zone(ens_pen *pen, const ens_zone *zone) {
         return;
     }
     ens_pen_arc(pen, zone->at, (ens_vec3){radius, 0, 0}, (ens_vec3){0, 0, radius}, 0, 360);
-
-    /* Its outline, which in perspective is nearer and smaller than a great circle. */
-    double part = pen->lens.is_orthographic ? 0 : radius / ens_distance(pen->lens.eye, zone->at);
-    if (!(part < 1)) return;
-    ens_vec3 sight = ens_lens_sight(&pen->lens, zone->at);
-    ens_vec3 first = ens_vec3_scale(ens_perpendicular(sight), radius * sqrt(1 - part * part));
-    ens_pen_arc(pen, ens_along(zone->at, sight, -radius * part), first,
-                ens_vec3_cross(sight, first), 0, 360);
+    ens_sketch_ball(pen, zone->at, radius);
 }
 
 void ens_sketch_badge(ens_pen *pen, ens_vec3 at, unsigned traits) {

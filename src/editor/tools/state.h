@@ -176,6 +176,7 @@ void ens_unseen_free(ens_tools *tools);
 
 void ens_sketch_stand_ins(ens_tools *tools, ens_pen *pen, ens_item_kind only);
 void ens_sketch_point(ens_pen *pen, ens_vec3 at, ens_vec3 forward);
+void ens_sketch_ball(ens_pen *pen, ens_vec3 at, double radius);
 void ens_sketch_zone(ens_pen *pen, const ens_zone *zone);
 void ens_sketch_badge(ens_pen *pen, ens_vec3 at, unsigned traits);
 void ens_sketch_arch(ens_pen *pen, ens_vec3 from, ens_vec3 to);

@@ -148,6 +148,21 @@ static void a_wrong_scenario_shows_why_and_is_read_again(void **state) {
     seat_free(at);
 }
 
+static void a_failure_is_found_in_a_long_log(void **state) {
+    (void)state;
+    const char *failure = "0.00 s  FAILED: expected pieces to be 0, found 4";
+    seat *at = sit_down();
+    seat_write(at, "/visit.json",
+               "{'steps': [{'expect': {'pieces': 0}}, {'do': 'flyby', 'count': 30, 'distance': 0,"
+               " 'spacing': 0}], 'seconds': 0.1}");
+    seat_key(at, ENS_KEY_F1 + 4, 0);
+    finish(at);
+    assert_false(seat_shows(at, failure));
+    seat_click(at, "Scenarios/Failed");
+    assert_true(seat_shows(at, failure));
+    seat_free(at);
+}
+
 static void an_edit_ends_the_run_and_keeps_its_log(void **state) {
     (void)state;
     seat *at = sit_down();
@@ -260,6 +275,7 @@ int main(void) {
         test_in_folder(a_seed_gives_one_log_at_every_speed),
         test_in_folder(the_clock_is_scaled_paused_and_stepped),
         test_in_folder(a_wrong_scenario_shows_why_and_is_read_again),
+        test_in_folder(a_failure_is_found_in_a_long_log),
         test_in_folder(an_edit_ends_the_run_and_keeps_its_log),
         test_in_folder(a_host_offers_scenarios_through_its_registry),
         test_in_folder(a_selected_piece_shows_its_ranges_also_in_a_run),
