@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "ensemble/relay.h"
-#include "ensemble/world_pack.h"
 #include "platform/signals.h"
+#include "play/source.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -54,16 +54,16 @@ static bool read_desc(cli_call *call, ens_relay_desc *desc) {
 }
 
 static ens_live *open_world(cli_call *call, const char *path) {
-    ens_level *level = cli_load(call, path);
-    const char *start;
-    if (!level) return cli_found_a_world(call) ? cli_open_world(call, path, &start) : NULL;
-
     ens_load_desc load;
-    bool can_pack = call->report.errors == 0 && cli_load_desc(call, path, &load);
+    if (!cli_load_desc(call, path, &load)) return NULL;
+    /* As `play` reads it, with the levels that its portals lead to, or the two would not agree. */
+    ens_source source = ens_source_make(&load);
+    cli_progress(call, "reading %s", path);
+    bool can_serve = ens_source_read(&source, &call->report) && call->report.errors == 0 &&
+                     (!source.is_world || cli_has_only_options_of_worlds(call, path));
     ens_world_doc *doc =
-        can_pack ? ens_pack(&(ens_pack_desc){.levels = &level, .level_count = 1}, &call->report)
-                 : NULL;
-    ens_unload(level);
+        can_serve ? ens_source_world(&source, &(ens_site){0}, &call->report) : NULL;
+    ens_source_free(&source);
     if (!doc) return NULL;
     ens_live_desc desc = {.presets = load.presets, .preset_count = load.preset_count};
     ens_live *live = ens_live_open(doc, &desc, &call->report);

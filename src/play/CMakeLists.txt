@@ -1,5 +1,5 @@
 if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
-  ensemble_library(play no_play.c)
+  ensemble_library(play no_play.c source.c)
   target_link_libraries(ensemble_play PUBLIC ensemble::physics)
   return()
 endif()

@@ -4,9 +4,12 @@ import { once } from 'node:events';
 import { PROGRAM, assert, built, check } from './support.mjs';
 import { openWindow } from './window.mjs';
 
+const stroller = built('examples/stroller');
 const SMALL = { width: 480, height: 300 };
 
-const box = (entityId, position, scale, more) => ({ entityId, mesh: 'box', position, scale, ...more });
+function box(entityId, position, scale, more) {
+  return { entityId, mesh: 'box', position, scale, ...more };
+}
 
 function writeWorld(folder) {
   const key = { hideWithItem: 'key', interaction: { action: 'take-item', item: 'key' } };
@@ -34,19 +37,27 @@ function start(folder, context, program, args) {
   };
 }
 
-async function startRelay(folder, context, ...flags) {
-  const args = ['relay', writeWorld(folder), '--store', 'rooms', '--port', '0', '--handoff', '120'];
+async function startRelay(folder, context, world, ...flags) {
+  const args = ['relay', world, '--store', 'rooms', '--port', '0', '--handoff', '120'];
   const [, address] = await start(folder, context, PROGRAM, [...args, ...flags])(/on (\S+)\n/);
   return `ws://${address}/rooms/team`;
+}
+
+/** Resolves once one of two windowless players has seen the other join. */
+function meet(folder, context, world, url) {
+  const stroll = (name) => start(folder, context, stroller, [world, url, name]);
+  return Promise.any([stroll('Ana')(/^Ben joined\n/), stroll('Ben')(/^Ana joined\n/)]);
 }
 
 const shows = (window, label, text) =>
   window.until(`${label}: ${text}`, () => window.all(label).some(({ value }) => value === text));
 
 check('two windows see each other by name, share an item, and hand off', async (folder, context) => {
-  const url = await startRelay(folder, context, '--token', 'sesame');
-  const join = (name, flags, env) =>
-    openWindow(folder, context, PROGRAM, ['play', 'world.json', '--join', url, '--name', name, ...flags], { ...SMALL, env });
+  const url = await startRelay(folder, context, writeWorld(folder), '--token', 'sesame');
+  const join = (name, flags, env) => {
+    const args = ['play', 'world.json', '--join', url, '--name', name, ...flags];
+    return openWindow(folder, context, PROGRAM, args, { ...SMALL, env });
+  };
   const ana = await join('Ana', ['--token', 'sesame']);
   await shows(ana, 'Company', 'team · 1 player · host');
   await ana.until('a prompt', () => ana.state().app.walk.prompt === 'Take key');
@@ -71,14 +82,21 @@ check('two windows see each other by name, share an item, and hand off', async (
 });
 
 check('the example joins a room, or says why it cannot', async (folder, context) => {
-  const url = await startRelay(folder, context);
-  const stroller = built('examples/stroller');
-  const prints = ['Ana', 'Ben'].map((name) => start(folder, context, stroller, ['world.json', url, name]));
-  await Promise.any([prints[0](/^Ben joined\n/), prints[1](/^Ana joined\n/)]);
+  const url = await startRelay(folder, context, writeWorld(folder));
+  await meet(folder, context, 'world.json', url);
 
   folder.write('other.json', folder.text('world.json').replace('400', '401'));
-  assert.match((await folder.exec(stroller, ['other.json', url, 'Cy'], 1)).stderr, /world/);
-  assert.match((await folder.exec(stroller, ['world.json', `${url}.`, 'Cy'], 1)).stderr, /HTTP 404/);
+  const refusal = async (...args) => (await folder.exec(stroller, [...args, 'Cy'], 1)).stderr;
+  assert.match(await refusal('other.json', url), /world/);
+  assert.match(await refusal('world.json', `${url}.`), /HTTP 404/);
+});
+
+check('a level is served with the levels that its portals lead to', async (folder, context) => {
+  const pieces = [{ id: 'arch', features: { portal: { place: 'cellar' } } }];
+  folder.write('yard.json', { name: 'yard', pieces });
+  folder.write('cellar.json', { name: 'cellar', pieces: [] });
+  await folder.run(['pack', 'yard.json', 'cellar.json', '-o', 'both.json']);
+  await meet(folder, context, 'both.json', await startRelay(folder, context, 'yard.json'));
 });
 
 check('a wrong call is refused before a window opens', async (folder) => {
