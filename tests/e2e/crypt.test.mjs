@@ -36,10 +36,10 @@ check('the walkthrough plays the crypt from start to finish', async (folder) => 
 
   assertAt(await playTo(650), 'crypt', [5.65, 0.2, 4]);
 
-  // Past the door, in the lift's third rise: 1 m/s, from 0.25 m, in rounds of 5.9 s.
-  const onLift = await playTo(850);
+  // Past the door, in the lift's fourth rise: 1 m/s, from 0.25 m, in rounds of 5.9 s.
+  const onLift = await playTo(1180);
   assert.equal(onLift.supportId, 'lift');
-  assert.ok(Math.abs(onLift.position[1] - (0.25 + 850 / 60 - 2 * 5.9)) < 0.02);
+  assert.ok(Math.abs(onLift.position[1] - (0.25 + 1180 / 60 - 3 * 5.9)) < 0.02);
 
   const atPortal = await playTo(1400);
   assertAt(atPortal, 'crypt', [20.15, 3.2, 4]);
