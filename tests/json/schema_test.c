@@ -11,7 +11,7 @@ static bool has_regex_engine(void) {
 
 /* A line a finding: its kind, its pointer and what it says. */
 static void note_finding(void *user, const ens_finding *finding) {
-    static const char *const kinds[] = {"invalid", "unknown", "widget", "limit"};
+    static const char *const kinds[] = {"invalid", "unknown", "widget", "file", "limit"};
     ens_buffer *notes = user;
     ens_buffer_format(notes, "%s%s %s", notes->size ? "\n" : "", kinds[finding->kind],
                       finding->pointer);
