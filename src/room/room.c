@@ -44,7 +44,9 @@ static void free_room(ens_room *room) {
 }
 
 ens_room *ens_room_join(ens_sim *sim, const ens_room_desc *desc, ens_report *report) {
-    if (!check_desc(sim, desc ? desc : &(ens_room_desc){0}, report)) return NULL;
+    static const ens_room_desc nothing = {0};
+    if (!desc) desc = &nothing;
+    if (!check_desc(sim, desc, report)) return NULL;
     ens_world *world = ens_live_world(ens_sim_live(sim));
     const ens_allocator alloc = world->alloc;
     ens_room *room = ens_alloc(&alloc, 1, sizeof *room);

@@ -216,6 +216,21 @@ static void a_welcome_takes_back_all_that_it_leaves_out(void **state) {
     assert_in_range(sent(&ana, "'PlatformRoute'"), 2, 3);
 }
 
+static void a_lift_that_is_held_up_is_still_told_of(void **state) {
+    (void)state;
+    join("@A");
+    say(&ana, BENS_POSE);
+    run(&ana, 3);
+    client_put(me, (ens_vec3){9, 0, 9});
+    say(&ana, "{'type':'pong'}");
+    run(&ana, 4.5);
+    double height = client_position_of(me, "lift").y;
+    forget_sent(&ana);
+    run(&ana, 1);
+    assert_near(client_position_of(me, "lift").y, height, 0);
+    assert_int_equal(sent(&ana, "'PlatformRoute'"), 2);
+}
+
 /* ---- A game's own components ---- */
 
 static ens_component add_component(const char *name, const char *visibility, const char *authority,
@@ -378,8 +393,7 @@ static void a_message_that_breaks_the_protocol_only_ends_the_connection(void **s
         "{'type':'changes'}",
         "{'type':'changes','changes':{'statue':7}}",
         "{'type':'changes','changes':{'statue':{'Nothing':{}}}}",
-        "{'type':'changes','changes':{'statue':{'Tags':{'tags':[]}},'lift':{'PlatformRoute':{'time'"
-        ":-1}}}}",
+        "{'type':'changes','changes':{'statue':{'Tags':{'tags':[]}},'lift':{'Tags':{'tags':7}}}}",
         "{'type':'changes','changes':{'lift':{'PlatformRoute':{'time':1e999}}}}",
         "{'type':'changes','changes':{'@B':{'Transform':null}}}",
         "{'type':'changes','changes':{'@B':{'PlaceMembership':{'placeId':'moon'}}}}",
@@ -526,6 +540,7 @@ int main(void) {
         scripted(a_refused_write_is_taken_back_and_its_request_still_settled),
         scripted(a_request_from_afar_or_from_nobody_comes_to_nothing),
         scripted(a_welcome_takes_back_all_that_it_leaves_out),
+        scripted(a_lift_that_is_held_up_is_still_told_of),
         scripted(a_host_sends_each_component_as_often_as_its_metadata_says),
         scripted(a_guest_follows_the_host_and_writes_only_its_own),
         scripted(the_world_ends_as_stored_in_whatever_order_the_answers_come),

@@ -28,6 +28,8 @@ static struct party {
 static client *const ana = &party.clients[ANA], *const ben = &party.clients[BEN],
                      *const cy = &party.clients[CY];
 
+static void add_components(ens_world *world);
+
 static void step(void) {
     for (size_t i = 0; i < PLAYERS; i++) {
         client *c = &party.clients[i];
@@ -52,6 +54,7 @@ static void run(double seconds) {
 static void knock(client *c, ens_world_doc *doc, ens_room_desc desc) {
     size_t index = (size_t)(c - party.clients);
     client_open(c, doc, (ens_allocator){0});
+    add_components(c->world);
     desc.url = party.relay.url;
     desc.name = names[index];
     desc.transport = wire_make(&party.wires[index]);
@@ -167,7 +170,7 @@ static void travel(client *actor, client *watcher, const char *name) {
     actor->input.use = true;
     while (ens_same(client_peer(watcher, name)->place, "gallery")) {
         assert_near(distance(client_peer(watcher, name)->position, by_the_portal), 0, 0.02);
-        assert_true(party.steps < 60 * 60);
+        assert_true(party.steps < 3600);
         step();
     }
     assert_string_equal(client_peer(watcher, name)->place, "annex");
@@ -233,6 +236,65 @@ static void a_host_and_a_guest_who_grab_one_item_end_with_one_owner(void **state
 static void two_guests_who_grab_one_item_end_with_one_owner(void **state) {
     (void)state;
     grab_together(cy, ben);
+}
+
+/* ---- A game's own components ---- */
+
+static ens_component health, mood, secret;
+
+static ens_component add_number(ens_world *world, const char *name, const char *visibility,
+                                const char *authority) {
+    char json[512];
+    snprintf(json, sizeof json,
+             "{\"name\":\"%s\",\"version\":1,\"persistence\":\"durable\",\"visibility\":\"%s\","
+             "\"authority\":\"%s\",\"prediction\":\"held\","
+             "\"fields\":[{\"name\":\"n\",\"type\":\"number\",\"min\":0,\"max\":9}]}",
+             name, visibility, authority);
+    ens_component_desc desc = {.json = json, .size = sizeof(double)};
+    return ens_register_component(world, &desc, NULL);
+}
+
+/* Every world here has these. */
+static void add_components(ens_world *world) {
+    health = add_number(world, "Health", "all", "host");
+    mood = add_number(world, "Mood", "all", "owner");
+    secret = add_number(world, "Secret", "owner", "host");
+}
+
+/* `who` is a player's name or an entity's id. */
+static ens_entity entity_of(const client *c, const char *who) {
+    if (ens_same(who, names[c - party.clients])) return ens_sim_player(c->sim).entity;
+    return client_peer(c, who) ? client_peer(c, who)->entity : ens_find_entity(c->world, who);
+}
+
+static void set(client *c, const char *who, ens_component component, double value) {
+    assert_true(ens_set_component(c->world, entity_of(c, who), component, &value, NULL));
+}
+
+static double get(const client *c, const char *who, ens_component component) {
+    double value = -1;
+    ens_get_component(c->world, entity_of(c, who), component, &value);
+    return value;
+}
+
+static void a_games_own_components_reach_those_whom_their_metadata_names(void **state) {
+    (void)state;
+    meet((ens_relay_desc){0});
+    set(ana, "flagship", health, 1);
+    set(ana, "flagship", secret, 2);
+    set(ana, "Ben", health, 3);
+    set(ana, "Ben", secret, 4);
+    set(ben, "Ben", mood, 5);
+    until(get(ben, "flagship", health) == 1 && get(ben, "Ben", secret) == 4 &&
+          get(ana, "Ben", mood) == 5);
+    join(cy);
+    assert_true(get(cy, "flagship", health) == 1 && get(cy, "Ben", health) == 3);
+    assert_true(get(cy, "Ben", mood) == 5 && get(cy, "Ben", secret) == -1);
+    assert_true(get(ben, "flagship", secret) == -1);
+
+    leave(ana);
+    until(client_is_host(ben) && !client_peer(cy, "Ana"));
+    assert_true(get(ben, "flagship", secret) == 2 && get(cy, "flagship", secret) == -1);
 }
 
 /* ---- Handoffs ---- */
@@ -390,6 +452,7 @@ static int open_museum(void **state) {
     (void)state;
     museum = load_museum();
     relays_world = ens_live_open(museum, NULL, NULL);
+    add_components(ens_live_world(relays_world));
     return relays_world ? 0 : 1;
 }
 
@@ -408,6 +471,7 @@ int main(void) {
         party_test(the_host_and_a_late_joiner_see_all_that_a_guest_does),
         party_test(a_host_and_a_guest_who_grab_one_item_end_with_one_owner),
         party_test(two_guests_who_grab_one_item_end_with_one_owner),
+        party_test(a_games_own_components_reach_those_whom_their_metadata_names),
         party_test(the_other_takes_over_from_a_host_that_is_killed),
         party_test(the_other_takes_over_from_a_silent_host_whose_late_writes_are_refused),
         party_test(a_client_that_loses_its_connection_rejoins_with_its_id_and_items),
