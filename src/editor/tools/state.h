@@ -176,10 +176,14 @@ void ens_unseen_free(ens_tools *tools);
 
 void ens_sketch_stand_ins(ens_tools *tools, ens_pen *pen, ens_item_kind only);
 void ens_sketch_point(ens_pen *pen, ens_vec3 at, ens_vec3 forward);
+void ens_sketch_ball(ens_pen *pen, ens_vec3 at, double radius);
 void ens_sketch_zone(ens_pen *pen, const ens_zone *zone);
 void ens_sketch_badge(ens_pen *pen, ens_vec3 at, unsigned traits);
 void ens_sketch_arch(ens_pen *pen, ens_vec3 from, ens_vec3 to);
 bool ens_link_end(ens_tools *tools, const char *id, ens_vec3 *at);
+
+void ens_sketch_ranges(ens_tools *tools, ens_pen *pen);
+void ens_sketch_selection(ens_tools *tools, ens_pen *pen); /* where nothing outlines it */
 
 void ens_sketch_hover(ens_tools *tools, ens_pen *pen);
 void ens_sketch_context(ens_tools *tools, ens_pen *pen);
