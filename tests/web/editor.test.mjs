@@ -6,7 +6,7 @@ import { html, openPage, serve } from './browser.mjs';
 import { driveEditor, storeSmallLayout } from './canvas.mjs';
 
 const SIZE = { viewport: { width: 880, height: 560 } };
-const PAGE = html('<script type="module" src="/ensemble/editor.js"></script><ensemble-editor></ensemble-editor>');
+const PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
 const YARD = levelText([crate('a', [0, 0, 0]), crate('b', [-6, 0, -6])]);
 
 /** The folder is at /yard/, and `route`s come before it. */
@@ -22,18 +22,17 @@ async function visit(folder, context, routes) {
   return Object.assign(driveEditor(page), { origin });
 }
 
-/** Runs `change` on the element, and waits for the project that it opens. */
+/** Runs `change` on the element, which is made if need be, and waits for the project that it opens. */
 async function opening(editor, change, argument) {
-  await editor.element.evaluate((element) => {
-    window.opened = new Promise((resolve) => element.addEventListener('ready', () => element.matches('[data-asked]') && resolve()));
-  });
-  await editor.until('its first project', () => true);
-  await editor.element.evaluate((element) => element.setAttribute('data-asked', ''));
-  await editor.element.evaluate(change, argument);
-  await editor.page.evaluate(() => window.opened);
+  const element = await editor.page.evaluateHandle(() => document.querySelector('ensemble-editor') ?? document.createElement('ensemble-editor'));
+  await element.evaluate((it) => void (window.opened = new Promise((resolve) => it.addEventListener('ready', resolve))));
+  await element.evaluate(change, argument);
+  await element.evaluate((it) => (it.isConnected || document.body.append(it), window.opened));
   await editor.settle();
 }
 
+const addElement = (editor, attributes = '') =>
+  editor.page.evaluate((text) => (document.body.innerHTML = text), `<ensemble-editor ${attributes}></ensemble-editor>`);
 const openYard = (editor) => opening(editor, (element) => element.setAttribute('src', '/yard/level.json'));
 const notice = (editor) => editor.page.getByRole('status');
 const nextSave = (editor) => editor.element.evaluate((element) => {
@@ -125,7 +124,7 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
       asked.resolve();
     },
   });
-  await editor.element.evaluate((element) => element.setAttribute('src', '/yard/slow.json'));
+  await addElement(editor, 'src="/yard/slow.json"');
   await asked.promise;
   await openYard(editor);
   await Promise.all([editor.page.waitForResponse(/slow/), answer()]);
@@ -161,10 +160,9 @@ check('a folder is saved into, followed, and opened again', async (folder, conte
     return stream.close();
   }, [path.split('/'), content && [...Buffer.from(content)]]);
   for (const path of ['level.json', 'kit/crate.glb', 'kit/crane.glb']) await disk(path, folder.bytes(path));
-  await opening(editor, (element) => {
-    window.showDirectoryPicker = () => navigator.storage.getDirectory();
-    element.shadowRoot.querySelector('button').click();
-  });
+  await addElement(editor);
+  await editor.page.evaluate(() => void (window.showDirectoryPicker = () => navigator.storage.getDirectory()));
+  await editor.page.getByText('Open folder').click();
   await editor.find('Palette/crane');
 
   await disk('level.json', YARD.replace('"b"', '"theirs"'));
@@ -185,11 +183,13 @@ check('a folder is saved into, followed, and opened again', async (folder, conte
   assert.match(await disk('kits/barrel.glb'), /^glTF/);
 
   await editor.page.reload();
+  await addElement(editor);
   await editor.until('the folder again', () => editor.has('Outliner/Items/theirs'));
 });
 
 check('picked files are a project', async (folder, context) => {
   const editor = await visit(folder, context);
+  await addElement(editor);
   await editor.page.evaluate(() => (window.showDirectoryPicker = undefined));
   const [chooser] = await Promise.all([editor.page.waitForEvent('filechooser'), editor.page.getByText('Open folder').click()]);
   await chooser.setFiles(folder.root);
