@@ -35,6 +35,8 @@ typedef struct ens_editor_desc {
     /* May be NULL. Downloads the https libraries of a level, as `ensemble fetch` does. */
     bool (*fetch)(void *user, const ens_level *level, ens_report *report);
     void *user;
+    /* The panels start on boards in the scene, and not around it. The View menu switches. */
+    bool panels_in_scene;
 } ens_editor_desc;
 
 /* NULL after "out-of-memory", or "no-editor" in a build that lacks its fonts. A level that cannot

@@ -17,7 +17,13 @@ const char *cli_state_folder(cli_call *call) {
 static void run_edit(cli_call *call) {
     const char *path = call->operand_count > 0 ? call->operands[0] : NULL;
     ens_editor_desc desc = {.state_folder = cli_state_folder(call), .fetch = cli_fetch_level};
-    if (!cli_load_desc(call, path, &desc.load)) return;
+    static const char *const presentations[] = {"window", "scene"};
+    size_t presentation = 0;
+    if (!cli_choice(call, "--panels", presentations, ENS_COUNT(presentations), &presentation) ||
+        !cli_load_desc(call, path, &desc.load)) {
+        return;
+    }
+    desc.panels_in_scene = presentation == 1;
     desc.examples = cli_examples(call, desc.state_folder, !path);
     ens_editor *editor = ens_editor_make(&desc, &call->report);
     if (editor) ens_run_window(ens_editor_app(editor), NULL, &call->report);
@@ -32,7 +38,11 @@ const cli_command cli_edit = {
                "new level. F1 lists the shortcuts. Its layout and unsaved edits are kept in\n"
                "ensemble/ in XDG_STATE_HOME. ENSEMBLE_SCALE=2 draws everything twice as large.",
     .example = "edit level.json",
-    .options = (const cli_option[]){{0}},
+    .options =
+        (const cli_option[]){{"--panels", "window|scene",
+                              "Panels around the view, which is the default, or on boards in it.",
+                              false},
+                             {0}},
     .shared_options = CLI_READS,
     .run = run_edit,
 };

@@ -12,6 +12,8 @@ set(panels actions.c animation.c bars.c captions.c compass.c dialogs.c documents
   outliner.c pages.c palette.c problems.c symbols.c verbs.c viewport.c window.c)
 list(APPEND panels scenarios.c walking.c)
 list(TRANSFORM panels PREPEND panels/)
-ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels})
+set(studio contents.c describe.c input.c picture.c places.c studio.c)
+list(TRANSFORM studio PREPEND studio/)
+ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels} ${studio})
 target_link_libraries(ensemble_editor PUBLIC ensemble::core
   PRIVATE ensemble::editor_model ensemble::editor_tools ensemble::ui_present ensemble::play)

@@ -34,6 +34,8 @@ ens_editor *ens_editor_make(const ens_editor_desc *desc, ens_report *report) {
     editor->playback.speed = 1;
     editor->title.alloc = editor->description.alloc = editor->alloc;
     ens_panels_make(editor);
+    ens_reset_boards(editor);
+    editor->studio.is_chosen = given.panels_in_scene;
     ens_read_preferences(editor);
     ens_open_first(editor, given.load.path);
     return editor;
@@ -58,6 +60,7 @@ static void stop(void *user) {
     ens_stop_walking(editor);
     ens_trial_reset(editor->trial);
     ens_store_preferences(editor);
+    ens_close_studio(editor);
     ens_ui_presenter_stop(&editor->presenter);
     ens_ui_free(editor->ui);
     ens_ui_atlas_free(editor->atlas);
@@ -99,7 +102,12 @@ static bool start(void *user, const ens_services *services, ens_report *report) 
 static void take_event(void *user, const ens_event *event) {
     ens_editor *editor = user;
     editor->is_exposed |= event->kind == ENS_EVENT_EXPOSE;
-    if (!ens_walk_takes_event(editor, event)) ens_ui_event(editor->ui, event);
+    if (ens_walk_takes_event(editor, event)) return;
+    if (editor->studio.is_open) {
+        ens_studio_event(editor, event);
+    } else {
+        ens_ui_event(editor->ui, event);
+    }
 }
 
 /* True while something moves by itself. */
@@ -134,11 +142,29 @@ static const char *title_of(ens_editor *editor) {
 }
 
 static bool paint(ens_editor *editor) {
+    if (editor->studio.is_worn) return false;
     if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN) return false;
     ens_walk *walk = editor->walking.walk;
     if (walk) return ens_paint_walk(editor->painter, walk, &editor->look);
     ens_camera camera = ens_viewport_camera(editor);
     return ens_paint(editor->painter, &camera, &editor->look, &editor->viewport.picture);
+}
+
+static void run_widgets(ens_editor *editor, const ens_screen *screen) {
+    ens_follow_choice_of_studio(editor, screen);
+    if (editor->studio.is_open) {
+        ens_run_studio(editor);
+    } else {
+        while (ens_ui_pass(editor->ui, screen)) ens_build_window(editor, editor->ui);
+    }
+}
+
+/* True if the window was drawn. */
+static bool present(ens_editor *editor, const ens_screen *screen, bool must) {
+    if (editor->studio.is_open) return ens_present_studio(editor, must);
+    if (!must && !ens_ui_output_of(editor->ui)->changed) return false;
+    if (editor->painter) ens_ui_present(&editor->presenter, editor->ui, screen, NULL);
+    return true;
 }
 
 static ens_app_wish frame(void *user, const ens_screen *screen) {
@@ -147,20 +173,20 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
         ens_draw_thumbnails(editor->thumbnails, screen->scale > 0 ? screen->scale : 1);
     let_time_pass(editor, screen->time);
     ens_walk_on(editor, screen);
-    while (ens_ui_pass(editor->ui, screen)) ens_build_window(editor, editor->ui);
+    run_widgets(editor, screen);
+    editor->studio.berths[ens_board_of(ENS_PANEL_PALETTE)].is_stale |= drew_thumbnails;
     ens_follow_edits(editor);
     editor->is_moving = let_time_pass(editor, screen->time);
 
     uint64_t revision = ens_workspace_revisions(editor->workspace).any;
     bool has_painted = paint(editor);
-    const ens_ui_output *output = ens_ui_output_of(editor->ui);
-    ens_app_wish wish = output->wish;
-    wish.drew = output->changed || has_painted || editor->is_exposed;
-    if (wish.drew && editor->painter) ens_ui_present(&editor->presenter, editor->ui, screen, NULL);
+    ens_app_wish wish = ens_ui_output_of(editor->ui)->wish;
+    wish.drew = present(editor, screen, has_painted || editor->is_exposed);
+    ens_add_boards_wishes(editor, &wish);
     editor->is_exposed = false;
 
     watch_files(editor);
-    if (!ens_ui_is_busy(editor->ui)) ens_store_preferences(editor);
+    if (!ens_ui_is_busy(editor->ui) && !editor->studio.ray.buttons) ens_store_preferences(editor);
     wish.redraw |= editor->is_moving || drew_thumbnails ||
                    ens_wants_thumbnails(editor->thumbnails) ||
                    revision != ens_workspace_revisions(editor->workspace).any;
@@ -177,7 +203,9 @@ static const char *describe(void *user) {
     ens_write_object(&writer, NULL);
     ens_write_array(&writer, "widgets");
     ens_ui_describe(editor->ui, &writer);
+    ens_describe_board_widgets(editor, &writer);
     ens_write_array_end(&writer);
+    ens_describe_studio(editor, &writer);
     if (editor->walking.walk) ens_walk_describe(editor->walking.walk, &writer);
     ens_write_object_end(&writer);
     return ens_buffer_text(&editor->description);

@@ -238,6 +238,21 @@ bool ens_paint_walk(ens_painter *painter, ens_walk *walk, const ens_look *look) 
     return differs;
 }
 
+bool ens_paint_frame(ens_painter *painter, ens_frame frame, const ens_look *look) {
+    if (!painter) return false;
+    ens_report report = {.alloc = painter->alloc};
+    catch_up(painter, &frame.camera, look, &report);
+    frame.outlined = painter->outlined.items;
+    frame.outlined_count = painter->outlined.count;
+    frame.no_shadows |= !look->has_shadows;
+    frame.wireframe = look->is_wireframe;
+    bool has_drawn = ens_render(painter->renderer, &frame, &report);
+    painter->is_scene_stale = true;
+    ens_log_report(painter->workspace, &report);
+    ens_report_free(&report);
+    return has_drawn;
+}
+
 ens_pixels ens_paint_still(ens_painter *painter, const ens_view *view, ens_report *report) {
     if (!painter || view->width < 1 || view->height < 1) {
         ens_report_error(report, "no-graphics", NULL, "there is no view to take a picture of");

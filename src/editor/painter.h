@@ -35,6 +35,9 @@ bool ens_paint(ens_painter *painter, const ens_camera *camera, const ens_look *l
 /* The same for a walk, in place of the workspace's world. */
 bool ens_paint_walk(ens_painter *painter, ens_walk *walk, const ens_look *look);
 
+/* Draws the world into a frame of yours, which gets the selection's outline and the look. */
+bool ens_paint_frame(ens_painter *painter, ens_frame frame, const ens_look *look);
+
 /* A finished picture of the same view, with no handles. No `rgba` after a problem. */
 ens_pixels ens_paint_still(ens_painter *painter, const ens_view *view, ens_report *report);
 

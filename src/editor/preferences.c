@@ -61,6 +61,7 @@ static void write_preferences(ens_editor *editor, ens_buffer *text) {
     }
     ens_write_array_end(&writer);
     ens_ui_dock_write(&editor->dock, &writer, "layout");
+    ens_write_boards(editor, &writer, "boards");
     ens_write_object_end(&writer);
     ens_buffer_add_char(text, '\n');
 }
@@ -96,6 +97,7 @@ static void take_preferences(ens_editor *editor, const ens_json *root) {
         ens_note_recent(editor, ens_as_string(ens_json_at(recent, i), NULL));
     }
     ens_ui_dock_read(&editor->dock, ens_json_get(root, "layout"));
+    ens_read_boards(editor, ens_json_get(root, "boards"));
 }
 
 void ens_read_preferences(ens_editor *editor) {

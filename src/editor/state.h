@@ -13,6 +13,7 @@
 #include "editor/panels/viewport.h"
 #include "editor/panels/walking.h"
 #include "editor/preferences.h"
+#include "editor/studio/studio.h"
 #include "editor/thumbnails.h"
 #include "editor/tools/tools.h"
 #include "ensemble/editor.h"
@@ -37,6 +38,7 @@ struct ens_editor {
     ens_playback playback;
     ens_preferences preferences;
     ens_ui_dock dock;
+    ens_studio studio;
 
     ens_documents documents;
     ens_viewport viewport;

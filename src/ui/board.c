@@ -2,6 +2,8 @@
 
 #include "base/math.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "ui/widget.h"
 
 /* Points beyond which a ray that grazes a board's plane says nothing of use. */
 #define FAR_OUT 1e5
@@ -55,13 +57,52 @@ static bool meet(const ens_board *board, const ens_board_ray *ray, ens_ui_point 
     return true;
 }
 
+ens_ui_rect ens_board_points(const ens_board *board, ens_ui_rect texels) {
+    float scale = scale_of(board);
+    return (ens_ui_rect){texels.x / scale, texels.y / scale, texels.width / scale,
+                         texels.height / scale};
+}
+
+static ens_ui_rect face_of(const ens_board *board) {
+    return ens_ui_is_empty(board->face) ? (ens_ui_rect){0, 0, board->width, board->height}
+                                        : board->face;
+}
+
+ens_ui_rect ens_board_bar(const ens_board *board) {
+    ens_ui_rect face = face_of(board);
+    return (ens_ui_rect){face.x + (face.width - ENS_BOARD_BAR_WIDTH) / 2, face.y + face.height,
+                         ENS_BOARD_BAR_WIDTH, ENS_BOARD_BAR_HEIGHT};
+}
+
+static size_t list_parts(const ens_board *board, bool with_notes, ens_ui_rect *parts) {
+    size_t count = 0;
+    ens_ui_rect face = parts[count++] = face_of(board);
+    for (size_t i = 0; i < ens_ui_entry_count(board->ui) && count < ENS_MOST_BOARD_PARTS; i++) {
+        ens_ui_entry entry = ens_ui_entry_at(board->ui, i);
+        bool is_note = ens_same(entry.kind, "tooltip") || ens_same(entry.kind, "toast");
+        if (!ens_same(entry.kind, "popup") && !(with_notes && is_note)) continue;
+        ens_ui_rect rect = ens_board_points(board, entry.rect), both = ens_ui_intersect(rect, face);
+        if (both.width < rect.width - 1 || both.height < rect.height - 1) parts[count++] = rect;
+    }
+    return count;
+}
+
+size_t ens_board_parts(const ens_board *board, ens_ui_rect parts[ENS_MOST_BOARD_PARTS]) {
+    return list_parts(board, true, parts);
+}
+
 static bool is_on_face(const ens_board *board, ens_ui_point point) {
-    return point.x >= 0 && point.x < board->width && point.y >= 0 && point.y < board->height;
+    if (!ens_ui_contains((ens_ui_rect){0, 0, board->width, board->height}, point)) return false;
+    ens_ui_rect parts[ENS_MOST_BOARD_PARTS];
+    for (size_t count = list_parts(board, false, parts); count > 0; count--) {
+        if (ens_ui_contains(parts[count - 1], point)) return true;
+    }
+    return false;
 }
 
 static bool is_on_bar(const ens_board *board, ens_ui_point point) {
-    return fabsf(point.x - board->width / 2) <= ENS_BOARD_BAR_WIDTH / 2 &&
-           point.y >= board->height && point.y <= board->height + ENS_BOARD_BAR_HEIGHT;
+    return !board->has_no_bar && ens_ui_contains(ens_board_bar(board), point) &&
+           !is_on_face(board, point);
 }
 
 static size_t count_of(const ens_boards *boards) {
@@ -91,19 +132,33 @@ static double heading_of(const ens_board_ray *ray) {
     return ens_atan2_degrees(ray->direction.x, ray->direction.z);
 }
 
-static void hover(ens_boards *boards, const ens_board_ray *ray) {
+/* The frontmost that the ray meets; with none, the results are left alone. */
+static ens_board *find_hit(const ens_boards *boards, const ens_board_ray *ray,
+                           ens_ui_point *pointer, double *least) {
     ens_board *nearest = NULL;
-    ens_ui_point pointer = {0};
     for (ens_board *board = boards->items; board < boards->items + count_of(boards); board++) {
         ens_ui_point point;
         double distance = 0;
-        if (board->is_hidden || !meet(board, ray, &point, &distance)) continue;
+        if (board->is_hidden || board->is_dimmed || !meet(board, ray, &point, &distance)) continue;
         if (!is_on_face(board, point) && !is_on_bar(board, point)) continue;
-        if (nearest && distance >= boards->grip_distance) continue;
+        if (nearest &&
+            (board->layer == nearest->layer ? distance >= *least : board->layer < nearest->layer)) {
+            continue;
+        }
         nearest = board;
-        pointer = point;
-        boards->grip_distance = distance;
+        *pointer = point;
+        *least = distance;
     }
+    return nearest;
+}
+
+bool ens_boards_are_hit(const ens_boards *boards, const ens_board_ray *ray) {
+    return find_hit(boards, ray, &(ens_ui_point){0}, &(double){0}) != NULL;
+}
+
+static void hover(ens_boards *boards, const ens_board_ray *ray) {
+    ens_ui_point pointer = {0};
+    ens_board *nearest = find_hit(boards, ray, &pointer, &boards->grip_distance);
     boards->grip_heading = heading_of(ray);
     bool on_bar = nearest && is_on_bar(nearest, pointer);
     if (nearest != boards->pointed || on_bar != boards->is_on_bar) {
@@ -207,19 +262,26 @@ static ens_overlay_vertex vertex_at(const ens_board *board, float x, float y, en
         {(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color}};
 }
 
-static void shape_face(ens_board *board) {
+/* Returns how many vertices. */
+static size_t shape_parts(ens_board *board) {
     static const int corners[] = {0, 1, 3, 0, 3, 2};
-    for (size_t i = 0; i < ENS_COUNT(corners); i++) {
-        board->face[i] = vertex_at(board, corners[i] & 1 ? board->width : 0,
-                                   corners[i] & 2 ? board->height : 0, 0xFFFFFFFF);
+    ens_ui_rect parts[ENS_MOST_BOARD_PARTS];
+    size_t count = 6 * ens_board_parts(board, parts);
+    for (size_t i = 0; i < count; i++) {
+        ens_ui_rect part = parts[i / 6];
+        board->quads[i] = vertex_at(board, part.x + (corners[i % 6] & 1 ? part.width : 0),
+                                    part.y + (corners[i % 6] & 2 ? part.height : 0),
+                                    board->is_dimmed ? 0x808080FF : 0xFFFFFFFF);
     }
+    return count;
 }
 
 /* A fan around the middle of a line with round ends. It is thinner than what can be gripped. */
 static void shape_bar(ens_board *board, ens_ui_color color) {
     enum { CORNERS = ENS_BOARD_BAR_VERTICES / 3, STEPS_AN_END = CORNERS / 2 - 1 };
     const float radius = ENS_BOARD_BAR_HEIGHT / 6, reach = ENS_BOARD_BAR_WIDTH / 2 - 3 * radius;
-    const float x = board->width / 2, y = board->height + ENS_BOARD_BAR_HEIGHT / 2;
+    const ens_ui_rect grip = ens_board_bar(board);
+    const float x = grip.x + grip.width / 2, y = grip.y + grip.height / 2;
     for (int i = 0; i < CORNERS; i++) {
         bool is_left = i > STEPS_AN_END;
         ens_sin_cos way = ens_sin_cos_degrees(180.0 * (i - is_left) / STEPS_AN_END);
@@ -240,7 +302,14 @@ static ens_ui_color bar_color(const ens_boards *boards, const ens_board *board) 
 }
 
 static double remoteness(const ens_board *board, ens_vec3 eye) {
-    return ens_vec3_length(ens_vec3_sub(board->at, eye));
+    ens_ui_rect face = face_of(board);
+    ens_ui_point middle = {face.x + face.width / 2, face.y + face.height / 2};
+    return ens_vec3_length(ens_vec3_sub(ens_board_place(board, middle), eye));
+}
+
+static bool is_in_front(const ens_board *board, const ens_board *other, ens_vec3 eye) {
+    if (board->layer != other->layer) return board->layer > other->layer;
+    return remoteness(board, eye) < remoteness(other, eye);
 }
 
 size_t ens_boards_overlays(ens_boards *boards, ens_vec3 eye, const ens_overlay **overlays) {
@@ -249,7 +318,7 @@ size_t ens_boards_overlays(ens_boards *boards, ens_vec3 eye, const ens_overlay *
     for (ens_board *board = boards->items; board < boards->items + count_of(boards); board++) {
         if (board->is_hidden || board->texture.slot == 0) continue;
         size_t at = count++;
-        for (; at > 0 && remoteness(order[at - 1], eye) < remoteness(board, eye); at--) {
+        for (; at > 0 && is_in_front(order[at - 1], board, eye); at--) {
             order[at] = order[at - 1];
         }
         order[at] = board;
@@ -257,12 +326,13 @@ size_t ens_boards_overlays(ens_boards *boards, ens_vec3 eye, const ens_overlay *
     /* The ray goes through the scene's draws, so they hide no board either. */
     for (size_t i = 0; i < count; i++) {
         ens_board *board = order[i];
-        shape_face(board);
+        size_t vertices = shape_parts(board);
+        bool has_bar = !board->has_no_bar && !ens_ui_stats_of(board->ui).popups;
         shape_bar(board, bar_color(boards, board));
-        boards->overlays[2 * i] = (ens_overlay){ENS_IN_FRONT, board->face, ENS_COUNT(board->face),
+        boards->overlays[2 * i] = (ens_overlay){ENS_IN_FRONT, board->quads, vertices,
                                                 .texture = board->texture, .origin = board->at};
-        boards->overlays[2 * i + 1] =
-            (ens_overlay){ENS_IN_FRONT, board->bar, ENS_COUNT(board->bar), .origin = board->at};
+        boards->overlays[2 * i + 1] = (ens_overlay){
+            ENS_IN_FRONT, board->bar, has_bar ? ENS_COUNT(board->bar) : 0, .origin = board->at};
     }
     *overlays = boards->overlays;
     return 2 * count;

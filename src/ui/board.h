@@ -15,7 +15,7 @@
 
 #include "ui/ui.h"
 
-enum { ENS_MOST_BOARDS = 16, ENS_BOARD_BAR_VERTICES = 3 * 18 };
+enum { ENS_MOST_BOARDS = 16, ENS_MOST_BOARD_PARTS = 8, ENS_BOARD_BAR_VERTICES = 3 * 18 };
 
 /* The bar that moves a board lies centred below it. In points: */
 #define ENS_BOARD_BAR_WIDTH 160.0F
@@ -28,18 +28,28 @@ typedef struct ens_board {
     double point_size;   /* in metres; 0: a millimetre */
     ens_vec3 at;         /* its middle */
     ens_quat rotation;   /* zero: upright, facing +Z */
-    bool is_hidden;
+    /* With one, only this part of it is there, and whatever popups and tooltips lie beside it. */
+    ens_ui_rect face;
+    int layer; /* it is in front of those with a lower one, wherever they stand */
+    bool is_hidden, has_no_bar;
+    bool is_dimmed;   /* and the ray goes through it */
     bool keeps_focus; /* a press leaves the keyboard's focus where it is, as on a keyboard */
 
     ens_texture texture; /* these three are set by ens_ui_present_board */
     int texture_width, texture_height;
-    ens_overlay_vertex face[6], bar[ENS_BOARD_BAR_VERTICES]; /* private */
+    ens_overlay_vertex quads[6 * ENS_MOST_BOARD_PARTS], bar[ENS_BOARD_BAR_VERTICES]; /* private */
 } ens_board;
 
 ens_screen ens_board_screen(const ens_board *board, double time);
 
 /* Where a place on the board is in the scene. It is given in points from the top left corner. */
 ens_vec3 ens_board_place(const ens_board *board, ens_ui_point point);
+
+ens_ui_rect ens_board_points(const ens_board *board, ens_ui_rect texels);
+ens_ui_rect ens_board_bar(const ens_board *board); /* what can be gripped */
+
+/* The face, and then what reaches beyond it. Returns how many. */
+size_t ens_board_parts(const ens_board *board, ens_ui_rect parts[ENS_MOST_BOARD_PARTS]);
 
 /* Set `items` and `count`, and zero the rest. Boards past ENS_MOST_BOARDS are left out. */
 typedef struct ens_boards {
@@ -70,6 +80,9 @@ typedef struct ens_board_ray {
  */
 bool ens_boards_point(ens_boards *boards, const ens_board_ray *ray);
 
+/* Whether the ray meets a board or a bar, whichever holds it. */
+bool ens_boards_are_hit(const ens_boards *boards, const ens_board_ray *ray);
+
 /* Gives a key or text to the board with the focus, and returns whether there is one.
  * ENS_EVENT_BLUR goes to all, and ends a drag. */
 bool ens_boards_type(ens_boards *boards, const ens_event *event);
@@ -77,8 +90,9 @@ bool ens_boards_type(ens_boards *boards, const ens_event *event);
 /* To the board that had it, this is a click elsewhere: a field commits and a popup closes. */
 void ens_boards_focus(ens_boards *boards, ens_board *board, double time);
 
-/* The boards that have a texture, and their bars, from the farthest on. Valid until the next call.
- */
+/* The boards that have a texture, and their bars, from the farthest on. An overlay with a texture
+ * has six vertices for each part, of which the first three are its top left, top right and bottom
+ * right corners. Valid until the next call. */
 size_t ens_boards_overlays(ens_boards *boards, ens_vec3 eye, const ens_overlay **overlays);
 
 #endif

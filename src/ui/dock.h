@@ -59,13 +59,14 @@ typedef struct ens_ui_badge {
     ens_ui_color color; /* of the tab's icon and title */
 } ens_ui_badge;
 
-/* A plain value that owns nothing. Only `badges` is yours to write. */
+/* A plain value that owns nothing. Only `badges` and `summoned` are yours to write. */
 typedef struct ens_ui_dock {
     const ens_ui_panel *panels;
     size_t count;
     ens_ui_badge badges[ENS_UI_MOST_PANELS];
     ens_ui_panel_place places[ENS_UI_MOST_PANELS];
     float sizes[ENS_UI_DOCK_SIDES];
+    size_t summoned; /* the panel that was last shown, plus one, for another way to show it */
 } ens_ui_dock;
 
 /* `panels` is borrowed for good. Those past ENS_UI_MOST_PANELS are left out. */

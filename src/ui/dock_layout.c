@@ -77,6 +77,7 @@ void ens_ui_dock_show(ens_ui_dock *dock, size_t panel) {
     if (panel >= dock->count) return;
     ens_ui_panel_place *own = &dock->places[panel];
     own->is_hidden = false;
+    dock->summoned = panel + 1;
     ens_dock_collapse(dock, panel, false);
     for (size_t i = 0; i < dock->count && !own->is_floating; i++) {
         if (share_a_group(&dock->places[i], own)) dock->places[i].is_current = i == panel;

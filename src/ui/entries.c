@@ -134,23 +134,27 @@ bool ens_ui_find(const ens_ui *ui, const char *query, ens_ui_entry *entry) {
     return best != NULL;
 }
 
+void ens_ui_describe_entry(const ens_ui *ui, size_t index, ens_json_writer *writer) {
+    ens_ui_entry entry = ens_ui_entry_at(ui, index);
+    ens_write_string(writer, "label", entry.label);
+    ens_write_string(writer, "path", entry.path);
+    ens_write_string(writer, "kind", entry.kind);
+    if (ui->entries.items[index].is_json) {
+        ens_write_raw(writer, "value", entry.value);
+    } else {
+        ens_write_string(writer, "value", ui->entries.items[index].has_value ? entry.value : NULL);
+    }
+    if (entry.is_disabled) ens_write_bool(writer, "disabled", true);
+    if (entry.is_focused) ens_write_bool(writer, "focused", true);
+}
+
 void ens_ui_describe(const ens_ui *ui, ens_json_writer *writer) {
     for (size_t i = 0; i < ui->entries.count; i++) {
-        ens_ui_entry entry = ens_ui_entry_at(ui, i);
-        if (ens_ui_is_empty(entry.rect)) continue;
-        const double rect[4] = {entry.rect.x, entry.rect.y, entry.rect.width, entry.rect.height};
+        ens_ui_rect rect = ui->entries.items[i].rect;
+        if (ens_ui_is_empty(rect)) continue;
         ens_write_object(writer, NULL);
-        ens_write_string(writer, "label", entry.label);
-        ens_write_string(writer, "path", entry.path);
-        ens_write_string(writer, "kind", entry.kind);
-        ens_write_numbers(writer, "rect", rect, 4);
-        if (ui->entries.items[i].is_json) {
-            ens_write_raw(writer, "value", entry.value);
-        } else {
-            ens_write_string(writer, "value", ui->entries.items[i].has_value ? entry.value : NULL);
-        }
-        if (entry.is_disabled) ens_write_bool(writer, "disabled", true);
-        if (entry.is_focused) ens_write_bool(writer, "focused", true);
+        ens_ui_describe_entry(ui, i, writer);
+        ens_write_numbers(writer, "rect", (double[]){rect.x, rect.y, rect.width, rect.height}, 4);
         ens_write_object_end(writer);
     }
 }

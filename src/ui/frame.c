@@ -138,6 +138,10 @@ bool ens_ui_needs_frame(const ens_ui *ui) {
            ui->output.wish.redraw || (ui->wants_pass && !ui->was_unsettled);
 }
 
+bool ens_ui_has_events(const ens_ui *ui) {
+    return ens_ui_has_input(ui);
+}
+
 const ens_ui_theme *ens_ui_theme_of(const ens_ui *ui) {
     return &ui->theme;
 }

@@ -113,6 +113,7 @@ const ens_ui_output *ens_ui_output_of(const ens_ui *ui);
 
 /* Whether events are waiting, or the last output is out of date. */
 bool ens_ui_needs_frame(const ens_ui *ui);
+bool ens_ui_has_events(const ens_ui *ui); /* only the first */
 
 const ens_ui_theme *ens_ui_theme_of(const ens_ui *ui);
 ens_ui_rect ens_ui_screen_rect(const ens_ui *ui);
@@ -408,6 +409,9 @@ typedef struct ens_ui_drop {
 /* For the widget before it, which gets an outline while such a drag is over it. */
 ens_ui_drop ens_ui_drop_target(ens_ui *ui, const char *type);
 
+/* The bytes of a drag of this type that is under way, for a target outside `ui`; or NULL. */
+const void *ens_ui_dragged(const ens_ui *ui, const char *type);
+
 /* ---- A region of your own ------------------------------------------------------------------- */
 
 typedef struct ens_ui_canvas_input {
@@ -448,6 +452,9 @@ ens_ui_entry ens_ui_entry_at(const ens_ui *ui, size_t index);
 /* Writes an object for each entry that is in view into an open array, as ens_app.describe has
  * them, and with "disabled" or "focused" where that is true. */
 void ens_ui_describe(const ens_ui *ui, ens_json_writer *writer);
+
+/* The members of one of those, but for "rect", into an open object. */
+void ens_ui_describe_entry(const ens_ui *ui, size_t index, ens_json_writer *writer);
 
 /* Adds an entry, during a pass. `rect` is in points. `kind` is not copied; `value` may be NULL. */
 void ens_ui_record(ens_ui *ui, const char *kind, const char *label, ens_ui_rect rect,

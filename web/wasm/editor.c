@@ -1,5 +1,6 @@
 /* The editor in a page: our presets, and the page's files. */
 #include "ensemble/editor.h"
+#include "base/text.h"
 #include "loading.h"
 
 #include <stdlib.h>
@@ -10,7 +11,8 @@ typedef struct web_editor {
     ens_page *page;
 } web_editor;
 
-/* The options are those of loading.h, and "state" for the state folder. NULL after a problem. */
+/* The options are those of loading.h, "state" for the state folder, and "panels", which may be
+ * "scene". NULL after a problem. */
 ENS_EXPORTED web_editor *web_editor_make(const char *options);
 ENS_EXPORTED ens_page *web_editor_page(const web_editor *host);
 ENS_EXPORTED void web_editor_free(web_editor *host);
@@ -31,6 +33,7 @@ web_editor *web_editor_make(const char *options) {
         ens_editor_desc desc = {.load = host->loading.desc,
                                 .state_folder = ens_get_string(given, "state", NULL),
                                 .fetch = fetch_libraries};
+        desc.panels_in_scene = ens_same(ens_get_string(given, "panels", NULL), "scene");
         host->editor = ens_editor_make(&desc, &report);
     }
     if (host && host->editor) host->page = ens_page_make(ens_editor_app(host->editor));

@@ -52,6 +52,7 @@ static bool *switch_of(ens_editor *editor, ens_action_id id) {
     case ENS_DO_BOXES: return &options->shows_boxes;
     case ENS_DO_ORTHOGRAPHIC: return &editor->view.is_orthographic;
     case ENS_DO_SHADOWS: return &editor->look.has_shadows;
+    case ENS_DO_BOARDS: return &editor->studio.is_chosen;
     case ENS_DO_FOG: return &editor->look.has_fog;
     case ENS_DO_WIREFRAME: return &editor->look.is_wireframe;
     case ENS_DO_PLAY: return &editor->playback.is_playing;
@@ -105,7 +106,7 @@ static void do_plainly(ens_editor *editor, ens_action_id id) {
     case ENS_DO_RESET_SITE: ens_set_site(workspace, (ens_insertion){0}); break;
     case ENS_DO_REWIND: ens_set_time(workspace, 0); break;
     case ENS_DO_RESET_RUN: ens_trial_reset(editor->trial); break;
-    case ENS_DO_RESET_LAYOUT: ens_ui_dock_reset(&editor->dock); break;
+    case ENS_DO_RESET_LAYOUT: ens_reset_layout(editor); break;
     default: break;
     }
 }
@@ -231,6 +232,7 @@ static const action actions[ENS_ACTION_COUNT] = {
     [ENS_DO_STEP] = {"Step one tick", ENS_ICON_STEP, {ENS_KEY_F1 + 5, 0}, LEVEL, ens_verb_run, true},
     [ENS_DO_RESET_RUN] = {"Reset the run", ENS_ICON_STOP, {ENS_KEY_F1 + 4, SHIFT}, .needs = A_RUN},
 
+    [ENS_DO_BOARDS] = {"Panels in the scene", NO_ICON, {'b', CTRL}, .needs = NOTHING},
     [ENS_DO_RESET_LAYOUT] = {"Reset the layout", .icon = ENS_ICON_RESET},
     [ENS_DO_SHORTCUTS] =
         {"Shortcuts", ENS_ICON_KEYBOARD, {ENS_KEY_F1, 0}, NOTHING, ask, ENS_DIALOG_SHORTCUTS},

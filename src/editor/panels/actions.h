@@ -89,6 +89,7 @@ typedef enum ens_action_id {
     ENS_DO_STEP,
     ENS_DO_RESET_RUN,
 
+    ENS_DO_BOARDS,
     ENS_DO_RESET_LAYOUT,
     ENS_DO_SHORTCUTS,
     ENS_ACTION_COUNT

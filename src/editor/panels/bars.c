@@ -92,6 +92,7 @@ static void view_menu(ens_editor *editor, ens_ui *ui) {
         backdrop_items(editor, ui);
         ens_ui_end(ui);
     }
+    ens_action_item(editor, ui, ENS_DO_BOARDS);
     add_items(editor, ui,
               LIST(SEPARATOR, ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_BOXES, ENS_DO_SHADOWS, ENS_DO_FOG,
                    ENS_DO_WIREFRAME, SEPARATOR, ENS_DO_HIDE, ENS_DO_SHOW_ALL, SEPARATOR, ENS_DO_RUN,
@@ -102,11 +103,8 @@ static void view_menu(ens_editor *editor, ens_ui *ui) {
 static void window_menu(ens_editor *editor, ens_ui *ui) {
     ens_ui_dock *dock = &editor->dock;
     for (size_t i = 0; i < dock->count; i++) {
-        bool is_shown = !dock->places[i].is_hidden;
-        ens_ui_item_options options = {.is_checked = is_shown};
-        if (ens_ui_menu_item(ui, dock->panels[i].title, &options)) {
-            (is_shown ? ens_ui_dock_hide : ens_ui_dock_show)(dock, i);
-        }
+        ens_ui_item_options options = {.is_checked = ens_is_panel_shown(editor, i)};
+        if (ens_ui_menu_item(ui, dock->panels[i].title, &options)) ens_toggle_panel(editor, i);
     }
     add_items(editor, ui, LIST(SEPARATOR, ENS_DO_RESET_LAYOUT));
 }
@@ -180,7 +178,7 @@ static void drop_down(ens_editor *editor, ens_ui *ui, const char *label, ens_ui_
                       void (*items)(ens_editor *editor, ens_ui *ui)) {
     enum { ROOM_FOR_LABELS = 940 };
     ens_ui_button_options options = {
-        .icon = icon, .is_flat = true, .icon_only = ens_ui_screen_rect(ui).width < ROOM_FOR_LABELS};
+        .icon = icon, .is_flat = true, .icon_only = ens_ui_clip_rect(ui).width < ROOM_FOR_LABELS};
     if (ens_ui_button(ui, label, &options)) ens_ui_open_popup(ui, label);
     if (ens_ui_popup(ui, label, &(ens_ui_popup_options){.is_menu = true})) {
         items(editor, ui);

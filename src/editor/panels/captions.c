@@ -7,7 +7,7 @@ enum { TOAST_SECONDS = 5 };
 
 static const ens_ui_color PLATE = 0x14161AB8;
 
-static void draw_label(ens_ui *ui, const ens_tool_label *label, ens_ui_point at) {
+void ens_draw_label(ens_ui *ui, const ens_tool_label *label, ens_ui_point at) {
     const uint8_t *rgba = label->color;
     ens_ui_style style = {.size = ens_ui_theme_of(ui)->small_size,
                           .color = (uint32_t)rgba[0] << 24 | (uint32_t)rgba[1] << 16 |
@@ -33,7 +33,7 @@ static void draw_labels(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
     for (size_t i = 0; i < picture->label_count; i++) {
         const ens_tool_label *label = &picture->labels[i];
         ens_ui_point at = in_points(&editor->view, viewport, label->x, label->y);
-        if (!label->is_handle) draw_label(ui, label, at);
+        if (!label->is_handle) ens_draw_label(ui, label, at);
         record(ui, label->is_handle ? "handle" : "marker", label->text, at);
     }
 }
@@ -54,7 +54,7 @@ static void record_camera(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) 
     ens_buffer_free(&text);
 }
 
-static void draw_toast(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
+void ens_draw_toast(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
     size_t count = ens_log_count(editor->workspace);
     if (count == 0) return;
     ens_viewport *state = &editor->viewport;
@@ -86,8 +86,9 @@ void ens_draw_captions(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport) {
     ens_ui_scope_named(ui, "Viewport");
     draw_labels(editor, ui, viewport);
     record_camera(editor, ui, viewport);
-    ens_draw_compass(&editor->view, ui, viewport, editor->viewport.hovered_knob);
-    draw_toast(editor, ui, viewport);
+    ens_draw_compass(&editor->view, ui, ens_free_middle(editor, viewport),
+                     editor->viewport.hovered_knob);
+    if (!editor->studio.is_open) ens_draw_toast(editor, ui, viewport);
     ens_ui_end(ui);
     ens_ui_end(ui);
 }

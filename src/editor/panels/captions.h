@@ -6,4 +6,8 @@
 
 void ens_draw_captions(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport);
 
+/* Two parts of those. The toast is the log's newest line, at the bottom of `viewport`. */
+void ens_draw_label(ens_ui *ui, const ens_tool_label *label, ens_ui_point at);
+void ens_draw_toast(ens_editor *editor, ens_ui *ui, ens_ui_rect viewport);
+
 #endif

@@ -21,6 +21,12 @@ typedef enum ens_panel_id {
 void ens_panels_make(ens_editor *editor);
 void ens_panels_free(ens_editor *editor);
 void ens_build_window(ens_editor *editor, ens_ui *ui);
+void ens_build_page(ens_editor *editor, ens_ui *ui); /* what stands in for a level */
+
+/* In the dock, or on its board. */
+bool ens_is_panel_shown(const ens_editor *editor, size_t panel);
+void ens_toggle_panel(ens_editor *editor, size_t panel);
+void ens_reset_layout(ens_editor *editor);
 
 /* bars.c */
 void ens_build_menu_bar(ens_editor *editor, ens_ui *ui);

@@ -154,7 +154,8 @@ static void click_secondary(ens_editor *editor, ens_ui *ui) {
     if (item.kind != ENS_NO_ITEM && !ens_is_selected(editor->workspace, item)) {
         ens_select(editor->workspace, (ens_item_list){&item, 1}, ENS_SELECT_ONLY);
     }
-    ens_ui_open_popup(ui, "Selection");
+    if (!editor->studio.is_open) ens_ui_open_popup(ui, "Selection");
+    ens_open_context_board(editor);
 }
 
 /* In a run a click only selects, and finds each piece where it was placed. */
@@ -236,9 +237,10 @@ static void take_input(ens_editor *editor, ens_ui *ui, const ens_ui_canvas_input
     }
     bool has_dragged_thing = take_dragged_thing(editor, ui);
     bool is_free = viewport->steering == ENS_NOT_STEERING && !viewport->pointer.buttons;
-    viewport->hovered_knob = is_free && input->is_hovered
-                                 ? ens_knob_at(&editor->view, input->rect, ens_ui_pointer(ui))
-                                 : 0;
+    viewport->hovered_knob =
+        is_free && input->is_hovered
+            ? ens_knob_at(&editor->view, ens_free_middle(editor, input->rect), ens_ui_pointer(ui))
+            : 0;
     if (input->event) take_event(editor, ui, input->event);
     if (viewport->steering == ENS_NOT_STEERING) {
         bool is_present = (input->is_hovered && !viewport->hovered_knob) || input->buttons ||
@@ -260,8 +262,6 @@ static void take_input(ens_editor *editor, ens_ui *ui, const ens_ui_canvas_input
 void ens_build_viewport(void *user, ens_ui *ui) {
     ens_editor *editor = user;
     ens_viewport *viewport = &editor->viewport;
-    ens_build_notices(editor, ui);
-
     ens_ui_canvas_input input = ens_ui_canvas(ui, "Viewport");
     editor->view.width = (int)ens_clamp(input.pixels.width, 1, ENS_MAX_FRAME_SIDE);
     editor->view.height = (int)ens_clamp(input.pixels.height, 1, ENS_MAX_FRAME_SIDE);

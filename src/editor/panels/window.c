@@ -34,11 +34,74 @@ void ens_panels_free(ens_editor *editor) {
     ens_inspector_free(&editor->inspector);
 }
 
+bool ens_is_panel_shown(const ens_editor *editor, size_t panel) {
+    if (editor->studio.is_open) return !editor->studio.berths[ens_board_of(panel)].is_put_away;
+    return !editor->dock.places[panel].is_hidden;
+}
+
+void ens_toggle_panel(ens_editor *editor, size_t panel) {
+    bool is_shown = ens_is_panel_shown(editor, panel);
+    if (editor->studio.is_open) {
+        ens_show_board(editor, ens_board_of(panel), !is_shown);
+    } else {
+        (is_shown ? ens_ui_dock_hide : ens_ui_dock_show)(&editor->dock, panel);
+    }
+}
+
+void ens_reset_layout(ens_editor *editor) {
+    if (editor->studio.is_open) {
+        ens_reset_boards(editor);
+    } else {
+        ens_ui_dock_reset(&editor->dock);
+    }
+}
+
+static bool has_level(const ens_editor *editor) {
+    return ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN;
+}
+
 static void take_unused_event(ens_editor *editor, const ens_event *event) {
     if (!event) return;
     if (event->kind == ENS_EVENT_DROP) ens_take_dropped(editor, event->text);
     if (event->kind == ENS_EVENT_CLOSE) ens_leave_level(editor, ENS_TO_QUIT, NULL);
     editor->documents.disk_has_changed |= event->kind == ENS_EVENT_FILES_CHANGED;
+}
+
+void ens_build_page(ens_editor *editor, ens_ui *ui) {
+    bool is_broken = ens_workspace_state(editor->workspace) == ENS_LEVEL_BROKEN;
+    (is_broken ? ens_build_broken_page : ens_build_start_page)(editor, ui);
+}
+
+static void build_middle(void *editor, ens_ui *ui) {
+    ens_build_notices(editor, ui);
+    ens_build_viewport(editor, ui);
+}
+
+static void build_flat(ens_editor *editor, ens_ui *ui) {
+    ens_ui_column(ui, &(ens_ui_box){.height = ENS_UI_FILL,
+                                    .gap = ENS_UI_NO_GAP,
+                                    .background = ens_ui_theme_of(ui)->window});
+    ens_build_menu_bar(editor, ui);
+    if (has_level(editor)) ens_build_toolbar(editor, ui);
+    if (has_level(editor)) {
+        ens_ui_dock_build(ui, &editor->dock, build_middle, editor);
+    } else {
+        ens_build_page(editor, ui);
+    }
+    ens_build_status_line(editor, ui);
+    ens_ui_end(ui);
+    ens_build_dialogs(editor, ui);
+}
+
+static void build_behind_boards(ens_editor *editor, ens_ui *ui) {
+    if (!has_level(editor)) {
+        const ens_ui_color sky = 0x23272FFF, ground = 0x4A505CFF;
+        ens_ui_gradient(ui, ens_ui_screen_rect(ui), sky, sky, ground, ground);
+    } else if (editor->studio.is_worn) {
+        ens_build_worn_view(editor, ui);
+    } else {
+        ens_build_viewport(editor, ui);
+    }
 }
 
 void ens_build_window(ens_editor *editor, ens_ui *ui) {
@@ -50,24 +113,11 @@ void ens_build_window(ens_editor *editor, ens_ui *ui) {
         ens_trial_look_at_disk(editor->trial);
     }
 
-    ens_ui_column(ui, &(ens_ui_box){.height = ENS_UI_FILL,
-                                    .gap = ENS_UI_NO_GAP,
-                                    .background = ens_ui_theme_of(ui)->window});
-    ens_build_menu_bar(editor, ui);
-    if (ens_workspace_state(workspace) == ENS_LEVEL_OPEN) ens_build_toolbar(editor, ui);
-    switch (ens_workspace_state(workspace)) {
-    case ENS_NOTHING_OPEN: ens_build_start_page(editor, ui); break;
-    case ENS_LEVEL_BROKEN: ens_build_broken_page(editor, ui); break;
-    case ENS_LEVEL_OPEN:
+    if (ens_workspace_state(workspace) == ENS_LEVEL_OPEN) {
         editor->dock.badges[ENS_PANEL_PROBLEMS] = ens_problem_badge(editor, ui);
         editor->dock.badges[ENS_PANEL_SCENARIOS] = ens_scenario_badge(editor, ui);
-        ens_ui_dock_build(ui, &editor->dock, ens_build_viewport, editor);
-        break;
     }
-    ens_build_status_line(editor, ui);
-    ens_ui_end(ui);
-
-    ens_build_dialogs(editor, ui);
+    (editor->studio.is_open ? build_behind_boards : build_flat)(editor, ui);
     if (!editor->walking.walk) ens_take_shortcuts(editor, ui);
     take_unused_event(editor, ens_ui_unused_event(ui));
 }

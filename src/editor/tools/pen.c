@@ -301,7 +301,8 @@ void ens_pen_box(ens_pen *pen, const ens_mat4 *matrix, double part) {
 void ens_pen_label(ens_pen *pen, ens_vec3 at, const char *text, bool is_written) {
     ens_tool_label label = {.color = {pen->ink.red, pen->ink.green, pen->ink.blue, pen->ink.alpha},
                             .is_handle = !is_written,
-                            .item = pen->target.item};
+                            .item = pen->target.item,
+                            .at = at};
     if (!pen->canvas || !ens_lens_project(&pen->lens, at, &label.x, &label.y) || label.x < 0 ||
         label.y < 0 || label.x >= pen->lens.width || label.y >= pen->lens.height) {
         return;

@@ -96,6 +96,7 @@ typedef struct ens_tool_label {
     uint8_t color[4];
     bool is_handle; /* it is not written; nor is an id that has no room */
     ens_item item;
+    ens_vec3 at; /* in the world */
 } ens_tool_label;
 
 /* Valid until the next call. Its cost follows the markers and the selection, not the pieces. */
