@@ -8,7 +8,7 @@
 // clang-format off
 static const vocab_entry combat_entries[] = {
     {VOCAB_FEATURE, "destroyable", JSON(
-        {"type": "object", "title": "Destroyable", "x-icon": "heart-broken",
+        {"type": "object", "title": "Destroyable", "x-icon": "heart-broken", "x-moves": true,
             "description": "Takes damage, and dies. A piece without it cannot be hurt.",
             "properties": {
                 "hp": {"type": "number", "title": "Hit points", "default": 12,
@@ -23,7 +23,7 @@ static const vocab_entry combat_entries[] = {
                     "description": "Whether shots, craft and the player hit it."}}})},
 
     {VOCAB_FEATURE, "turret", JSON(
-        {"type": "object", "title": "Turret", "x-icon": "crosshairs",
+        {"type": "object", "title": "Turret", "x-icon": "crosshairs", "x-moves": true,
             "description": "Aims at enemies in range, and fires.",
             "properties": {
                 "range": {"type": "number", "title": "Range", "default": 260, "minimum": 0,

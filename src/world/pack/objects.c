@@ -2,6 +2,7 @@
 #include "world/pack/packer.h"
 
 #include "base/math.h"
+#include "base/text.h"
 #include "world/primitives.h"
 
 static const double FARTHEST = 1e6, LEAST_SCALE = 1e-4, GREATEST_SCALE = 1e4;
@@ -36,18 +37,23 @@ static ens_vec3 radians_of(ens_vec3 rot) {
     return ens_vec3_scale(degrees, ENS_PI / 180);
 }
 
-static bool has_any(const ens_json *features, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (ens_json_get(features, names[i])) return true;
+/* Whether it moves or hides all that is below it too. */
+static bool carries(const ens_content *content, const ens_content_piece *piece) {
+    static const char *const mechanisms[] = {"spin", "door", "platform", "pickup"};
+    ENS_JSON_EACH (feature, piece->features) {
+        const ens_entry *entry =
+            ens_registry_find(content->project.registry, ENS_FEATURES, feature->key);
+        if (ens_is_among(feature->key, mechanisms, ENS_COUNT(mechanisms)) ||
+            (entry && ens_get_bool(entry->json, "x-moves", false))) {
+            return true;
+        }
     }
     return false;
 }
 
 static bool moves_or_vanishes(const ens_content *content, const ens_content_piece *piece) {
-    static const char *const carrying[] = {"spin",   "door",        "platform",
-                                           "pickup", "destroyable", "turret"};
     if (ens_json_get(piece->features, "animation")) return true;
-    while (!has_any(piece->features, carrying, ENS_COUNT(carrying))) {
+    while (!carries(content, piece)) {
         if (piece->parent == ENS_NONE) return false;
         piece = &content->pieces[piece->parent];
     }
