@@ -9,6 +9,7 @@
 #include "format/level.h"
 #include "stage.h"
 #include "support/levels.h"
+#include "world/live/live.h"
 #include "world/pack/pack.h"
 
 #include <string.h>
@@ -246,10 +247,32 @@ static void a_level_at_a_site_is_packed_where_it_lands(void **state) {
         ens_live *live = open_doc(doc, "");
         ens_scene *built = ens_build(level, &site, NULL);
         assert_int_equal(ens_piece_count(built), 4);
+        ens_vec3 at = sites[i].at;
+        assert_at(live->doc->places[0].spawn, at.x, ens_scene_placement(built).y + 1, at.z);
         assert_scenes_are_alike(ens_live_scene(live, "a"), built);
         ens_dispose(built);
         ens_live_close(live);
     }
+    ens_unload(level);
+}
+
+static void a_feature_may_say_that_its_piece_moves(void **state) {
+    (void)state;
+    write_kit();
+    test_write_json(
+        "ensemble.project.json",
+        "{'features':{'sink':{'type':'object','x-moves':true},'rust':{'type':'object'}}}");
+    test_write_json("level.json", "{'name':'a'," KIT ",'pieces':["
+                                  "{'id':'boat','mesh':'wedge','features':{'sink':{}}},"
+                                  "{'id':'mast','mesh':'wedge','parent':'boat'},"
+                                  "{'id':'pier','mesh':'wedge','features':{'rust':{}}}]}");
+    ens_load_desc desc = packable("level.json");
+    ens_level *level = ens_load(&desc, NULL);
+    ens_live *live = open_doc(ens_pack(&(ens_pack_desc){&level, .level_count = 1}, NULL), "");
+    assert_string_equal(proxy_of(live, "boat"), "bounds");
+    assert_string_equal(proxy_of(live, "mast"), "bounds");
+    assert_string_equal(proxy_of(live, "pier"), "");
+    ens_live_close(live);
     ens_unload(level);
 }
 
@@ -452,6 +475,7 @@ int main(void) {
         test_in_folder(files_deep_in_a_setting_come_along),
         test_in_folder(a_level_that_is_half_done_is_packed_as_it_builds),
         test_in_folder(a_level_at_a_site_is_packed_where_it_lands),
+        test_in_folder(a_feature_may_say_that_its_piece_moves),
         test_in_folder(a_slip_in_any_value_still_leaves_a_world),
         test_in_folder(the_meshes_of_one_file_stand_as_they_did),
         test_in_folder(a_later_level_gives_way_on_a_shared_id),

@@ -113,6 +113,7 @@ static void write_place(ens_packed_place *place) {
     ens_write_object(writer, NULL);
     ens_write_string(writer, "id", place->id);
     ens_vec3 spawn = {0, 1, 0};
+    if (place->is_moved) spawn = ens_vec3_add(spawn, ens_mat4_column(&place->root.matrix, 3));
     for (size_t i = ens_point_count(place->scene); i-- > 0;) {
         const ens_point *point = ens_point_at(place->scene, i);
         if (point && ens_same(point->kind, "spawn")) spawn = point->at;
