@@ -137,7 +137,7 @@ static bool paint(ens_editor *editor) {
     if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN) return false;
     ens_walk *walk = editor->walking.walk;
     if (walk) return ens_paint_walk(editor->painter, walk, &editor->look);
-    ens_camera camera = ens_viewport_camera(editor);
+    ens_camera camera = ens_view_camera(&editor->view);
     return ens_paint(editor->painter, &camera, &editor->look, &editor->viewport.picture);
 }
 

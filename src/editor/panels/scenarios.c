@@ -15,7 +15,7 @@ enum { CONTROLS_WIDTH = 250 };
 bool ens_show_trial(void *user, ens_world *world) {
     ens_editor *editor = user;
     editor->playback.is_playing = false;
-    return ens_viewport_show(editor, world, NULL, NULL);
+    return ens_viewport_show(editor, world, NULL);
 }
 
 bool ens_is_on_trial(ens_editor *editor) {

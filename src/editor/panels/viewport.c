@@ -10,20 +10,13 @@ enum { CLICK_PIXELS = 4, FAST_FLIGHT = 3, MOST_FLIGHT_NOTCHES = 12 };
 
 /* ---- The camera ---- */
 
-bool ens_viewport_show(ens_editor *editor, ens_world *world, const char *place,
-                       const ens_camera *camera) {
+bool ens_viewport_show(ens_editor *editor, ens_world *world, const char *place) {
     ens_viewport *viewport = &editor->viewport;
     bool is_shown = ens_painter_show(editor->painter, world, place);
     viewport->shows_other_world = is_shown && world;
-    viewport->other_camera = viewport->shows_other_world ? camera : NULL;
     viewport->picture = (ens_tool_picture){0};
     if (world && ens_tools_is_dragging(editor->tools)) ens_tools_cancel(editor->tools);
     return is_shown;
-}
-
-ens_camera ens_viewport_camera(const ens_editor *editor) {
-    const ens_camera *other = editor->viewport.other_camera;
-    return other ? *other : ens_view_camera(&editor->view);
 }
 
 static ens_steering steering_for(ens_editor *editor, const ens_event *press) {
@@ -286,7 +279,7 @@ void ens_build_viewport(void *user, ens_ui *ui) {
     viewport->wants_first_view = false;
     if (!viewport->shows_other_world) {
         viewport->picture = ens_tools_draw(editor->tools, &editor->view);
-    } else if (!viewport->other_camera) {
+    } else {
         viewport->picture = ens_tools_draw_at_rest(editor->tools, &editor->view);
     }
     ens_ui_draw_image(ui, input.rect, texture, 0xFFFFFFFF);

@@ -25,7 +25,6 @@ typedef struct ens_viewport {
     ens_view pointer_view;
 
     bool shows_other_world;
-    const ens_camera *other_camera;
 
     ens_tool_picture picture;
     uint64_t toast_number; /* the line of the log that it shows */
@@ -34,13 +33,10 @@ typedef struct ens_viewport {
 
 void ens_build_viewport(void *user, ens_ui *ui);
 
-/* Shows a place of another world (NULL: the one that scenes are built in), and the tools rest. It
- * is seen through `camera`, which is borrowed and read in each frame; with none, through the view,
- * which the mouse still steers. A NULL world brings the workspace's back: say so before the other
- * is freed. False if memory runs out, and the workspace's is then shown. */
-bool ens_viewport_show(ens_editor *editor, ens_world *world, const char *place,
-                       const ens_camera *camera);
-ens_camera ens_viewport_camera(const ens_editor *editor);
+/* Shows a place of another world (NULL: the one that scenes are built in), and the tools rest; the
+ * mouse still steers the view. A NULL world brings the workspace's back: say so before the other is
+ * freed. False if memory runs out, and the workspace's is then shown. */
+bool ens_viewport_show(ens_editor *editor, ens_world *world, const char *place);
 
 /* Moves the camera by the keys that are held. False if none is. */
 bool ens_fly(ens_editor *editor, double seconds);
