@@ -10,7 +10,9 @@
 
 /* Parts of the player's height and of its radius, so that they suit a mouse or a giant. */
 #define EYE_LEVEL 0.9
-#define TRAILING 2.2
+#define TRAILING 2.0
+#define OVER_THE_SHOULDER 0.32
+#define OVER_THE_HEAD 0.16
 #define LONGEST_LAG 0.3
 #define CLEARANCE 0.5
 #define TOO_NEAR_TO_SHOW 2.5
@@ -86,9 +88,12 @@ void ens_eye_aim(ens_eye *eye, const ens_sim *sim, const ens_eye_frame *frame) {
     double rise = fmax(EYE_LEVEL * stance.height + stance.lag - player.height / 2, 0);
     head.y += room_along(sim, &player, head, (ens_vec3){0, 1, 0}, rise);
 
-    ens_vec3 back = ens_vec3_scale(forward, -1);
-    double room =
-        eye->is_third_person ? room_along(sim, &player, head, back, TRAILING * stance.height) : 0;
+    /* Off to one side, so that the body does not hide what is ahead. */
+    ens_vec3 aside = {OVER_THE_SHOULDER * yaw.cos, OVER_THE_HEAD, -OVER_THE_SHOULDER * yaw.sin};
+    ens_vec3 boom = ens_vec3_sub(aside, ens_vec3_scale(forward, TRAILING));
+    ens_vec3 back = ens_vec3_normalize(boom);
+    double length = ens_vec3_length(boom) * stance.height;
+    double room = eye->is_third_person ? room_along(sim, &player, head, back, length) : 0;
     eye->distance = room <= eye->distance
                         ? room
                         : ease(eye->distance, room, fmin(BACKING_OFF * frame->seconds, 1));

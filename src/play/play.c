@@ -111,6 +111,15 @@ static bool is_among_files(ens_play *play, const char *path) {
     return false;
 }
 
+static bool has_folder(const ens_env *env, const char *path) {
+    ens_arena arena = {.alloc = env->alloc};
+    const char *folder = ens_path_folder(&arena, path);
+    ens_file_info info;
+    bool is_missing = folder && folder[0] && ens_file_stat(env, folder, &info) == ENS_IO_MISSING;
+    ens_arena_free(&arena);
+    return !is_missing;
+}
+
 static bool load_tapes(ens_play *play, ens_report *report) {
     const ens_play_extras *extras = &play->extras;
     play->replay.alloc = play->record.alloc = play->alloc;
@@ -120,6 +129,10 @@ static bool load_tapes(ens_play *play, ens_report *report) {
             "the world is made from this file, so a recording may not replace it");
     }
     ens_env env = {play->alloc, .files = play->desc.load.env.files};
+    /* Better now than when the walk is over. */
+    if (extras->record && !has_folder(&env, extras->record)) {
+        return ens_report_error(report, "cannot-write", extras->record, "there is no such folder");
+    }
     if (extras->inputs && !ens_recording_load(&play->replay, &env, extras->inputs, report)) {
         return false;
     }

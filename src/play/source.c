@@ -38,7 +38,7 @@ static ens_stamp look_at(ens_source *source, const char *path) {
 }
 
 void ens_source_watch(ens_source *source, const ens_level *level, const char *path) {
-    look_at(source, path);
+    if (path) look_at(source, path);
     if (!level) return;
     bool was_refused = level->refused.stamps.count > 0;
     const ens_stamp_set *files = was_refused ? &level->refused : &level->content->shelf.files;
@@ -77,15 +77,16 @@ static const char *name_of(const ens_level *level) {
 /* Leaves it at `count`, for the caller to keep. */
 static ens_level *read_level(reading *read, const ens_load_desc *desc, ens_report *report) {
     ens_source *source = read->source;
-    size_t at = read->count;
+    /* A reload would read the path, so a level that was given as text is loaded anew. */
+    size_t at = desc->text ? source->levels.count : read->count;
     while (at < source->levels.count &&
            !ens_same(source->levels.items[at]->desc.path, desc->path)) {
         at++;
     }
     bool is_known = at < source->levels.count;
-    look_at(source, desc->path);
+    ens_source_watch(source, NULL, desc->path);
     ens_level *level = is_known ? source->levels.items[at] : ens_load(desc, report);
-    bool is_read = is_known ? desc->text || ens_level_reload(level, report) : level != NULL;
+    bool is_read = is_known ? ens_level_reload(level, report) : level != NULL;
     ens_source_watch(source, level, desc->path);
     if (level && !is_known && !ens_array_push(&desc->env.alloc, &source->levels, level)) {
         ens_unload(level);

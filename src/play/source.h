@@ -30,7 +30,8 @@ bool ens_source_read(ens_source *source, ens_report *report);
 /* After a reading that succeeded. NULL after a problem. */
 ens_world_doc *ens_source_world(ens_source *source, const ens_site *site, ens_report *report);
 
-/* Counts the files of another level among its own, until the next reading. */
+/* Counts a path, and the files of a level, among its own until the next reading. Each may be NULL.
+ */
 void ens_source_watch(ens_source *source, const ens_level *level, const char *path);
 
 bool ens_source_is_stale(const ens_source *source);

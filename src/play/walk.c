@@ -290,7 +290,6 @@ void ens_walk_advance(ens_walk *walk, double now) {
     end_replay_if_due(walk);
     bool is_replay = walk->tapes.replay != NULL;
     if (is_replay && walk->tapes.speed > 0) seconds *= walk->tapes.speed;
-    if (is_replay) follow_replay(walk, seconds);
     ens_controls_turn(&walk->controls, seconds);
     walk->owed_ticks += seconds * ENS_TICKS_A_SECOND;
     /* Frames of 1.0 / 60 must each make one tick, however they were rounded. */
@@ -300,6 +299,7 @@ void ens_walk_advance(ens_walk *walk, double now) {
         tick(walk);
         end_replay_if_due(walk);
     }
+    if (is_replay) follow_replay(walk, seconds);
     aim(walk, seconds);
     gather_figures(walk);
 }

@@ -62,7 +62,8 @@ class Child {
 
 /**
  * Starts a display and the program, in `folder`, and resolves once its window takes input.
- * Options: `width` and `height` of the display, `scale`, and `env` for further variables.
+ * Options: `width` and `height` of the display, `scale`, `isAnimated` from the start, and `env` for
+ * further variables.
  */
 export async function openWindow(folder, context, program, args = [], options = {}) {
   const { width = 1280, height = 720, scale = 1 } = options;
@@ -90,6 +91,7 @@ export async function openWindow(folder, context, program, args = [], options = 
       ...options.env,
     };
     const window = new Window(context, program, args, { cwd: folder.root, env });
+    window.isAnimated = options.isAnimated ?? false;
     await window.attach({ width, height, file: join(scratch, 'Xvfb_screen0') });
     return window;
   } finally {

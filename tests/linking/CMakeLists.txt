@@ -7,4 +7,8 @@ target_link_libraries(scene_game PRIVATE ensemble::preset_scene ensemble::kit)
 ensemble_program(combat_game combat_game.c)
 target_link_libraries(combat_game PRIVATE ensemble::vocab_combat)
 
+ensemble_program(play_game play_game.c)
+target_link_libraries(play_game PRIVATE ensemble::play ensemble::preset_interactive
+  ensemble::platform)
+
 ensemble_node_test(games.test.mjs)

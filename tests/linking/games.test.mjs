@@ -28,30 +28,34 @@ const programs = {
   core_game: wordsOf(game('core_game')),
   scene_game: wordsOf(game('scene_game')),
   combat_game: wordsOf(game('combat_game')),
+  play_game: wordsOf(game('play_game')),
   editor_host: wordsOf(built('examples/editor_host')),
   ensemble: wordsOf(PROGRAM),
 };
 
 // Each part, and the only programs that hold it.
 const editors = ['editor_host', 'ensemble'];
+const walkers = ['play_game', ...editors];
 const code = {
-  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', ...editors],
-  'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), ...editors],
-  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', ...editors],
-  'the renderer': [functionsOf('src/render/libensemble_render.a'), ...editors],
-  'the widgets': [functionsOf('src/ui/libensemble_ui.a'), ...editors],
+  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', ...walkers],
+  'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), ...walkers],
+  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', ...walkers],
+  'the renderer': [functionsOf('src/render/libensemble_render.a'), ...walkers],
+  'the widgets': [functionsOf('src/ui/libensemble_ui.a'), ...walkers],
+  playing: [functionsOf('src/play/libensemble_play.a'), ...walkers],
   'the editor': [functionsOf('src/editor/libensemble_editor.a'), ...editors],
   'its model': [functionsOf('src/editor/model/libensemble_editor_model.a'), ...editors],
   'its tools': [functionsOf('src/editor/tools/libensemble_editor_tools.a'), ...editors],
-  'the platform': [functionsOf('src/platform/libensemble_platform.a'), ...editors],
+  'the platform': [functionsOf('src/platform/libensemble_platform.a'), ...walkers],
   downloading: [functionsOf('src/platform/libensemble_download.a'), 'ensemble'],
   'the scenario runner': [functionsOf('libensemble_core.a', /^run[._]/), ...editors],
   'the formatter': [functionsOf('libensemble_core.a', /^layout\./), ...editors],
 };
 const vocabularies = {
-  // An editor's backdrops are made of these.
-  scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', ...editors],
-  interactive: ['lockable degreespersecond opendegrees', 'ensemble'],
+  // An editor's backdrops are made of these, and a world document has them too.
+  scene: ['skybox turbidity waveheight shadowdarkness', 'scene_game', ...walkers],
+  interactive: ['degreespersecond anticlockwise', 'play_game', 'ensemble'],
+  "a live world's doors": ['lockable opendegrees', ...walkers],
   // Not "radar", which is also the name of a glyph in the editor's icon font.
   combat: [
     'combat destroyable turret launcher launchpad boostradius protector blip armor damage muzzlespeed',
@@ -92,4 +96,9 @@ check('each game runs, and knows only its own features', async (folder) => {
   for (const [name, problems] of Object.entries(unknown)) {
     assert.equal((await folder.exec(game(name), [])).stdout, `2 pieces, 0 batches\n${problems}`);
   }
+});
+
+check('a game that plays opens its level before it asks for a window', async (folder) => {
+  folder.write('level.json', { name: 'fort', pieces: [{ id: 'gate', features: { door: {} } }] });
+  assert.equal((await folder.exec(game('play_game'), [], 1)).stdout, 'in fort\nno-display\n');
 });

@@ -79,7 +79,7 @@ static void in_the_open_it_trails_a_body_that_faces_the_way_it_walks(void **stat
     assert_int_equal(couch_walk(&at)->figures.count, 1);
     assert_near(body->yaw, -ENS_PI / 2, 0.01);
     assert_near(body->feet.x, 6, 0.2);
-    assert_point(ens_vec3_sub(eye_of(&at), body->feet), 0, 1.62, 4, 0.1);
+    assert_point(ens_vec3_sub(eye_of(&at), body->feet), 0.6, 1.9, 3.6, 0.1);
     couch_close(&at);
 }
 

@@ -99,6 +99,22 @@ static void a_reload_that_fails_keeps_the_last_good_world(void **state) {
     couch_close(&at);
 }
 
+static void a_level_given_as_text_still_follows_its_kit(void **state) {
+    (void)state;
+    couch at;
+    couch_make(&at, FLOOR);
+    char *text = test_read("level.json", &at.desc.load.text_size);
+    at.desc.load.text = text;
+    at.desc.load.path = NULL;
+    assert_true(couch_start(&at));
+    desk_write_box("kit/crate.glb", 1, 0.5F, 1);
+    couch_reload(&at);
+    couch_run(&at, 40);
+    assert_near(couch_player(&at).position.y, -0.5, 0.05);
+    couch_close(&at);
+    free(text);
+}
+
 static void a_level_with_errors_is_played_as_it_builds(void **state) {
     (void)state;
     couch at;
@@ -316,6 +332,7 @@ int main(void) {
         test_in_folder(a_reload_keeps_the_player_where_they_stand),
         test_in_folder(a_reload_that_changes_nothing_loses_nothing),
         test_in_folder(a_reload_that_fails_keeps_the_last_good_world),
+        test_in_folder(a_level_given_as_text_still_follows_its_kit),
         test_in_folder(a_level_with_errors_is_played_as_it_builds),
         test_in_folder(portals_bring_in_the_levels_beside_it),
         test_in_folder(a_world_document_is_played_within_its_budget),
