@@ -52,7 +52,8 @@ async function run([program, ...args], hello) {
     const port = /listening on \S+:(\d+)/.exec(String(line))?.[1];
     assert.ok(port, 'the server did not start');
     const sizes = [options.rooms, options.players, options.seconds];
-    const { stdout } = await promisify(execFile)(players, [port, `${server.pid}`, ...sizes, ...hello]);
+    const words = [port, `${server.pid}`, ...sizes, ...hello];
+    const { stdout } = await promisify(execFile)(players, words);
     /** @type {Run} */
     const result = JSON.parse(stdout);
     assert.ok(
@@ -114,7 +115,8 @@ const share = cpuOf(ours) / cpuOf(peer);
 console.log(`${options.rooms} rooms of ${options.players} players at 20 updates a second; \
 medians of ${runCount} runs of ${options.seconds} s`);
 console.log(`Each run delivered all ${ours[0].wanted.toLocaleString('en')} updates, in order\n`);
-console.log(`${''.padEnd(12)}${'Of one core'.padEnd(26)}${'Median delay'.padEnd(26)}99th percentile`);
+console.log(`${' '.repeat(12)}${'Of one core'.padEnd(26)}${'Median delay'.padEnd(26)}\
+99th percentile`);
 printSide('Ensemble', ours);
 printSide('Node ws', peer);
 console.log(`CPU beside Node ws: ${share.toFixed(2)}x; the target is at most ${MOST_SHARE}x: \

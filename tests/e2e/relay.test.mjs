@@ -41,7 +41,11 @@ check('players see each other, and a late joiner gets it all', async (folder, co
     epoch: '1',
     heartbeatMs: 2500,
     lastRequest: 0,
-    players: [ana, ben, cy].map(({ id }, i) => ({ playerId: id, name: ['Ana', 'Bén "🙂"', 'Cy'][i] })),
+    players: [
+      { playerId: ana.id, name: 'Ana' },
+      { playerId: ben.id, name: 'Bén "🙂"' },
+      { playerId: cy.id, name: 'Cy' },
+    ],
     state: {
       ...changes,
       [ana.id]: owner(ana),
@@ -125,8 +129,8 @@ const mischief = {
   },
 
   async 'a bad Origin'(relay) {
-    const foreign = ['https://a.example', 'http://localhost.example', 'http://good.example', 'null'];
-    for (const origin of [...foreign, `https://${'a'.repeat(600)}`]) {
+    const foreign = ['https://a.example', 'http://localhost.example', 'http://good.example'];
+    for (const origin of [...foreign, 'null', `https://${'a'.repeat(600)}`]) {
       assert.equal(await statusOf(relay, '/rooms/one', `${UPGRADE}Origin: ${origin}\r\n`), 403);
     }
     for (const origin of ['https://good.example', 'http://localhost:8080', 'http://[::1]']) {
@@ -136,12 +140,14 @@ const mischief = {
 
   async 'a bad path'(relay) {
     const names = ['../x', '..%2Fx', '%2e%2e/%2e%2e/etc', '..', 'a/b', 'a.db', '', 'a'.repeat(65)];
-    for (const name of names) assert.equal(await statusOf(relay, `/rooms/${name}`, UPGRADE), 404, name);
+    for (const name of names) {
+      assert.equal(await statusOf(relay, `/rooms/${name}`, UPGRADE), 404, name);
+    }
     assert.equal(await statusOf(relay, '/rooms.sqlite'), 404);
     assert.equal(await statusOf(relay, '/rooms/one'), 426);
     assert.equal(await statusOf(relay, '/healthz'), 200);
     assert.doesNotMatch(await exchange(relay, Buffer.alloc(20_000, 0xfe)), / 101 /);
-    assert.doesNotMatch(await exchange(relay, `GET /${'a'.repeat(20_000)} HTTP/1.1\r\n\r\n`), / 200 /);
+    assert.notEqual(await statusOf(relay, '/healthz', `Cookie: ${'a'.repeat(20_000)}\r\n`), 200);
   },
 
   async 'a malformed message'(relay, join) {
@@ -191,14 +197,15 @@ const mischief = {
     const files = filesOf(relay);
     const deaf = await join();
     deaf.socket.pause();
-    const isDropped = () => host.heard.some((one) => one.type === 'left' && one.playerId === deaf.id);
-    for (let round = 0; !isDropped(); round++) {
+    const hasLeft = ({ id }) => host.heard.some((m) => m.type === 'left' && m.playerId === id);
+    for (let round = 0; !hasLeft(deaf); round++) {
       assert.ok(round < 40, 'it is still there after 28 MB');
       const loud = await join();
       const text = JSON.stringify({ type: 'write', changes: { [loud.id]: pose(0.5) } });
-      for (let i = 0; i < 100; i++) loud.socket.send(text.replace('0.5,', `0.5${'0'.repeat(7000)},`));
+      const long = text.replace('0.5,', `0.5${'0'.repeat(7000)},`);
+      for (let i = 0; i < 100; i++) loud.socket.send(long);
       loud.socket.close();
-      await until(() => host.heard.some((one) => one.type === 'left' && one.playerId === loud.id));
+      await until(() => hasLeft(loud), 'the last pose');
     }
     await until(() => filesOf(relay) <= files, 'its socket to be closed');
     deaf.socket.resume();
@@ -232,17 +239,19 @@ check('mischief is turned away while the others play on', async (folder, context
   const [megabytes, files] = [peakMegabytes(relay), filesOf(relay)];
 
   for (const [name, attempt] of Object.entries(mischief)) {
-    await attempt(relay, join, host, guest).catch((error) => assert.fail(`${name}: ${error.stack}`));
+    const blame = (error) => assert.fail(`${name}: ${error.stack}`);
+    await attempt(relay, join, host, guest).catch(blame);
     assert.equal(await host.write({ door: tags(name) }), 'ack');
     await until(() => guest.heard.some((one) => one.changes?.door?.Tags.tags[0] === name), name);
   }
 
   clearInterval(walk);
-  const seen = () => host.heard.flatMap((one) => one.changes?.[guest.id]?.Transform?.position[0] ?? []);
+  const seen = () =>
+    host.heard.flatMap((one) => one.changes?.[guest.id]?.Transform?.position[0] ?? []);
   await until(() => seen().length >= steps, 'every step');
   assert.deepEqual(seen(), [...Array(steps).keys()]);
-  assert.ok(peakMegabytes(relay) - megabytes < 40, `${megabytes} MB grew to ${peakMegabytes(relay)}`);
-  context.diagnostic(`its peak grew from ${megabytes} to ${peakMegabytes(relay)} MB`);
+  const growth = peakMegabytes(relay) - megabytes;
+  assert.ok(growth < 40, `its peak grew by ${growth} MB`);
   await until(() => filesOf(relay) === files, 'every other connection to be closed');
   await relay.stop();
   assert.equal(relay.stderr, '');

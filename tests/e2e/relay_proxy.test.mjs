@@ -48,9 +48,10 @@ async function startNginx(folder, context, relays, tries = 5) {
 
 check('nginx gives TLS, and keeps each room on one relay', async (folder, context) => {
   const name = 'rooms.example.org';
-  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key.pem'];
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256'];
+  const files = ['-nodes', '-keyout', 'key.pem', '-out', 'fullchain.pem'];
   const subject = ['-subj', `/CN=${name}`, '-addext', `subjectAltName=DNS:${name}`];
-  await folder.exec('openssl', ['req', '-x509', ...key, ...subject, '-out', 'fullchain.pem']);
+  await folder.exec('openssl', ['req', '-x509', ...key, ...subject, ...files]);
   const start = (store, ...flags) => startRelay(folder, context, ['--store', store, ...flags]);
   const relays = [await start('a'), await start('b')];
   const port = await startNginx(folder, context, relays);

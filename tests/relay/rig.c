@@ -121,9 +121,9 @@ void rig_pass(rig *r, double seconds) {
 
 static void add_short_form(ens_buffer *out, const char *text, size_t size) {
     for (size_t at = 0; at < size; at++) {
-        char who = text[at] == 'p' && text[at + 1] == '-' ? 'a' : '~';
+        int who = text[at] == 'p' && text[at + 1] == '-' ? 'a' : '~';
         for (; who <= 'z'; who++) {
-            ens_player_id id = id_of(who);
+            ens_player_id id = id_of((char)who);
             if (ens_starts_with(text + at, id.text)) break;
         }
         if (who <= 'z') {
