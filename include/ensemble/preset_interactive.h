@@ -1,5 +1,6 @@
 /* ensemble::preset_interactive sets a world's pieces in motion, with `animation` and `spin`. Both
- * run on the scene's clock: see ens_advance. */
+ * run on the scene's clock: see ens_advance. Its doors, locks, platforms, pickups and portals act
+ * in <ensemble/simulation.h>, and do nothing elsewhere. */
 #ifndef ENSEMBLE_PRESET_INTERACTIVE_H
 #define ENSEMBLE_PRESET_INTERACTIVE_H
 

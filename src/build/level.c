@@ -33,7 +33,13 @@ static bool copy_description(ens_level *level, const ens_load_desc *desc) {
 /* Makes `*scene`, or brings it up to the content. */
 static void run_domain_checks(ens_content *content, ens_scene **scene, ens_report *report) {
     const ens_table *checks = &content->project.registry->tables[ENS_CHECKS];
-    if (checks->entries.count == 0) return;
+    bool needs_scene = false;
+    for (size_t i = 0; i < checks->entries.count; i++) {
+        const ens_entry *entry = &checks->entries.items[i];
+        if (entry->content_check) entry->content_check(content, report);
+        needs_scene |= entry->check != NULL;
+    }
+    if (!needs_scene) return;
     if (*scene && !ens_scene_sync(*scene, content, (ens_insertion){0}, NULL, report)) return;
     if (!*scene) *scene = ens_scene_for_checks(content, report);
     if (!*scene) return;

@@ -203,6 +203,12 @@ bool ens_register_check(ens_registry *registry, const char *name, ens_check *che
     return register_text(registry, ENS_CHECKS, entry, NULL, report);
 }
 
+bool ens_register_content_check(ens_registry *registry, const char *name, ens_content_check *check,
+                                ens_report *report) {
+    ens_entry entry = {.name = name, .content_check = check};
+    return register_text(registry, ENS_CHECKS, entry, NULL, report);
+}
+
 bool ens_register_system(ens_registry *registry, const ens_system_desc *desc, ens_report *report) {
     ens_entry entry = {.system = desc ? *desc : (ens_system_desc){0}};
     entry.name = entry.system.name;

@@ -29,6 +29,14 @@ typedef enum ens_trait {
     ENS_TRAIT_SURFACE = 1 << 4 /* it has a height function */
 } ens_trait;
 
+/* A check of a preset that is on by default. It reads the content itself, which spares every load
+ * and every edit the scene that an ens_check needs. */
+struct ens_content;
+typedef void ens_content_check(const struct ens_content *content, ens_report *report);
+
+bool ens_register_content_check(ens_registry *registry, const char *name, ens_content_check *check,
+                                ens_report *report);
+
 typedef struct ens_entry {
     const char *name;
     const ens_json *json; /* a role, a kind, or the schema of a feature or action, if it has one */
@@ -39,6 +47,7 @@ typedef struct ens_entry {
     unsigned traits;
     ens_check *check;
     void *check_user;
+    ens_content_check *content_check;
     /* Their strings are the registry's own, but for `name`: use the entry's. */
     union {
         ens_system_desc system;

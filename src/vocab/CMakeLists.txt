@@ -5,3 +5,4 @@ foreach(preset scene interactive combat)
 endforeach()
 target_sources(ensemble_vocab_scene PRIVATE scene/terrain.c scene/generators.c scene/scatter.c
   scene/area.c scene/tile_set.c scene/tiling.c scene/tiles.c)
+target_sources(ensemble_vocab_interactive PRIVATE interactive/checks.c)

@@ -1,5 +1,6 @@
 #include "ensemble/vocab_interactive.h"
 
+#include "vocab/interactive/checks.h"
 #include "vocab/table.h"
 
 // clang-format off
@@ -85,25 +86,26 @@ static const vocab_entry interactive_entries[] = {
             "description": "Vanishes when the player takes it, and gives an item.",
             "properties": {
                 "item": {"type": "string", "title": "Item",
-                    "description": "The name of what the player gets."}}})},
+                    "description": "The name of what the player gets; with none, the piece's id."}}})},
 
     {VOCAB_FEATURE, "portal", JSON(
         {"type": "object", "title": "Portal", "x-icon": "login",
             "description": "Takes the player to another place.",
             "properties": {
                 "place": {"type": "string", "title": "Place",
-                    "description": "The name of the place."},
+                    "description": "The name of the place; with none, this one."},
                 "point": {"type": "string", "title": "Point",
                     "description":
-                        "The id of the point in that place where the player arrives."}}})},
+                        "The id of the point in that place where the player arrives; with none, its spawn."}}})},
 
     {VOCAB_POINT_KIND, "spawn", JSON(
         {"label": "Spawn",
-            "description": "Where the player's feet start."})},
+            "description": "Where the player's feet start, and the way that it faces."})},
 };
 // clang-format on
 
 bool ens_add_interactive_vocab(ens_registry *registry, ens_report *report) {
     size_t count = sizeof interactive_entries / sizeof interactive_entries[0];
-    return register_entries(registry, interactive_entries, count, report);
+    return register_entries(registry, interactive_entries, count, report) &&
+           ens_register_content_check(registry, "interactive", ens_check_interactive, report);
 }

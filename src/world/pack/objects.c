@@ -60,12 +60,19 @@ static bool moves_or_vanishes(const ens_content *content, const ens_content_piec
     return true;
 }
 
-static void write_collider(ens_packed_place *place, const ens_content_piece *piece) {
-    const ens_json *written = ens_json_get(piece->source, "features");
-    if (!ens_get_bool(written, "collidable", true) ||
-        !ens_get_bool(ens_json_get(piece->features, "collidable"), "enabled", true)) {
-        return;
+/* The nearest piece that says anything decides. */
+static bool is_collidable(const ens_content *content, const ens_content_piece *piece) {
+    for (;; piece = &content->pieces[piece->parent]) {
+        const ens_json *settings = ens_json_get(piece->features, "collidable");
+        if (!ens_get_bool(ens_json_get(piece->source, "features"), "collidable", true))
+            return false;
+        if (settings) return ens_get_bool(settings, "enabled", true);
+        if (piece->parent == ENS_NONE) return true;
     }
+}
+
+static void write_collider(ens_packed_place *place, const ens_content_piece *piece) {
+    if (!is_collidable(place->content, piece)) return;
     if (moves_or_vanishes(place->content, piece)) {
         ens_write_string(&place->packer->writer, "collider", "box");
     } else {

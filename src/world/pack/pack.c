@@ -199,7 +199,9 @@ static ens_world_doc *compile(ens_packer *packer, ens_buffer *text, size_t limit
     ens_report found = {.alloc = text->alloc};
     ens_world_doc_desc desc = {"world", text->bytes, text->size, {.alloc = text->alloc}};
     ens_world_doc *doc = ens_world_doc_load(&desc, &found);
-    if (!doc && is_past_a_limit(&found)) {
+    bool lacks_room_for_player = doc && doc->used.draws == ens_doc_limits(doc->info.limits)->draws;
+    if (lacks_room_for_player || (!doc && is_past_a_limit(&found))) {
+        ens_world_doc_free(doc);
         ens_report_free(&found);
         ask_for_large_limits(text, limits_end);
         desc.text_size = text->size;
