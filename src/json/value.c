@@ -81,6 +81,17 @@ bool ens_json_lists(const ens_json *names, const char *name) {
     return false;
 }
 
+/* For 0.09 to 1: the square, times its fifth root by Newton's method. A lamp's colour is part of a
+ * simulation's state, and the C library's pow is not the same everywhere. */
+static double to_the_power_2_4(double x) {
+    double square = x * x, root = 1;
+    for (int i = 0; i < 12; i++) {
+        double fourth = root * root * root * root;
+        root -= (root - square / fourth) / 5;
+    }
+    return square * root;
+}
+
 bool ens_parse_color(const char *text, ens_vec3 *color) {
     size_t length = strlen(text);
     if (text[0] != '#' || (length != 4 && length != 7)) return false;
@@ -90,7 +101,7 @@ bool ens_parse_color(const char *text, ens_vec3 *color) {
         int high = ens_hex_digit(text[1 + i * width]), low = ens_hex_digit(text[(i + 1) * width]);
         if (high < 0 || low < 0) return false;
         double srgb = (high * 16 + low) / 255.0;
-        linear[i] = srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4);
+        linear[i] = srgb <= 0.04045 ? srgb / 12.92 : to_the_power_2_4((srgb + 0.055) / 1.055);
     }
     *color = (ens_vec3){linear[0], linear[1], linear[2]};
     return true;
