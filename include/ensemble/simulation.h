@@ -54,7 +54,8 @@ typedef struct ens_input {
     double yaw;
 } ens_input;
 
-/* Lets 1/60 s pass. NULL is no input. False if memory runs out. */
+/* Lets 1/60 s pass. NULL is no input. False if memory runs out, or if a game has destroyed the
+ * player's entity or given it a parent ("no-player"). */
 bool ens_sim_tick(ens_sim *sim, const ens_input *input, ens_report *report);
 uint64_t ens_sim_ticks(const ens_sim *sim);
 
@@ -68,14 +69,16 @@ typedef struct ens_player {
     double height, radius; /* as it is now: lower when crouched */
     bool grounded, crouched;
     const char *support_id; /* the entity that it stands on, or "" */
-    ens_string_list items;  /* sorted */
+    ens_string_list items;  /* sorted; a name for each that was taken */
     ens_entity usable;      /* what `use` would act on now, or no entity */
     const char *prompt;     /* for that, such as "Open" or "Locked: needs key"; else "" */
 } ens_player;
 
 ens_player ens_sim_player(const ens_sim *sim);
 
-/* Puts the player there at once, at rest. A NULL `position` is the place's spawn. */
+/* Puts the player there at once, at rest. A NULL `position` is the place's spawn, and a NULL
+ * `place` the one that it is in. Refused with "unknown-place", or "limit-exceeded" for a full one.
+ */
 bool ens_sim_travel(ens_sim *sim, const char *place, const ens_vec3 *position, ens_report *report);
 
 typedef enum ens_sim_event_kind {
@@ -85,7 +88,7 @@ typedef enum ens_sim_event_kind {
     ENS_SIM_TOOK,      /* `detail` is the item */
     ENS_SIM_LOCKED,    /* a door stayed shut; `detail` is the item that it wants, or "" */
     ENS_SIM_TRAVELLED, /* `detail` is the place that the player came to */
-    ENS_SIM_NO_WAY,    /* a portal leads to a place or a point that is missing, named in `detail` */
+    ENS_SIM_NO_WAY,    /* a portal's place or point, named in `detail`, is missing or full */
     ENS_SIM_FELL       /* far below everything, and is back at the spawn */
 } ens_sim_event_kind;
 
@@ -110,7 +113,8 @@ const char *ens_sim_checkpoint(ens_sim *sim);
 const char *ens_sim_digest(ens_sim *sim);
 
 /* Goes on from a checkpoint, bit for bit. One that is cut off, altered, or of other content
- * ("content-mismatch") is refused, and the world stays as it is. */
+ * ("content-mismatch") is refused, and the world stays as it is. Entities that it lacks are
+ * destroyed, a game's own too; the others keep their handles. */
 bool ens_sim_restore(ens_sim *sim, const char *text, size_t size, ens_report *report);
 
 /* The same with a file, which is written whole or not at all. `env` may be NULL. */

@@ -1,8 +1,10 @@
 #include "cli/cli.h"
 
+#include "base/files.h"
 #include "physics/sim/recording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool play(cli_call *call, ens_sim *sim, const ens_recording *inputs, uint64_t ticks) {
     for (uint64_t i = 0; i < ticks; i++) {
@@ -11,6 +13,18 @@ static bool play(cli_call *call, ens_sim *sim, const ens_recording *inputs, uint
             return false;
     }
     return true;
+}
+
+static bool is_new(cli_call *call, const char *path) {
+    ens_file_info info;
+    return !path || ens_file_stat(NULL, path, &info) != ENS_IO_OK ||
+           ens_check_written(ENS_IO_EXISTS, path, &call->report);
+}
+
+static bool save(cli_call *call, ens_sim *sim, const char *path) {
+    const char *text = ens_sim_checkpoint(sim);
+    if (!text) return ens_report_out_of_memory(&call->report);
+    return ens_check_written(ens_disk_create(path, text, strlen(text)), path, &call->report);
 }
 
 static void describe(cli_call *call, ens_sim *sim) {
@@ -39,7 +53,8 @@ static void describe(cli_call *call, ens_sim *sim) {
 
 static void run_simulate(cli_call *call) {
     double ticks = 0;
-    if (!cli_number(call, "--ticks", &ticks)) return;
+    if (!cli_number(call, "--ticks", &ticks) || !is_new(call, cli_value(call, "--checkpoint")))
+        return;
     if (!ens_is_tick(ticks)) {
         cli_wrong_call(call, "--ticks takes a whole number, from 0 up");
         return;
@@ -55,8 +70,7 @@ static void run_simulate(cli_call *call) {
     ens_live *live = cli_open_world(call, call->operands[0], &place);
     ens_sim *sim = ens_sim_make(live, &(ens_sim_desc){.place = place}, &call->report);
     if (sim && (!from || ens_sim_load(sim, NULL, from, &call->report)) &&
-        play(call, sim, &inputs, (uint64_t)ticks) &&
-        (!to || ens_sim_save(sim, NULL, to, &call->report))) {
+        play(call, sim, &inputs, (uint64_t)ticks) && (!to || save(call, sim, to))) {
         describe(call, sim);
     }
     ens_sim_free(sim);
@@ -80,7 +94,7 @@ const cli_command cli_world_simulate = {
             {"--ticks", "N", "How many more ticks to run, at 60 a second.", true},
             {"--inputs", "FILE", "What the player holds down, and when.", false},
             {"--restore", "CHECKPOINT", "Go on from here.", false},
-            {"--checkpoint", "OUT", "Write the state at the end. It replaces a file.", false},
+            {"--checkpoint", "OUT", "Write the state at the end. OUT must not exist.", false},
             {0},
         },
     .run = run_simulate,

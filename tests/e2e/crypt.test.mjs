@@ -10,11 +10,11 @@ async function begin(folder, inputs) {
   const command = ['world', 'simulate', 'world.json', '--inputs', inputs];
   let now = 0;
   return async (tick) => {
-    const flags = ['--ticks', String(tick - now), '--checkpoint', 'save.json'];
-    if (now > 0) flags.push('--restore', 'save.json');
+    const flags = ['--ticks', String(tick - now), '--checkpoint', `save-${tick}.json`];
+    if (now > 0) flags.push('--restore', `save-${now}.json`);
     const { player } = await folder.json([...command, ...flags]);
     now = tick;
-    const { inside } = JSON.parse(folder.text('save.json'));
+    const { inside } = JSON.parse(folder.text(`save-${tick}.json`));
     return { ...player, zones: inside.map((zone) => zone.id) };
   };
 }

@@ -225,6 +225,23 @@ static bool is_walker(const applier *a) {
            ens_vec3_equal(pose.scale, (ens_vec3){1, 1, 1});
 }
 
+static bool has(const applier *a, const ens_named_entity *state, ens_component component) {
+    return ens_store_get(a->store, ens_store_find(a->store, state->id), component, NULL) ||
+           ens_source_refuse(a->source, a->entities, "\"%s\" has lost its state", state->id);
+}
+
+static bool has_every_state(const applier *a) {
+    const ens_mechanism_list *all = &a->sim->live->mechanisms.all;
+    for (size_t i = 0; i < all->count; i++) {
+        const ens_door *door = all->items[i]->door;
+        const ens_item_source *source = all->items[i]->source;
+        if (door && !(has(a, &door->state, ENS_TAGS) && has(a, &door->state, ENS_PLATFORM_ROUTE)))
+            return false;
+        if (source && !has(a, &source->state, ENS_TAGS)) return false;
+    }
+    return true;
+}
+
 /* The inside of the transaction. */
 static bool restore_entities(applier *a, const id_list *candidates) {
     for (size_t i = 0; i < candidates->count; i++) {
@@ -245,6 +262,7 @@ static bool restore_entities(applier *a, const id_list *candidates) {
                                  "it has no player: one with a Transform of scale 1, a "
                                  "CharacterMotor, a place of this world, and no Parent");
     }
+    if (!has_every_state(a)) return false;
     if (!ens_world_reserve_hosted(a->sim->world))
         return ens_report_out_of_memory(a->source->report);
     return ens_store_check(a->store, &a->found) ||

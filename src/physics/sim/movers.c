@@ -84,6 +84,22 @@ static double within_world(double position) {
     return ens_clamp(position, -ENS_MAX_POSITION, ENS_MAX_POSITION);
 }
 
+/* A game may hang something from a mover that cannot move. Then the mover stays, and play goes on.
+ */
+static bool write_pose(ens_sim *sim, const ens_mechanism *mover, const ens_pose *pose,
+                       ens_report *report) {
+    ens_report found = {.alloc = sim->alloc};
+    if (ens_set_component(sim->world, mover->self.entity, ENS_TRANSFORM, pose, &found)) return true;
+    bool has_memory = !found.out_of_memory;
+    if (has_memory && !sim->has_warned_of_mover) {
+        ens_report_warning(report, found.problems[0].code, NULL, "\"%s\" stays where it is: %s",
+                           mover->self.id, found.problems[0].message);
+        sim->has_warned_of_mover = true;
+    }
+    ens_report_free(&found);
+    return has_memory || ens_report_out_of_memory(report);
+}
+
 static bool pose_mover(ens_sim *sim, size_t index, ens_phases phases, ens_report *report) {
     const ens_mechanism *mover = sim->live->mechanisms.movers.items[index];
     ens_pose pose = mover->rest;
@@ -96,8 +112,7 @@ static bool pose_mover(ens_sim *sim, size_t index, ens_phases phases, ens_report
         mover->spin->turn.rotation = spin;
     }
     pose.at = (ens_vec3){within_world(pose.at.x), within_world(pose.at.y), within_world(pose.at.z)};
-    if (!ens_set_component(sim->world, mover->self.entity, ENS_TRANSFORM, &pose, report))
-        return false;
+    if (!write_pose(sim, mover, &pose, report)) return false;
     sim->posed[index] = phases;
     if (mover->part) {
         ens_loose_part *part = mover->part;

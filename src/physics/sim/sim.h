@@ -49,7 +49,7 @@ struct ens_sim {
     ens_regions inside; /* in the order of ens_compare_regions */
 
     ENS_ARRAY(ens_person) people; /* the player, and then visitors in the order of their ids */
-    bool is_guest;
+    bool is_guest, has_warned_of_mover;
     ens_entity request;
 
     ens_phases *posed;     /* by mover: what its Transform shows; NAN if that is unknown */

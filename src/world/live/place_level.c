@@ -304,7 +304,7 @@ bool ens_place_level_report(const ens_place_level *packed, const ens_report *fou
                             ens_report *report) {
     /* They are about how a level is written, and this one was written just now. */
     static const char *const of_no_use[] = {"unknown-field", "non-positive-scale", "no-pieces",
-                                            "below-origin"};
+                                            "below-origin", "nothing-to-move"};
     if (found->out_of_memory) return ens_report_out_of_memory(report);
     bool had_run_out = report && report->out_of_memory;
     for (size_t i = 0; i < found->count; i++) {
