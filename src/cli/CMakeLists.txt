@@ -15,7 +15,7 @@ target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemb
 include(pictures.cmake)
 
 target_sources(ensemble PRIVATE relay.c)
-target_link_libraries(ensemble PRIVATE ensemble::relay)
+target_link_libraries(ensemble PRIVATE ensemble::play ensemble::relay)
 
 target_sources(ensemble PRIVATE play.c)
 target_link_libraries(ensemble PRIVATE ensemble::play ensemble::room_protocol ensemble::websocket)

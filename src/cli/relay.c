@@ -53,16 +53,16 @@ static bool read_desc(cli_call *call, ens_relay_desc *desc) {
                         cli_wrong_call(call, "--handoff needs seconds from 0.1 to 3600"));
 }
 
+/* Just as `play` reads it, so that the two agree on the fingerprint. */
 static ens_live *open_world(cli_call *call, const char *path) {
     ens_load_desc load;
     if (!cli_load_desc(call, path, &load)) return NULL;
-    /* As `play` reads it, with the levels that its portals lead to, or the two would not agree. */
-    ens_source source = ens_source_make(&load);
     cli_progress(call, "reading %s", path);
-    bool can_serve = ens_source_read(&source, &call->report) && call->report.errors == 0 &&
+    ens_source source = ens_source_make(&load);
+    bool is_usable = ens_source_read(&source, &call->report) && call->report.errors == 0 &&
                      (!source.is_world || cli_has_only_options_of_worlds(call, path));
-    ens_world_doc *doc =
-        can_serve ? ens_source_world(&source, &(ens_site){0}, &call->report) : NULL;
+    ens_site site = {.insertion.scale = 1};
+    ens_world_doc *doc = is_usable ? ens_source_world(&source, &site, &call->report) : NULL;
     ens_source_free(&source);
     if (!doc) return NULL;
     ens_live_desc desc = {.presets = load.presets, .preset_count = load.preset_count};
