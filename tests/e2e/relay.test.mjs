@@ -257,10 +257,13 @@ check('mischief is turned away while the others play on', async (folder, context
   assert.equal(relay.stderr, '');
 });
 
-check('a level is served as its pack, within the limits given', async (folder, context) => {
+check('a level is served with its neighbours, within the limits given', async (folder, context) => {
   const libraries = [{ name: 'starter', url: built('starter/kits/starter') }];
-  folder.write('level.json', { name: 'yard', libraries, pieces: [{ id: 'box', mesh: 'crate' }] });
-  await folder.run(['pack', 'level.json', '-o', 'packed.json']);
+  const hatch = { id: 'hatch', mesh: 'crate', features: { portal: { place: 'cellar' } } };
+  folder.write('level.json', { name: 'yard', libraries, pieces: [hatch] });
+  const box = { id: 'box', mesh: 'crate' };
+  folder.write('cellar.json', { name: 'cellar', libraries, pieces: [box] });
+  await folder.run(['pack', 'level.json', 'cellar.json', '-o', 'packed.json']);
   const hello = { fingerprint: fingerprintOf('compile', folder.path('packed.json')), token };
   const flags = ['--max-players', '1', '--max-rooms', '1', '--token', token];
   const env = { ENSEMBLE_TOKEN: 'the flag wins' };
