@@ -320,6 +320,22 @@ static void jumping_does_not_get_it_up_a_steep_slope(void **state) {
     }
 }
 
+/* Its faces are narrow, and their edges a little less steep than they are. */
+static void nor_up_a_steep_cone(void **state) {
+    (void)state;
+    yard y = yard_for(PERSON);
+    add_solid(&y, "cone", V(0, 2.7, 0), V(10, 5.4, 10), V(0, 0, 0)); /* 47 degrees */
+    open_yard(&y, V(-5.5, 0, 0));
+    double highest = 0;
+    for (int tick = 0; tick < 300; tick++) {
+        ens_vec3 feet = y.character.feet;
+        ens_character_wish wish = {-feet.x + 0.3 * feet.z, -feet.z - 0.3 * feet.x, .jump = true};
+        highest = fmax(highest, run(&y, 1, wish).y);
+    }
+    assert_near(highest, 25 / (2 * 9.81), 0.02);
+    close_yard(&y);
+}
+
 static void a_groove_between_steep_faces_holds_it(void **state) {
     (void)state;
     yard y = {.body = PERSON};
@@ -454,6 +470,7 @@ int main(void) {
         cmocka_unit_test(slopes_need_no_step_height),
         cmocka_unit_test(it_slides_off_steeper_slopes_without_friction),
         cmocka_unit_test(jumping_does_not_get_it_up_a_steep_slope),
+        cmocka_unit_test(nor_up_a_steep_cone),
         cmocka_unit_test(a_groove_between_steep_faces_holds_it),
         cmocka_unit_test(it_slides_along_a_ceiling_that_a_ramp_rises_to),
         cmocka_unit_test(a_jump_is_a_parabola),

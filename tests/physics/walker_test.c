@@ -10,7 +10,13 @@ enum { SECOND = 60, MINUTE = 60 * SECOND, HEADINGS = 16 };
 
 static int minutes = 2, level_count = 2, first_seed = 0;
 
-static const ens_doc_player BODY = {1.8, 0.3, 4, 5, 9.81, 0.35, ENS_PI / 4};
+/* Of each eight seeds, four have the usual body. */
+static const ens_doc_player bodies[] = {
+    {1.8, 0.3, 4, 5, 9.81, 0.35, ENS_PI / 4},
+    {1.8, 0.3, 4, 5, 9.81, 0.35, ENS_PI / 4},
+    {1.2, 0.15, 6, 4, 9.81, 0.45, ENS_PI / 5},
+    {2.2, 0.45, 4, 6, 15, 0.4, ENS_PI / 3},
+};
 static const double TOUCH = 1e-4; /* the deepest that anything may be in the capsule, in metres */
 
 typedef void controller(const ens_character_setting *setting, const ens_character_wish *wish,
@@ -23,6 +29,7 @@ static const char *const fault_names[FAULTS] = {
 
 typedef struct walk {
     const site *site;
+    const ens_doc_player *body;
     controller *step;
     bool is_quiet;
     test_random random;
@@ -43,19 +50,21 @@ static double level_distance(ens_vec3 a, ens_vec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
-static double height_of(const ens_character *character) {
-    return character->crouched ? 1.08 : 1.8;
+/* Of the deepest face in the walker as it is now, if its feet were there. */
+static double depth_at(const walk *w, ens_vec3 feet) {
+    double height = w->body->height * (w->character.crouched ? 0.6 : 1);
+    return depth_in(w->site, feet, w->body->radius, height);
 }
 
 static void step(const walk *w, const ens_character_wish *wish, ens_character *character) {
-    ens_character_setting setting = {w->site->collision, {.place = "site"}, &BODY};
+    ens_character_setting setting = {w->site->collision, {.place = "site"}, w->body};
     w->step(&setting, wish, character);
 }
 
 /* From above everything, so it never starts inside a solid, and also gets where no jump does. */
 static void drop_in(walk *w, double x, double z) {
     w->character = (ens_character){.feet = {x, 12, z}};
-    while (depth_in(w->site, w->character.feet, 0.3, 1.8) > 0) {
+    while (depth_at(w, w->character.feet) > 0) {
         w->character.feet.x += x < SIDE / 2.0 ? 0.1 : -0.1;
         w->character.feet.z += z < SIDE / 2.0 ? 0.1 : -0.1;
     }
@@ -106,13 +115,21 @@ static void blame(walk *w, fault kind, const ens_character *before) {
                   w->wish.move_z);
 }
 
-/* On the ground, it must go where it wishes if it would fit there. And it must not stand still if
+static bool is_way_clear(const walk *w, ens_vec3 feet, ens_vec3 motion) {
+    for (int twelfths = 12; twelfths > 0; twelfths--) {
+        ens_vec3 at = ens_vec3_add(feet, ens_vec3_scale(motion, twelfths / 12.0));
+        if (depth_at(w, at) > 1e-6) return false;
+    }
+    return true;
+}
+
+/* On the ground, it must go where it wishes if the way is clear. And it must not stand still if
  * there is room a little to one side of that. */
 static bool was_caught(const walk *w, const ens_character *before) {
     const ens_character *after = &w->character;
     if (!before->grounded || !after->grounded) return false;
     ens_vec3 motion = {w->wish.move_x, 0, w->wish.move_z};
-    double reach = (after->crouched ? 2.0 : 4.0) / SECOND;
+    double reach = w->body->speed * (after->crouched ? 0.5 : 1) / SECOND;
     motion = ens_vec3_scale(motion, reach / fmax(ens_vec3_length(motion), 1));
     if (level_distance(ens_vec3_add(before->feet, motion), after->feet) < TOUCH) return false;
 
@@ -120,27 +137,29 @@ static bool was_caught(const walk *w, const ens_character *before) {
     size_t tries = level_distance(before->feet, after->feet) == 0 ? ENS_COUNT(turns) : 1;
     for (size_t i = 0; i < tries; i++) {
         ens_sin_cos turn = ens_sin_cos_degrees(turns[i]);
-        ens_vec3 goal = {before->feet.x + motion.x * turn.cos - motion.z * turn.sin, before->feet.y,
-                         before->feet.z + motion.x * turn.sin + motion.z * turn.cos};
-        if (depth_in(w->site, goal, 0.3, height_of(after)) < 1e-6) return true;
+        ens_vec3 turned = {motion.x * turn.cos - motion.z * turn.sin, 0,
+                           motion.x * turn.sin + motion.z * turn.cos};
+        if (is_way_clear(w, before->feet, turned)) return true;
     }
     return false;
 }
 
 static void judge_tick(walk *w, const ens_character *before) {
     const ens_character *after = &w->character;
-    ens_vec3 feet = after->feet, lift = {0, 0.5, 0};
+    ens_vec3 feet = after->feet, lift = {0, 0.3 * w->body->height, 0};
     if (feet.y < -0.01) blame(w, FELL, before);
     if (is_face_between(w->site, ens_vec3_add(before->feet, lift), ens_vec3_add(feet, lift))) {
         blame(w, CROSSED, before);
     }
-    if (depth_in(w->site, feet, 0.3, height_of(after)) > TOUCH) blame(w, INSIDE, before);
+    if (depth_at(w, feet) > TOUCH) blame(w, INSIDE, before);
     if (was_caught(w, before)) blame(w, CAUGHT, before);
 
-    /* Over a rim, a flat foot is up to 0.088 m above where a round one would be. */
     w->air_ticks = after->grounded ? 0 : w->air_ticks + 1;
-    ens_vec3 lowered = {feet.x, feet.y - 0.09, feet.z};
-    if (after->grounded ? depth_in(w->site, lowered, 0.3, 0.69) == 0 : w->air_ticks == 6 * SECOND) {
+    /* Over a rim, it keeps its level where a round foot would sag. */
+    double radius = w->body->radius, sag = radius * (1.01 - cos(w->body->max_slope));
+    ens_vec3 lowered = {feet.x, feet.y - sag, feet.z};
+    if (after->grounded ? depth_in(w->site, lowered, radius, 2 * radius + sag) == 0
+                        : w->air_ticks == 6 * SECOND) {
         blame(w, AFLOAT, before);
     }
 }
@@ -161,17 +180,17 @@ static bool can_leave(const walk *w) {
 
 /* Whether there is a way up by no more than a jump, and then straight out for over 0.5 m. */
 static bool has_way_out(const walk *w) {
-    double height = height_of(&w->character);
-    for (int level = 0; level <= 24; level++) {
+    double apex = w->body->jump_speed * w->body->jump_speed / (2 * w->body->gravity);
+    for (int level = 0; level < (int)(apex / 0.05); level++) {
         ens_vec3 from = ens_vec3_add(w->character.feet, (ens_vec3){0, 0.05 * level, 0});
-        if (depth_in(w->site, from, 0.3, height) > TOUCH) return false;
+        if (depth_at(w, from) > TOUCH) return false;
         for (int i = 0; i < HEADINGS; i++) {
             ens_sin_cos heading = ens_sin_cos_degrees(360.0 * i / HEADINGS);
             ens_vec3 at = from, stride = {0.05 * heading.cos, 0, 0.05 * heading.sin};
             int strides = 0;
             do {
                 at = ens_vec3_add(at, stride);
-            } while (depth_in(w->site, at, 0.3, height) <= TOUCH && ++strides < 11);
+            } while (depth_at(w, at) <= TOUCH && ++strides < 11);
             if (strides == 11) return true;
         }
     }
@@ -232,7 +251,10 @@ static void it_never_falls_through_sticks_or_ends_in_a_wall(void **state) {
     int faults = 0;
     for (int seed = first_seed; seed < first_seed + level_count; seed++) {
         site *s = open_site((uint64_t)seed);
-        walk w = {.site = s, .step = ens_character_step, .random = {(uint64_t)seed}};
+        walk w = {.site = s,
+                  .body = &bodies[seed / 2 % 4],
+                  .step = ens_character_step,
+                  .random = {(uint64_t)seed}};
         wander(&w, minutes * MINUTE, FAULTS);
         close_site(s);
         int area = square_metres_visited(&w), own_faults = 0;
@@ -251,7 +273,7 @@ static void it_never_falls_through_sticks_or_ends_in_a_wall(void **state) {
 
 static void too_thin(const ens_character_setting *setting, const ens_character_wish *wish,
                      ens_character *character) {
-    ens_doc_player body = BODY;
+    ens_doc_player body = *setting->body;
     body.radius -= 0.001;
     ens_character_step(&(ens_character_setting){setting->collision, setting->filter, &body}, wish,
                        character);
@@ -286,7 +308,7 @@ static void walks_on_air(const ens_character_setting *setting, const ens_charact
 
 static void takes_no_steps(const ens_character_setting *setting, const ens_character_wish *wish,
                            ens_character *character) {
-    ens_doc_player body = BODY;
+    ens_doc_player body = *setting->body;
     body.step_height = 0.2;
     ens_character_step(&(ens_character_setting){setting->collision, setting->filter, &body}, wish,
                        character);
@@ -299,11 +321,11 @@ static void each_check_catches_a_broken_controller(void **state) {
         [CAUGHT] = trips_on_seams,  [STUCK] = sticks_once_up,      [AFLOAT] = walks_on_air};
     site *s = open_site(0);
     for (fault kind = 0; kind < FAULTS; kind++) {
-        walk w = {.site = s, .step = culprits[kind], .is_quiet = true};
+        walk w = {.site = s, .body = bodies, .step = culprits[kind], .is_quiet = true};
         wander(&w, MINUTE, kind);
         if (!w.faults[kind]) fail_msg("nothing said that it %s", fault_names[kind]);
     }
-    walk w = {.site = s, .step = takes_no_steps};
+    walk w = {.site = s, .body = bodies, .step = takes_no_steps};
     wander(&w, 6 * SECOND, FAULTS);
     assert_int_equal(w.climbs, 0);
     close_site(s);

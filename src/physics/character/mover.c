@@ -25,20 +25,9 @@ static bool bounds_hold(const ens_bounds *outer, const ens_bounds *inner) {
            outer->min.z <= inner->min.z && inner->max.z <= outer->max.z;
 }
 
-static double least(double a, double b, double c) {
-    double low = a < b ? a : b;
-    return low < c ? low : c;
-}
-
-static double most(double a, double b, double c) {
-    return -least(-a, -b, -c);
-}
-
 static void keep_triangle(void *user, const ens_placed_triangle *triangle) {
     ens_mover *mover = user;
-    ens_vec3 a = triangle->corners[0], b = triangle->corners[1], c = triangle->corners[2];
-    ens_bounds bounds = {{least(a.x, b.x, c.x), least(a.y, b.y, c.y), least(a.z, b.z, c.z)},
-                         {most(a.x, b.x, c.x), most(a.y, b.y, c.y), most(a.z, b.z, c.z)}};
+    ens_bounds bounds = ens_triangle_bounds(triangle);
     if (!bounds_touch(&bounds, &mover->kept_bounds)) return;
     if (mover->kept_count == ENS_MOST_KEPT_TRIANGLES) {
         mover->kept_bounds = ENS_BOUNDS_EMPTY;

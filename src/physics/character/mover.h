@@ -10,7 +10,7 @@
 /* An overlap of up to this many metres is a touch. It hides rounding, and cracks between tiles. */
 #define ENS_SLOP 1e-5
 
-enum { ENS_MOST_KEPT_TRIANGLES = 128 };
+enum { ENS_MOST_KEPT_TRIANGLES = 256 };
 
 typedef struct ens_mover {
     const ens_collision *collision;
@@ -28,6 +28,18 @@ typedef struct ens_mover {
         ens_bounds bounds;
     } kept[ENS_MOST_KEPT_TRIANGLES];
 } ens_mover;
+
+static inline ens_bounds ens_triangle_bounds(const ens_placed_triangle *triangle) {
+    ens_vec3 min = triangle->corners[0], max = min;
+    for (size_t i = 1; i < 3; i++) {
+        ens_vec3 p = triangle->corners[i]; /* with no call to fmin or fmax, which is slow */
+        min = (ens_vec3){p.x < min.x ? p.x : min.x, p.y < min.y ? p.y : min.y,
+                         p.z < min.z ? p.z : min.z};
+        max = (ens_vec3){p.x > max.x ? p.x : max.x, p.y > max.y ? p.y : max.y,
+                         p.z > max.z ? p.z : max.z};
+    }
+    return (ens_bounds){min, max};
+}
 
 /* ---- mover.c: what is there ----------------------------------------------------------------- */
 
@@ -68,9 +80,10 @@ typedef struct ens_rest {
     ens_contact contact;
 } ens_rest;
 
-/* Where it would lie on one triangle, lowered from far above `feet`. False if it would pass. */
+/* Where it would lie on one triangle, lowered from far above `feet`. False if it would pass, and
+ * perhaps if it would lie below `lowest`. */
 bool ens_mover_rest(const ens_mover *mover, ens_vec3 feet, const ens_placed_triangle *triangle,
-                    ens_rest *rest);
+                    double lowest, ens_rest *rest);
 
 /* ---- stride.c: across ----------------------------------------------------------------------- */
 

@@ -61,9 +61,23 @@ static bool rest_on_rim(ball foot, const ens_placed_triangle *triangle, ens_cont
     return highest > -INFINITY;
 }
 
+static double distance_outside(double value, double min, double max) {
+    return value < min ? min - value : value > max ? value - max : 0;
+}
+
+/* On a fine mesh, this spares nearly all the work. */
+static bool can_rest_above(ball foot, ens_bounds box, double lowest) {
+    double dx = distance_outside(foot.x, box.min.x, box.max.x);
+    double dz = distance_outside(foot.z, box.min.z, box.max.z);
+    double needed = lowest + foot.radius - box.max.y; /* of the centre, over the top of the box */
+    if (needed < 0) needed = 0;
+    return dx * dx + dz * dz + needed * needed < foot.radius * foot.radius;
+}
+
 bool ens_mover_rest(const ens_mover *mover, ens_vec3 feet, const ens_placed_triangle *triangle,
-                    ens_rest *rest) {
+                    double lowest, ens_rest *rest) {
     ball foot = {feet.x, feet.z, mover->radius - 2 * ENS_SLOP};
+    if (!can_rest_above(foot, ens_triangle_bounds(triangle), lowest - ENS_SLOP)) return false;
     ens_contact *contact = &rest->contact;
     if (!rest_on_face(foot, triangle, contact) && !rest_on_rim(foot, triangle, contact)) {
         return false;

@@ -63,7 +63,7 @@ static bool is_too_low(const survey *s, const ens_rest *r) {
 static void survey_triangle(void *user, const ens_placed_triangle *triangle) {
     survey *s = user;
     ens_rest r;
-    if (!ens_mover_rest(s->mover, s->feet, triangle, &r) || is_too_high(s, &r)) return;
+    if (!ens_mover_rest(s->mover, s->feet, triangle, s->firm.y, &r) || is_too_high(s, &r)) return;
     if (r.y > s->top.y) {
         s->top = r;
         s->top_triangle = *triangle;
@@ -107,7 +107,8 @@ static void note_footing(void *user, const ens_placed_triangle *triangle) {
     footing_search *search = user;
     double radius = search->mover->radius;
     ens_rest r;
-    if (!ens_mover_rest(search->mover, search->feet, triangle, &r)) return;
+    double lowest = search->best_rank - radius / 100;
+    if (!ens_mover_rest(search->mover, search->feet, triangle, lowest, &r)) return;
     if (r.y > search->feet.y + radius / 8) return;
     /* Of two that it touches, it stands on the flatter, and only leans on the other. */
     double rank = r.y + r.contact.normal.y * radius / 100;
@@ -183,7 +184,8 @@ static void note_obstacle(void *user, const ens_placed_triangle *triangle) {
     if (!ens_overlap_triangle(&search->capsule, triangle, &contact)) return;
     if (contact.distance <= ENS_SLOP) return;
     ens_rest r;
-    bool is_step = ens_mover_rest(s->mover, s->feet, triangle, &r) && !is_too_high(s, &r);
+    bool is_step =
+        ens_mover_rest(s->mover, s->feet, triangle, -INFINITY, &r) && !is_too_high(s, &r);
     obstacle *deepest = is_step ? &search->step : &search->wall;
     if (contact.distance > deepest->contact.distance) *deepest = (obstacle){*triangle, contact};
 }
