@@ -25,13 +25,15 @@ typedef struct ens_character_setting {
     const ens_doc_player *body;
 } ens_character_setting;
 
-/* One tick of 1/60 s. One that starts inside something is first put where it fits. */
+/* One tick of 1/60 s. One that starts inside something is first put where it fits: to place a
+ * character, zero all but its feet. It allocates nothing, and takes some 45 KB of stack. */
 void ens_character_step(const ens_character_setting *setting, const ens_character_wish *wish,
                         ens_character *character);
 
 /* After things have moved, and the collision has been updated: slides it by `carried`, which is how
  * far its support took its feet, and lets whatever now overlaps it push it aside. False, with the
- * character as it was, if there is no room: the move would crush it. */
+ * character as it was, if there is no room: the move would crush it. So it is too for a
+ * thing that came as far as the capsule's axis in one move. */
 bool ens_character_give_way(const ens_character_setting *setting, ens_vec3 carried,
                             ens_character *character);
 

@@ -120,7 +120,10 @@ static bool is_way_clear(const walk *w, ens_vec3 feet, ens_vec3 motion) {
         ens_vec3 at = ens_vec3_add(feet, ens_vec3_scale(motion, twelfths / 12.0));
         if (depth_at(w, at) > 1e-6) return false;
     }
-    return true;
+    /* Where the ground fell away, it must also fit at the height that it came down to. */
+    ens_vec3 goal = ens_vec3_add(feet, motion);
+    goal.y = fmin(goal.y, w->character.feet.y);
+    return depth_at(w, goal) <= 1e-6;
 }
 
 /* On the ground, it must go where it wishes if the way is clear. And it must not stand still if
