@@ -11,4 +11,7 @@ ensemble_program(play_game play_game.c)
 target_link_libraries(play_game PRIVATE ensemble::play ensemble::preset_interactive
   ensemble::platform)
 
+ensemble_program(fighting_game fighting_game.c)
+target_link_libraries(fighting_game PRIVATE ensemble::preset_combat)
+
 ensemble_node_test(games.test.mjs)

@@ -1,4 +1,4 @@
-/* What the three games share: they load and build a level, and print its problems' codes. */
+/* What the games share: they load and build a level, and print its problems' codes. */
 #ifndef TEST_LINKING_GAME_H
 #define TEST_LINKING_GAME_H
 

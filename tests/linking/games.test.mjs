@@ -29,17 +29,19 @@ const programs = {
   scene_game: wordsOf(game('scene_game')),
   combat_game: wordsOf(game('combat_game')),
   play_game: wordsOf(game('play_game')),
+  fighting_game: wordsOf(game('fighting_game')),
   editor_host: wordsOf(built('examples/editor_host')),
   ensemble: wordsOf(PROGRAM),
 };
 
 // Each part, and the only programs that hold it.
+const inWorlds = ['scene_game', 'fighting_game'];
 const editors = ['editor_host', 'ensemble'];
 const walkers = ['play_game', ...editors];
 const code = {
-  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), 'scene_game', ...walkers],
+  'the model reader': [functionsOf('src/kit/libensemble_kit.a'), ...inWorlds, ...walkers],
   'the GLB writer': [functionsOf('src/kit/libensemble_kit.a', /^(export|glb)\./), ...walkers],
-  'the world': [functionsOf('src/world/libensemble_world.a'), 'scene_game', ...walkers],
+  'the world': [functionsOf('src/world/libensemble_world.a'), ...inWorlds, ...walkers],
   'the renderer': [functionsOf('src/render/libensemble_render.a'), ...walkers],
   'the widgets': [functionsOf('src/ui/libensemble_ui.a'), ...walkers],
   playing: [functionsOf('src/play/libensemble_play.a'), ...walkers],
@@ -47,8 +49,9 @@ const code = {
   'its model': [functionsOf('src/editor/model/libensemble_editor_model.a'), ...editors],
   'its tools': [functionsOf('src/editor/tools/libensemble_editor_tools.a'), ...editors],
   'the platform': [functionsOf('src/platform/libensemble_platform.a'), ...walkers],
+  fighting: [functionsOf('src/presets/libensemble_preset_combat.a'), 'fighting_game', 'ensemble'],
   downloading: [functionsOf('src/platform/libensemble_download.a'), 'ensemble'],
-  'the scenario runner': [functionsOf('libensemble_core.a', /^run[._]/), ...editors],
+  'the scenario runner': [functionsOf('libensemble_core.a', /^run[._]/), 'fighting_game', ...editors],
   'the formatter': [functionsOf('libensemble_core.a', /^layout\./), ...editors],
 };
 const vocabularies = {
@@ -60,6 +63,7 @@ const vocabularies = {
   combat: [
     'combat destroyable turret launcher launchpad boostradius protector blip armor damage muzzlespeed',
     'combat_game',
+    'fighting_game',
     'ensemble',
   ],
 };
@@ -92,7 +96,7 @@ check('each game runs, and knows only its own features', async (folder) => {
   folder.write('level.json', { name: 'fort', pieces });
   const sun = 'unknown-feature /pieces/0/features/sun\n';
   const turret = 'unknown-feature /pieces/1/features/turret\n';
-  const unknown = { core_game: sun + turret, scene_game: turret, combat_game: sun };
+  const unknown = { core_game: sun + turret, scene_game: turret, combat_game: sun, fighting_game: sun };
   for (const [name, problems] of Object.entries(unknown)) {
     assert.equal((await folder.exec(game(name), [])).stdout, `2 pieces, 0 batches\n${problems}`);
   }

@@ -3,3 +3,13 @@ ensemble_test(interactive ensemble::preset_interactive test_world_stage)
 ensemble_test(lifetime ensemble::preset_scene ensemble::preset_interactive test_world_stage)
 ensemble_test(lamp ensemble::preset_scene test_world_stage)
 ensemble_test(terrain ensemble::preset_scene test_world_stage)
+
+add_library(test_fight STATIC fight.c)
+ensemble_configure(test_fight)
+add_dependencies(test_fight starter_kit)
+target_compile_definitions(test_fight PUBLIC STARTER_FOLDER="${PROJECT_BINARY_DIR}/starter")
+target_link_libraries(test_fight PUBLIC
+  ensemble::preset_combat ensemble::preset_interactive ensemble::preset_scene test_support)
+ensemble_test(combat test_fight ensemble::physics)
+ensemble_test(combat_rules test_fight)
+ensemble_test(combat_tree ensemble::preset_combat)

@@ -33,6 +33,11 @@ static unit *next_unit(const arena *self, const char *id, const char *subsystem,
 /* ---- Actions ---- */
 
 static void fail(ens_run *run, const char *name, const char *fault) {
+    const arena *self = ens_find_system(ens_run_scene(run), "combat");
+    if (!self || !self->world) {
+        ens_run_fail(run, "combat needs a level that is built into a world");
+        return;
+    }
     char line[2 * sizeof(label)];
     label cut = ens_combat_label(name);
     snprintf(line, sizeof line, "\"%s\"%s", cut.text, fault);
