@@ -217,7 +217,7 @@ static ens_fact find_tally(ens_run *run, const ens_subject *subject, void *user)
         actor_tally last = last_tally(self, subject->actor);
         return number(which == HP ? last.hp : which == HITS ? last.hits : last.fired);
     }
-    ens_fact sum = {ENS_JSON_ABSENT};
+    ens_fact sum = {.type = ENS_JSON_ABSENT};
     for (body *each = NULL; (each = next_body(self, subject, each));) {
         double count = count_of(self, each, which);
         if (!isnan(count)) sum = number(sum.number + count);
@@ -239,7 +239,7 @@ static ens_fact find_target(ens_run *run, const ens_subject *subject, void *user
     weapon_record state;
     if (!shooter || (!ens_combat_read(self, shooter->entity, TURRET_RECORD, &state) &&
                      !ens_combat_read(self, shooter->entity, LAUNCHER_RECORD, &state))) {
-        return (ens_fact){ENS_JSON_ABSENT};
+        return (ens_fact){.type = ENS_JSON_ABSENT};
     }
     const body *target = shooter->is_alive ? ens_combat_living(self, state.target) : NULL;
     return text(target ? target->name.text : "");
