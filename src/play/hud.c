@@ -99,7 +99,7 @@ static void draw_notices(const ens_walk *walk, ens_ui *ui, ens_ui_rect rect) {
     float bottom = rect.y + rect.height;
     for (size_t i = 0; i < ENS_NOTICES; i++) {
         const ens_notice *notice = &walk->notices[i];
-        float opacity = (float)fmin((notice->until - walk->now) / FADE_TIME, 1);
+        float opacity = (float)fmin(notice->seconds_left / FADE_TIME, 1);
         if (notice->text.size == 0 || opacity <= 0.02F) continue;
         const char *text = ens_buffer_text(&notice->text);
         ens_ui_rect plate = paragraph_plate(ui, rect, text);
@@ -155,13 +155,14 @@ static void draw_help(const ens_walk *walk, ens_ui *ui, ens_ui_rect rect) {
          walk->way_out ? "Start" : "Esc"},
         {"This help", "F1", walk->way_out ? "F1" : "Start"},
     };
-    ens_ui_rect card = {rect.x, 0, WHAT + HOW + 2 * PADDING, ENS_COUNT(rows) * ROW + 2 * PADDING};
+    size_t count = ENS_COUNT(rows);
+    ens_ui_rect card = {rect.x, 0, WHAT + HOW + 2 * PADDING, (float)count * ROW + 2 * PADDING};
     card.y = rect.y + rect.height - card.height;
     ens_ui_fill(ui, card, 6, PLATE);
     ens_ui_record(ui, "card", "Help", card, NULL);
     card = ens_ui_inset(card, PADDING, PADDING);
     ens_ui_style style = {.size = 12};
-    for (size_t i = 0; i < ENS_COUNT(rows); i++) {
+    for (size_t i = 0; i < count; i++) {
         ens_ui_rect row = ens_ui_cut_top(&card, ROW);
         style.color = ens_ui_faded(WHITE, 0.7F);
         ens_ui_draw_text(ui, ens_ui_cut_left(&row, WHAT), rows[i][0], &style);

@@ -68,6 +68,13 @@ static ens_mat4 matrix_between(const ens_mat4 *from, const ens_mat4 *to, double 
     return between;
 }
 
+static bool is_at_rest(const ens_mover *mover) {
+    for (size_t i = 0; i < ENS_COUNT(mover->before.m); i++) {
+        if (mover->before.m[i] != mover->draw.matrix.m[i]) return false;
+    }
+    return true;
+}
+
 static int compare_movers(const void *a, const void *b) {
     uint64_t left = ((const ens_mover *)a)->draw.id, right = ((const ens_mover *)b)->draw.id;
     return (left > right) - (left < right);
@@ -110,8 +117,7 @@ static bool renew_movers(ens_stage *stage, const ens_envelope *delta, unsigned t
     }
     for (size_t i = 0; movers && i < stage->mover_count; i++) {
         ens_mover mover = stage->movers[i];
-        bool has_rested = memcmp(&mover.before, &mover.draw.matrix, sizeof mover.before) == 0;
-        if (!mover.draw.geometry || (ticks > 0 && has_rested)) continue;
+        if (!mover.draw.geometry || (ticks > 0 && is_at_rest(&mover))) continue;
         if (ticks > 0) mover.before = mover.draw.matrix;
         movers[count++] = mover;
     }

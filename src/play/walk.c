@@ -32,8 +32,7 @@ void ens_walk_notice(ens_walk *walk, ens_tone tone, const char *format, ...) {
     }
     ens_buffer_free(&walk->notices[old].text);
     memmove(&walk->notices[1], &walk->notices[0], old * sizeof *walk->notices);
-    walk->notices[0] =
-        (ens_notice){text, tone, walk->now + (tone == ENS_BAD ? BAD_NOTICE_TIME : NOTICE_TIME)};
+    walk->notices[0] = (ens_notice){text, tone, tone == ENS_BAD ? BAD_NOTICE_TIME : NOTICE_TIME};
 }
 
 const char *ens_first_error(const ens_report *report) {
@@ -280,12 +279,10 @@ static void follow_replay(ens_walk *walk, double seconds) {
 
 void ens_walk_advance(ens_walk *walk, double now) {
     if (!isfinite(now)) now = walk->now;
-    for (size_t i = 0; i < ENS_NOTICES && !walk->has_begun; i++) {
-        walk->notices[i].until += now - walk->now;
-    }
     double seconds = walk->has_begun ? ens_clamp(now - walk->now, 0, LONGEST_FRAME) : 0;
     walk->has_begun = true;
     walk->now = now;
+    for (size_t i = 0; i < ENS_NOTICES; i++) walk->notices[i].seconds_left -= seconds;
 
     end_replay_if_due(walk);
     bool is_replay = walk->tapes.replay != NULL;
@@ -341,6 +338,7 @@ void ens_walk_describe(const ens_walk *walk, ens_json_writer *writer) {
     ens_write_bool(writer, "grounded", player.grounded);
     ens_write_bool(writer, "crouched", player.crouched);
     ens_write_string(writer, "prompt", player.prompt);
+    ens_write_string(writer, "lastNotice", ens_buffer_text(&walk->notices[0].text));
     ens_write_array(writer, "items");
     for (size_t i = 0; i < player.items.count; i++) {
         ens_write_string(writer, NULL, player.items.items[i]);

@@ -25,7 +25,7 @@ typedef enum ens_tone { ENS_PLAIN, ENS_GOOD, ENS_BAD } ens_tone;
 typedef struct ens_notice {
     ens_buffer text;
     ens_tone tone;
-    double until;
+    double seconds_left;
 } ens_notice;
 
 typedef struct ens_walk ens_walk;
@@ -60,19 +60,19 @@ struct ens_walk {
     const char *state_folder, *way_out;
     ens_company company;
     bool has_company;
+    float scale; /* pixels to a point; 0: 1 */
 
     ens_tapes tapes;
     uint64_t replayed_ticks; /* once a replay has run to its end */
     char replayed_digest[65];
 
     ens_controls controls;
-    float scale; /* pixels to a point; 0: 1 */
     ens_eye eye;
 
-    bool has_begun;
     double now;        /* of the last frame */
     double owed_ticks; /* less than one */
     unsigned unfed_ticks;
+    bool has_begun;
 
     ens_stage stage;
     ENS_ARRAY(ens_figure) figures; /* of this frame */

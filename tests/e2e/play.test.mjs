@@ -24,7 +24,7 @@ const until = (window, what, condition) =>
   });
 
 const notice = (window, pattern) =>
-  window.until(String(pattern), () => window.all('Notice').some(({ value }) => pattern.test(value)));
+  until(window, String(pattern), ({ lastNotice }) => pattern.test(lastNotice));
 
 async function hold(window, key, what, condition) {
   await window.xdotool('keydown', key);
@@ -92,7 +92,8 @@ check('keys, mouse, quick saves, reloads and a recording', async (folder, contex
   folder.write('level.json', '{"name": }');
   assert.match(await window.value('Problem'), /^Not reloaded\. level\.json:1/);
   folder.write('level.json', levelText([FLOOR], SPAWN));
-  const reloaded = await until(window, 'a reload', (walk) => walk.fingerprint !== loaded.fingerprint);
+  const isNew = ({ fingerprint }) => fingerprint !== loaded.fingerprint;
+  const reloaded = await until(window, 'a reload', isNew);
   assertNear(reloaded.position, atGate.position, 0.02);
   assert(!window.has('Problem'));
   await window.key('F9');
@@ -107,7 +108,7 @@ check('keys, mouse, quick saves, reloads and a recording', async (folder, contex
 
 check("the editor's Walk starts at the pointer, and Esc comes back", async (folder, context) => {
   writeKit(folder);
-  const text = levelText([crate('floor', [0, -1, 0], { scale: [12, 1, 12] }), crate('box', [0, 0, 0])]);
+  const text = levelText([{ ...FLOOR, scale: [12, 1, 12] }, crate('box', [0, 0, 0])]);
   folder.write('level.json', text);
   const panels = { ...NO_BOTTOM, Palette: { hidden: true } };
   const editor = await openEditor(folder, context, ['edit', 'level.json'], { panels, height: 360 });

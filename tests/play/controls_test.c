@@ -147,7 +147,10 @@ static void prompts_items_and_notices_are_shown(void **state) {
     assert_string_equal(couch_shown(&at, "Item"), "brass <key>");
     assert_string_equal(couch_shown(&at, "Notice"), "Took brass <key>");
     assert_contains(at.app.describe(at.app.user), "\"items\":[\"brass <key>\"]");
+    /* A stall does not swallow it. */
     couch_frame(&at, 10);
+    assert_string_equal(couch_shown(&at, "Notice"), "Took brass <key>");
+    for (int i = 0; i < 24; i++) couch_frame(&at, 0.25);
     assert_string_equal(couch_shown(&at, "Notice"), "");
     couch_close(&at);
 }
