@@ -2,6 +2,7 @@
 #include "world/pack/packer.h"
 
 #include "base/math.h"
+#include "base/text.h"
 #include "world/primitives.h"
 
 static const double FARTHEST = 1e6, LEAST_SCALE = 1e-4, GREATEST_SCALE = 1e4;
@@ -36,30 +37,42 @@ static ens_vec3 radians_of(ens_vec3 rot) {
     return ens_vec3_scale(degrees, ENS_PI / 180);
 }
 
-static bool has_any(const ens_json *features, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (ens_json_get(features, names[i])) return true;
+/* Whether it moves or hides all that is below it too. */
+static bool carries(const ens_content *content, const ens_content_piece *piece) {
+    static const char *const mechanisms[] = {"spin", "door", "platform", "pickup"};
+    ENS_JSON_EACH (feature, piece->features) {
+        const ens_entry *entry =
+            ens_registry_find(content->project.registry, ENS_FEATURES, feature->key);
+        if (ens_is_among(feature->key, mechanisms, ENS_COUNT(mechanisms)) ||
+            (entry && ens_get_bool(entry->json, "x-moves", false))) {
+            return true;
+        }
     }
     return false;
 }
 
 static bool moves_or_vanishes(const ens_content *content, const ens_content_piece *piece) {
-    static const char *const carrying[] = {"spin",   "door",        "platform",
-                                           "pickup", "destroyable", "turret"};
     if (ens_json_get(piece->features, "animation")) return true;
-    while (!has_any(piece->features, carrying, ENS_COUNT(carrying))) {
+    while (!carries(content, piece)) {
         if (piece->parent == ENS_NONE) return false;
         piece = &content->pieces[piece->parent];
     }
     return true;
 }
 
-static void write_collider(ens_packed_place *place, const ens_content_piece *piece) {
-    const ens_json *written = ens_json_get(piece->source, "features");
-    if (!ens_get_bool(written, "collidable", true) ||
-        !ens_get_bool(ens_json_get(piece->features, "collidable"), "enabled", true)) {
-        return;
+/* The nearest piece that says anything decides. */
+static bool is_collidable(const ens_content *content, const ens_content_piece *piece) {
+    for (;; piece = &content->pieces[piece->parent]) {
+        const ens_json *settings = ens_json_get(piece->features, "collidable");
+        if (!ens_get_bool(ens_json_get(piece->source, "features"), "collidable", true))
+            return false;
+        if (settings) return ens_get_bool(settings, "enabled", true);
+        if (piece->parent == ENS_NONE) return true;
     }
+}
+
+static void write_collider(ens_packed_place *place, const ens_content_piece *piece) {
+    if (!is_collidable(place->content, piece)) return;
     if (moves_or_vanishes(place->content, piece)) {
         ens_write_string(&place->packer->writer, "collider", "box");
     } else {
