@@ -96,7 +96,7 @@ bool ens_sim_travel(ens_sim *sim, const char *place, const ens_vec3 *position, e
     if (!sim) return ens_report_out_of_memory(report);
     if (!ens_sim_read_people(sim, report)) return false;
     if (!place) place = sim->live->doc->places[ens_sim_self(sim)->place].id;
-    ens_arrival arrival;
+    ens_arrival arrival = {0};
     if (ens_sim_find_arrival(sim, &(ens_destination){place, "", position}, &arrival))
         return ens_sim_refuse_place(sim, place, report);
     return ens_sim_has_room(sim, arrival.place, report) && ens_sim_arrive(sim, &arrival, report) &&
@@ -121,7 +121,7 @@ bool ens_sim_catch_fall(ens_sim *sim, ens_report *report) {
     const ens_person *player = ens_sim_self(sim);
     if (!has_fallen(sim, player)) return true;
     ens_destination spawn = {sim->live->doc->places[player->place].id, "", NULL};
-    ens_arrival arrival;
+    ens_arrival arrival = {0};
     return !ens_sim_find_arrival(sim, &spawn, &arrival) && ens_sim_arrive(sim, &arrival, report) &&
            ens_sim_emit(sim, ENS_SIM_FELL, "", "", report);
 }

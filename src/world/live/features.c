@@ -106,7 +106,7 @@ static const ens_json *find_lock(const gathering *g, const ens_binding *door) {
         lock = ens_bindings_find(bindings, info.id, "", "lockable");
         piece = info.parent;
     }
-    return is_simulated(lock) ? lock->context.settings : NULL;
+    return lock && is_simulated(lock) ? lock->context.settings : NULL;
 }
 
 /* Kits centre their meshes, and a leaf that turns about its middle still stands in its doorway. So
