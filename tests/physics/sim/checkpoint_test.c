@@ -187,7 +187,7 @@ static void open_trial(trial *t) {
     t->before = take(&t->c);
     assert_true(ens_sim_load(t->c.sim, NULL, STORED "checkpoint-1.json", NULL));
     t->later = take(&t->c);
-    assert_true(restore(&t->c, t->before));
+    assert_true(ens_sim_restore(t->c.sim, t->before, strlen(t->before), NULL));
     t->all = digest_of_all(&t->c);
 }
 
@@ -435,7 +435,7 @@ static void fail_each(bool (*step)(course *c, const char *checkpoint), size_t st
         assert_true(is_done || c.report.out_of_memory);
         /* Whatever failed, it goes on. */
         ens_report_free(&c.report);
-        assert_true(restore(&c, checkpoint));
+        assert_true(ens_sim_set_player_id(c.sim, "", NULL) && restore(&c, checkpoint));
         rest(&c, 1);
         assert_items(&c, "coin");
         close_course(&c);
@@ -447,9 +447,7 @@ static void fail_each(bool (*step)(course *c, const char *checkpoint), size_t st
 
 static bool play_and_save(course *c, const char *checkpoint) {
     (void)checkpoint;
-    bool has_played = play_with(c);
-    ens_sim_set_player_id(c->sim, "", NULL);
-    return has_played && ens_sim_save(c->sim, NULL, "saved.json", &c->report);
+    return play_with(c) && ens_sim_save(c->sim, NULL, "saved.json", &c->report);
 }
 
 static bool restore_whole_or_not_at_all(course *c, const char *checkpoint) {
