@@ -401,9 +401,9 @@ static void large_limits_are_asked_for_only_when_needed(void **state) {
     write_kit();
     for (int extra = 0; extra < 2; extra++) {
         ens_buffer pieces = {0};
-        /* A mill is three draws. */
+        /* A mill is three draws, and the player is one. */
         for (int i = 0; i < 1365; i++) ens_buffer_format(&pieces, "{'id':'m%d','mesh':'mill'},", i);
-        ens_buffer_format(&pieces, "{'id':'w','mesh':'wedge'}%s",
+        ens_buffer_format(&pieces, "{'id':'w','features':{'spin':{}}}%s",
                           extra ? ",{'id':'x','mesh':'wedge'}" : "");
         write_level(1, ens_buffer_text(&pieces));
         ens_buffer_free(&pieces);

@@ -193,23 +193,6 @@ static void travellers_count_in_the_limit_of_a_place(void **state) {
     close_course(&c);
 }
 
-static void pack_leaves_room_for_the_player(void **state) {
-    (void)state;
-    /* With the ground, these are the 4096 draws of the standard limits. */
-    ens_buffer pieces = {0};
-    for (int i = 0; i < 682 + 3; i++) {
-        ens_buffer_format(&pieces, "{'id':'%d','mesh':'%s','at':[0,0,%d]},", i,
-                          i < 682 ? "house" : "cube", 9 + i);
-    }
-    ens_buffer_truncate(&pieces, pieces.size - 1);
-    course c = {0};
-    open_level(&c, ens_buffer_text(&pieces), "");
-    assert_int_equal(c.live->doc->places[0].draws, 4096);
-    assert_int_equal(c.live->doc->info.limits, ENS_LARGE_LIMITS);
-    ens_buffer_free(&pieces);
-    close_course(&c);
-}
-
 static int many_pieces;
 
 static double seconds_a_tick(int count) {
@@ -240,7 +223,6 @@ int main(int count, char **words) {
         test_in_folder(zones_and_sensors_tell_who_comes_and_goes),
         test_in_folder(one_who_falls_out_comes_back),
         test_in_folder(travellers_count_in_the_limit_of_a_place),
-        test_in_folder(pack_leaves_room_for_the_player),
     };
     const struct CMUnitTest timed[] = {test_in_folder(static_pieces_cost_a_tick_little)};
     if (count < 2) return cmocka_run_group_tests(tests, NULL, NULL);
