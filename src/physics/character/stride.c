@@ -16,6 +16,7 @@ typedef struct stance {
     ens_vec3 feet;
     bool grounded;
     ens_contact ground;
+    bool keeps_level; /* over a rim, which its round foot does not touch */
 } stance;
 
 /* How far up and down a stride can go. */
@@ -160,6 +161,7 @@ static stance settle(const survey *s) {
     if (level > at.feet.y + ENS_SLOP && !is_on_face(&at.ground) &&
         !is_over_ground(s->mover, at.feet, &at.ground)) {
         at.feet.y = level;
+        at.keeps_level = true;
     }
     return at;
 }
@@ -193,7 +195,8 @@ static void note_obstacle(void *user, const ens_placed_triangle *triangle) {
 /* How much the ground rises for each metre in X and Z. */
 static ens_vec3 uphill_of(const ens_mover *mover, const stance *at) {
     ens_vec3 up = at->ground.normal;
-    if (!at->grounded || !ens_mover_can_stand_on(mover, up)) return (ens_vec3){0};
+    if (!at->grounded || at->keeps_level || !ens_mover_can_stand_on(mover, up))
+        return (ens_vec3){0};
     return (ens_vec3){-up.x / up.y, 0, -up.z / up.y};
 }
 
@@ -248,7 +251,8 @@ static bool plane_between(const ens_mover *mover, const stance *from, const stan
 typedef bool climb_rule(const ens_mover *mover, const reach *within, const stance *perch);
 
 static bool climb(const survey *s, climb_rule *may_climb, stance *at) {
-    stance perch = {{at->feet.x, s->top.y, at->feet.z}, true, s->top.contact};
+    stance perch = {
+        .feet = {at->feet.x, s->top.y, at->feet.z}, .grounded = true, .ground = s->top.contact};
     ens_contact contact;
     if (ens_mover_deepest(s->mover, perch.feet, &contact)) return false;
     if (may_climb && !may_climb(s->mover, s->reach, &perch)) return false;
