@@ -79,3 +79,11 @@ check('standard_scene lands a level on the scene that it embeds', async (folder)
   assert.match(stdout, /^cottage at 0 0 -1$/m);
   assert.equal(stderr, '');
 });
+
+check("the ocean rig's four scenarios pass", async (folder) => {
+  const { scenarios } = await folder.json(['run', example('ocean-rig/ocean-rig.json'), '--json']);
+  assert.deepEqual(
+    scenarios.map((scenario) => scenario.passed),
+    [true, true, true, true],
+  );
+});

@@ -374,7 +374,8 @@ static ens_digest rig_log(ens_level *level, uint64_t seed, double seconds) {
 static void every_compiler_fights_the_same_fight(void **state) {
     (void)state;
     ens_level *rig = load_rig(NULL);
-    assert_string_equal(rig_log(rig, 1, 7).hex, "613e2d999bde72888db8543a7904fc64bb61655f58756b2547a5a106fd2f248a");
+    assert_string_equal(rig_log(rig, 1, 7).hex,
+                        "613e2d999bde72888db8543a7904fc64bb61655f58756b2547a5a106fd2f248a");
     assert_string_not_equal(rig_log(rig, 1, 1).hex, rig_log(rig, 2, 1).hex);
     ens_unload(rig);
 }
@@ -411,7 +412,7 @@ static void building_running_and_disposing_leaves_every_count(void **state) {
 /* Only the build and the run are failed, since loading is slow and has its own tests. */
 static bool try_raid(ens_level *level, ens_allocator alloc) {
     char text[sizeof raid];
-    for (size_t i = 0; i < sizeof raid; i++) text[i] = raid[i] == '\'' ? '"' : raid[i];
+    for (size_t i = 0; i < sizeof raid; i++) text[i] = (char)(raid[i] == '\'' ? '"' : raid[i]);
     ens_report report = {0};
     ens_world *world = ens_world_make(&(ens_world_desc){.alloc = alloc});
     ens_scene *scene = ens_build(level, &(ens_build_desc){.host = ens_world_host(world)}, &report);

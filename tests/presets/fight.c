@@ -27,7 +27,8 @@ const ens_registry *fight_registry(void) {
 static ens_buffer as_json(const char *json) {
     bool is_quoted = strchr(json, '"') != NULL;
     ens_buffer text = {0};
-    for (; *json; json++) ens_buffer_add_char(&text, *json == '\'' && !is_quoted ? '"' : *json);
+    for (; *json; json++)
+        ens_buffer_add_char(&text, (char)(*json == '\'' && !is_quoted ? '"' : *json));
     return text;
 }
 

@@ -110,7 +110,7 @@ static void unbind(void *handle) {
     last->index = fitted->index;
     self->fittings.items[last->index] = last;
     self->is_stale = true;
-    resize(&self->memory, fitted, 0);
+    release(&self->memory, fitted);
 }
 
 static void *bind(ens_context *context) {

@@ -13,18 +13,20 @@ typedef struct heap {
     bool ran_out; /* since that was last told */
 } heap;
 
+/* To a size above 0. */
 static inline void *resize(heap *memory, void *block, size_t size) {
-    void *resized = NULL;
-    if (!block && size == 0) return NULL;
-    if (memory->alloc.resize) {
-        resized = memory->alloc.resize(memory->alloc.user, block, size);
-    } else if (size > 0) {
-        resized = realloc(block, size);
-    } else {
-        free(block);
-    }
-    if (size > 0 && !resized) memory->ran_out = true;
+    const ens_allocator *alloc = &memory->alloc;
+    void *resized = alloc->resize ? alloc->resize(alloc->user, block, size) : realloc(block, size);
+    if (!resized) memory->ran_out = true;
     return resized;
+}
+
+static inline void release(const heap *memory, void *block) {
+    if (!memory->alloc.resize) {
+        free(block);
+    } else if (block) {
+        memory->alloc.resize(memory->alloc.user, block, 0);
+    }
 }
 
 #define LIST(type)                                                                                 \
@@ -52,7 +54,5 @@ static inline void *grown(heap *memory, void *items, size_t *capacity, size_t wa
 /* Room for one more, which the caller fills in; or NULL. */
 #define APPEND(memory, list)                                                                       \
     (RESERVE(memory, list, (list)->count + 1) ? &(list)->items[(list)->count++] : NULL)
-
-#define RELEASE(memory, list) resize(memory, (list)->items, 0)
 
 #endif

@@ -23,7 +23,7 @@ static void stop(void *state) {
                       self->conduits.items,     self->zones.items,    self->craft.items,
                       self->hints.items,        self->found.items,    self->doomed.items,
                       self->subtree.items,      self->tallies.items,  self};
-    for (size_t i = 0; i < COUNT(blocks); i++) resize(&memory, blocks[i], 0);
+    for (size_t i = 0; i < COUNT(blocks); i++) release(&memory, blocks[i]);
 }
 
 static void built(void *state) {

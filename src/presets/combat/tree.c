@@ -9,8 +9,8 @@ void ens_combat_empty_tree(tree *self) {
 }
 
 void ens_combat_free_tree(heap *memory, tree *self) {
-    RELEASE(memory, &self->leaves);
-    RELEASE(memory, &self->branches);
+    release(memory, self->leaves.items);
+    release(memory, self->branches.items);
 }
 
 void ens_combat_add_leaf(heap *memory, tree *self, leaf added) {
