@@ -17,7 +17,7 @@
 #include "editor/thumbnails.h"
 #include "editor/tools/tools.h"
 #include "ensemble/editor.h"
-#include "ui/dock.h"
+#include "ui/drawers.h"
 #include "ui/present.h"
 
 typedef struct ens_playback {
@@ -38,6 +38,7 @@ struct ens_editor {
     ens_playback playback;
     ens_preferences preferences;
     ens_ui_dock dock;
+    ens_ui_drawers drawers; /* in place of the dock, in a narrow window */
     ens_studio studio;
 
     ens_documents documents;

@@ -11,6 +11,6 @@ if(TARGET ensemble_render)
 endif()
 
 # The compound widgets.
-target_sources(ensemble_ui PRIVATE choice.c color.c dock.c dock_layout.c file_dialog.c form.c
-  form_controls.c form_edit.c form_groups.c form_problems.c form_schema.c grid.c keyboard.c list.c
-  list_items.c shape.c shape_points.c)
+target_sources(ensemble_ui PRIVATE choice.c color.c dock.c dock_layout.c drawers.c
+  file_dialog.c form.c form_controls.c form_edit.c form_groups.c form_problems.c form_schema.c
+  grid.c keyboard.c list.c list_items.c shape.c shape_points.c)

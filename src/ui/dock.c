@@ -458,6 +458,7 @@ bool ens_ui_dock_build(ens_ui *ui, ens_ui_dock *dock, ens_ui_builder *center, vo
     dock_pass pass = {.ui = ui, .theme = ens_ui_theme_of(ui), .dock = dock, .user = user};
     pass.id = ens_ui_new_id(ui, "dock");
     pass.whole = ens_ui_place(ui, (ens_ui_want){.fills_width = true, .fills_height = true});
+    dock->summoned = 0;
     ens_ui_dock before = *dock; /* so that a panel that moves is built once */
     lay_out_dock(&pass);
 

@@ -279,12 +279,18 @@ static void build_files(browser_pass *pass) {
 static void build_browser_lists(browser_pass *pass) {
     ens_ui *ui = pass->ui;
     const ens_ui_file_desc *desc = pass->desc;
-    ens_ui_row(ui, &(ens_ui_box){.height = ENS_UI_FILL, .gap = ens_ui_theme_of(ui)->padding});
+    enum { ROOM_FOR_PLACES = 420, PLACES_WIDTH = 150, PLACES_HEIGHT = 72 };
+    bool is_wide = ens_ui_width_ahead(ui) >= ROOM_FOR_PLACES;
+    (is_wide ? ens_ui_row : ens_ui_column)(
+        ui, &(ens_ui_box){.height = ENS_UI_FILL, .gap = ens_ui_theme_of(ui)->padding});
     if (desc->place_count > 0) {
-        ens_ui_list_result result = ens_ui_list(
-            ui, "Places",
-            &(ens_ui_list_desc){
-                .count = desc->place_count, .row = get_place_row, .user = pass, .width = 150});
+        ens_ui_list_result result =
+            ens_ui_list(ui, "Places",
+                        &(ens_ui_list_desc){.count = desc->place_count,
+                                            .row = get_place_row,
+                                            .user = pass,
+                                            .width = is_wide ? PLACES_WIDTH : 0,
+                                            .height = is_wide ? 0 : PLACES_HEIGHT});
         if (result.action == ENS_UI_LIST_SELECT || result.action == ENS_UI_LIST_ACTIVATE) {
             go_to_folder(pass, desc->places[result.index].path);
         }

@@ -337,10 +337,12 @@ void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {
 }
 
 static void list_shortcut(ens_ui *ui, const char *what, const char *how) {
-    ens_ui_row(ui, &(ens_ui_box){.name = what, .height = 18});
-    ens_ui_next_size(ui, 156, 0);
+    enum { WHAT_WIDTH = 156 };
+    bool fits = WHAT_WIDTH + 8 + ens_ui_text_width(ui, how, NULL) <= ens_ui_width_ahead(ui);
+    ens_ui_row(ui, &(ens_ui_box){.name = what, .height = fits ? 18 : 0});
+    ens_ui_next_size(ui, WHAT_WIDTH, 0);
     ens_ui_label(ui, what, &(ens_ui_style){.color = ens_ui_theme_of(ui)->text_dim});
-    ens_ui_label(ui, how, NULL);
+    (fits ? ens_ui_label : ens_ui_paragraph)(ui, how, NULL);
     ens_ui_end(ui);
 }
 

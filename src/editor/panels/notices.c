@@ -8,6 +8,21 @@
 
 #include <string.h>
 
+/* At least what it takes, with its padding and the gap after it. */
+static float button_width(ens_ui *ui, const char *label) {
+    return label ? ens_ui_text_width(ui, label, NULL) + 4 * ens_ui_theme_of(ui)->padding : 0;
+}
+
+/* Begins another row if this one has too little left. */
+static void wrap_for(ens_ui *ui, float width, float room, float *left) {
+    if (width > *left && *left < room) {
+        ens_ui_end(ui);
+        ens_ui_row(ui, &(ens_ui_box){.gap = 2});
+        *left = room;
+    }
+    *left -= width;
+}
+
 static void build_breadcrumb(ens_editor *editor, ens_ui *ui) {
     static const char *const ways[] = {"Definition", "This instance"};
     ens_workspace *workspace = editor->workspace;
@@ -20,12 +35,18 @@ static void build_breadcrumb(ens_editor *editor, ens_ui *ui) {
     if (count == 1 && !is_encounter) return;
 
     ens_ui_color tint = ens_ui_mix(theme->panel, theme->accent, 0.2F);
-    ens_ui_row(ui, &(ens_ui_box){.name = "Breadcrumb", .padding = 3, .gap = 2, .background = tint});
+    float room = ens_ui_width_ahead(ui), left = room;
+    ens_ui_column(ui,
+                  &(ens_ui_box){.name = "Breadcrumb", .padding = 3, .gap = 2, .background = tint});
+    ens_ui_row(ui, &(ens_ui_box){.gap = 2});
     for (size_t i = 0; i < count; i++) {
+        wrap_for(ui, button_width(ui, ens_context_at(workspace, i).label) + theme->icon_size, room,
+                 &left);
         ens_ui_button_options options = {.icon = i ? ENS_ICON_CHEVRON_RIGHT : ENS_ICON_DOCUMENT,
                                          .is_flat = true};
         if (ens_ui_button(ui, ens_context_at(workspace, i).label, &options)) chosen = i;
     }
+    wrap_for(ui, button_width(ui, ways[0]) + button_width(ui, ways[1]), room, &left);
     ens_ui_space(ui, ENS_UI_FILL);
     bool edits_instance = inner.edits_instance;
     for (size_t way = inner.is_generator ? 1 : 0; way < ENS_COUNT(ways); way++) {
@@ -38,6 +59,7 @@ static void build_breadcrumb(ens_editor *editor, ens_ui *ui) {
                        NULL);
     }
     ens_ui_end(ui);
+    ens_ui_end(ui);
     if (edits_instance != inner.edits_instance) ens_edit_instance(workspace, edits_instance);
     if (chosen + 1 < count) ens_drill_out_to(workspace, chosen);
 }
@@ -48,13 +70,20 @@ static int notice(ens_ui *ui, const char *text, const char *first, const char *s
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_color tint = ens_ui_mix(theme->panel, theme->warning, 0.16F);
     int answer = NO_ANSWER;
-    ens_ui_row(ui, &(ens_ui_box){.name = "Notice", .padding = 5, .background = tint});
-    ens_ui_next_size(ui, ENS_UI_FILL, 0);
-    ens_ui_label(ui, text, &(ens_ui_style){.icon = ENS_ICON_WARNING});
+    const ens_ui_style style = {.icon = ENS_ICON_WARNING};
+    float wanted = ens_ui_text_width(ui, text, &style) + button_width(ui, first) +
+                   button_width(ui, second) + 2 * theme->padding;
+    bool fits = wanted <= ens_ui_width_ahead(ui);
+    ens_ui_column(ui, &(ens_ui_box){.name = "Notice", .padding = 5, .background = tint});
+    if (!fits) ens_ui_paragraph(ui, text, NULL);
+    ens_ui_row(ui, NULL);
+    if (fits) ens_ui_label(ui, text, &style);
+    ens_ui_space(ui, ENS_UI_FILL);
     if (ens_ui_button(ui, first, &(ens_ui_button_options){.is_primary = true})) {
         answer = FIRST_ANSWER;
     }
     if (second && ens_ui_button(ui, second, NULL)) answer = SECOND_ANSWER;
+    ens_ui_end(ui);
     ens_ui_end(ui);
     return answer;
 }

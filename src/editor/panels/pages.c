@@ -14,7 +14,7 @@ static void begin_page(ens_editor *editor, ens_ui *ui, const char *name) {
     ens_ui_rect screen = ens_ui_screen_rect(ui);
     ens_build_notices(editor, ui);
     ens_ui_scroll(ui, name, &(ens_ui_scroll_options){.background = theme->panel});
-    ens_ui_space(ui, screen.height / 9);
+    ens_ui_space(ui, ens_is_narrow(editor) ? 16 : screen.height / 9);
     ens_ui_row(ui, NULL);
     ens_ui_space(ui, ENS_UI_FILL);
     ens_ui_column(ui, &(ens_ui_box){.width = fminf(720, screen.width - 48), .gap = 12});
@@ -87,13 +87,13 @@ void ens_build_start_page(ens_editor *editor, ens_ui *ui) {
                      "window, or try an example.",
                      &dim);
     ens_ui_space(ui, 8);
-    ens_ui_row(ui, &(ens_ui_box){.gap = 12});
+    (ens_is_narrow(editor) ? ens_ui_column : ens_ui_row)(ui, &(ens_ui_box){.gap = 12});
     big_button(editor, ui, "New level", ENS_ICON_NEW, ENS_DO_NEW);
     big_button(editor, ui, "New level from a kit…", ENS_ICON_FOLDER_PLUS, ENS_DO_ADD_LIBRARY);
     big_button(editor, ui, "Open…", ENS_ICON_OPEN, ENS_DO_OPEN);
     ens_ui_end(ui);
     ens_ui_space(ui, 8);
-    ens_ui_row(ui, &(ens_ui_box){.gap = 12});
+    (ens_is_narrow(editor) ? ens_ui_column : ens_ui_row)(ui, &(ens_ui_box){.gap = 12});
     ens_string_list recent = {(const char *const *)preferences->recent, preferences->recent_count};
     list_levels(editor, ui, "Recent", (level_list){ui, recent, false});
     if (editor->desc.examples.count > 0) {

@@ -23,7 +23,10 @@ void ens_panels_free(ens_editor *editor);
 void ens_build_window(ens_editor *editor, ens_ui *ui);
 void ens_build_page(ens_editor *editor, ens_ui *ui); /* what stands in for a level */
 
-/* In the dock, or on its board. */
+/* Whether the window has no room for panels at its sides. A board always has. */
+bool ens_is_narrow(const ens_editor *editor);
+
+/* In the dock, in a drawer, or on its board. */
 bool ens_is_panel_shown(const ens_editor *editor, size_t panel);
 void ens_toggle_panel(ens_editor *editor, size_t panel);
 void ens_reset_layout(ens_editor *editor);

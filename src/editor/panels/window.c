@@ -34,8 +34,14 @@ void ens_panels_free(ens_editor *editor) {
     ens_inspector_free(&editor->inspector);
 }
 
+bool ens_is_narrow(const ens_editor *editor) {
+    enum { ROOM_FOR_SIDES = 600 };
+    return !editor->studio.is_open && ens_ui_screen_rect(editor->ui).width < ROOM_FOR_SIDES;
+}
+
 bool ens_is_panel_shown(const ens_editor *editor, size_t panel) {
     if (editor->studio.is_open) return !editor->studio.berths[ens_board_of(panel)].is_put_away;
+    if (ens_is_narrow(editor)) return editor->drawers.open == panel + 1;
     return !editor->dock.places[panel].is_hidden;
 }
 
@@ -43,6 +49,8 @@ void ens_toggle_panel(ens_editor *editor, size_t panel) {
     bool is_shown = ens_is_panel_shown(editor, panel);
     if (editor->studio.is_open) {
         ens_show_board(editor, ens_board_of(panel), !is_shown);
+    } else if (ens_is_narrow(editor)) {
+        editor->drawers.open = is_shown ? 0 : panel + 1;
     } else {
         (is_shown ? ens_ui_dock_hide : ens_ui_dock_show)(&editor->dock, panel);
     }
@@ -51,6 +59,8 @@ void ens_toggle_panel(ens_editor *editor, size_t panel) {
 void ens_reset_layout(ens_editor *editor) {
     if (editor->studio.is_open) {
         ens_reset_boards(editor);
+    } else if (ens_is_narrow(editor)) {
+        editor->drawers = (ens_ui_drawers){0};
     } else {
         ens_ui_dock_reset(&editor->dock);
     }
@@ -83,10 +93,12 @@ static void build_flat(ens_editor *editor, ens_ui *ui) {
                                     .background = ens_ui_theme_of(ui)->window});
     ens_build_menu_bar(editor, ui);
     if (has_level(editor)) ens_build_toolbar(editor, ui);
-    if (has_level(editor)) {
-        ens_ui_dock_build(ui, &editor->dock, build_middle, editor);
-    } else {
+    if (!has_level(editor)) {
         ens_build_page(editor, ui);
+    } else if (ens_is_narrow(editor)) {
+        ens_ui_drawers_build(ui, &editor->drawers, &editor->dock, build_middle, editor);
+    } else {
+        ens_ui_dock_build(ui, &editor->dock, build_middle, editor);
     }
     ens_build_status_line(editor, ui);
     ens_ui_end(ui);

@@ -4,7 +4,7 @@
 #include "editor/panels/captions.h"
 #include "ui/keyboard.h"
 
-enum { MENU_BAR_WIDTH = 400 };
+enum { MENU_BAR_WIDTH = 384 };
 
 static bool has_level(const ens_editor *editor) {
     return ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN;

@@ -20,7 +20,7 @@ typedef struct first_place {
 static const first_place first_places[] = {
     [ENS_BOARD_MENUS] = {"Menus", {12, 10, 1256, 34}, .below = 600},
     [ENS_BOARD_STATUS] = {"Status", {320, 662, 612, 30}, .above = 160},
-    [ENS_BOARD_NOTICES] = {"Notices", {320, 76, 612, 240}},
+    [ENS_BOARD_NOTICES] = {"Notices", {320, 76, 528, 240}},
     [ENS_BOARD_PAGE] = {"Page", {250, 76, 780, 556}},
     [ENS_BOARD_CONTEXT] = {"Context", {0, 0, 520, 480}},
     [ENS_BOARD_DIALOG] = {"Dialog", {120, 4, 1040, 476}},

@@ -28,7 +28,6 @@ static bool open_studio(ens_editor *editor) {
     studio->boards = (ens_boards){.items = studio->items, .count = ens_board_count(editor)};
     studio->ray = (ens_board_ray){0};
     studio->head = ens_desk_head();
-    editor->dock.summoned = 0;
     for (size_t i = 0; i < studio->boards.count; i++) {
         studio->items[i].is_hidden = true;
         studio->items[i].ui = ens_ui_make(&desc);
