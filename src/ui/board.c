@@ -298,7 +298,7 @@ static ens_ui_color bar_color(const ens_boards *boards, const ens_board *board) 
     if (boards->pointed == board && boards->is_on_bar) {
         return boards->buttons ? theme->accent_hover : theme->text_on_accent;
     }
-    return boards->focused == board ? theme->accent : theme->button;
+    return boards->focused == board ? theme->accent : theme->text_dim;
 }
 
 static double remoteness(const ens_board *board, ens_vec3 eye) {

@@ -128,7 +128,9 @@ static ens_ui_rect popup_rect(ens_ui *ui, const ens_ui_open *popup,
     if (options->is_beside || options->at_pointer) {
         rect.x = beyond(anchor.x, anchor.width, screen.width, &rect.width, false);
     }
-    if (!options->is_beside) {
+    /* With no room beside its item, a submenu must not lie under the press that opens it. */
+    bool is_outside = rect.x < -MARGIN || rect.x + rect.width > screen.width + MARGIN;
+    if (!options->is_beside || is_outside) {
         rect.y = beyond(anchor.y - 2, anchor.height + 4, screen.height, &rect.height,
                         !options->at_pointer);
     }

@@ -337,7 +337,7 @@ void ens_take_shortcuts(ens_editor *editor, ens_ui *ui) {
 }
 
 static void list_shortcut(ens_ui *ui, const char *what, const char *how) {
-    enum { WHAT_WIDTH = 156 };
+    enum { WHAT_WIDTH = 166 };
     bool fits = WHAT_WIDTH + 8 + ens_ui_text_width(ui, how, NULL) <= ens_ui_width_ahead(ui);
     ens_ui_row(ui, &(ens_ui_box){.name = what, .height = fits ? 18 : 0});
     ens_ui_next_size(ui, WHAT_WIDTH, 0);

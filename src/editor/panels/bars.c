@@ -250,10 +250,10 @@ static const tool_group tool_groups[] = {
                 ENS_DO_SITE_TOOL}},
     {4, .ids = {ENS_DO_MOVE_HANDLES, ENS_DO_TURN_HANDLES, ENS_DO_SCALE_HANDLES}},
     {3, .ids = {ENS_DO_SNAP}},
-    {5, .build = step_fields, .width = 3 * (STEP_WIDTH + TOOL_GAP)},
-    {7, .ids = {ENS_DO_DROP, ENS_DO_SETTLE}},
-    [FIRST_AT_RIGHT] = {6, .build = drop_downs, .width = 57},
-    {8, .ids = {ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_SHADOWS}},
+    {8, .build = step_fields, .width = 3 * (STEP_WIDTH + TOOL_GAP)},
+    {6, .ids = {ENS_DO_DROP, ENS_DO_SETTLE}},
+    [FIRST_AT_RIGHT] = {5, .build = drop_downs, .width = 57},
+    {7, .ids = {ENS_DO_GRID, ENS_DO_LABELS, ENS_DO_SHADOWS}},
     {2, .ids = {ENS_DO_PLAY, ENS_DO_WALK}},
 };
 

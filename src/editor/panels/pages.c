@@ -60,10 +60,11 @@ static void describe_level(void *user, size_t index, ens_ui_list_row *row) {
 static void list_levels(ens_editor *editor, ens_ui *ui, const char *title, level_list list) {
     ens_ui_column(ui, NULL);
     ens_ui_heading(ui, title);
+    float rows = ens_is_narrow(editor) ? fmaxf((float)list.paths.count, 2) : ENS_MOST_RECENT;
     ens_ui_list_desc desc = {.count = list.paths.count,
                              .row = describe_level,
                              .user = &list,
-                             .height = ens_ui_theme_of(ui)->row_height * ENS_MOST_RECENT + 8,
+                             .height = ens_ui_theme_of(ui)->row_height * rows + 8,
                              .background = ens_ui_theme_of(ui)->field,
                              .empty = "The levels that you open will be here."};
     const ens_event *event = ens_ui_pending(ui);

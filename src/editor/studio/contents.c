@@ -66,6 +66,15 @@ static void build_panel(ens_editor *editor, size_t index, ens_ui *ui) {
     const ens_ui_panel *panel = &editor->dock.panels[index];
     ens_ui_badge badge = editor->dock.badges[index];
     ens_ui_scope_named(ui, panel->title);
+    ens_ui_rect body = editor->studio.items[ens_board_of(index)].face;
+    ens_ui_rect title = ens_ui_cut_top(&body, theme->bar_height);
+    ens_ui_next_rect(ui, body);
+    ens_ui_column(ui, &(ens_ui_box){.gap = ENS_UI_NO_GAP, .clips = true});
+    panel->build(editor, ui);
+    ens_ui_end(ui);
+
+    /* The title comes last, so that a gamepad does not enter at its button. */
+    ens_ui_next_rect(ui, title);
     ens_ui_row(ui, &(ens_ui_box){.padding = 2, .background = theme->window});
     ens_ui_space(ui, 2);
     ens_ui_label(
@@ -75,9 +84,6 @@ static void build_panel(ens_editor *editor, size_t index, ens_ui *ui) {
                         .icon = badge.icon ? badge.icon : panel->icon});
     ens_ui_space(ui, ENS_UI_FILL);
     if (ens_ui_icon_button(ui, "Put away", ENS_ICON_CLOSE, NULL)) ens_toggle_panel(editor, index);
-    ens_ui_end(ui);
-    ens_ui_column(ui, &(ens_ui_box){.height = ENS_UI_FILL, .gap = ENS_UI_NO_GAP, .clips = true});
-    panel->build(editor, ui);
     ens_ui_end(ui);
     ens_ui_end(ui);
 }

@@ -204,7 +204,7 @@ static void choose_board(ens_editor *editor, const ens_event *event) {
         ens_event enter = *event;
         enter.key = ENS_PAD_NEXT;
         ens_boards_type(&studio->boards, &enter);
-    } else {
+    } else if (key <= ENS_PAD_DOWN) {
         ens_focus_board(editor, board_towards(studio, key));
     }
 }

@@ -18,7 +18,8 @@ typedef struct first_place {
 } first_place;
 
 static const first_place first_places[] = {
-    [ENS_BOARD_MENUS] = {"Menus", {12, 10, 1256, 34}, .below = 600},
+    /* The corner beside it is left for a page's own buttons. */
+    [ENS_BOARD_MENUS] = {"Menus", {12, 10, 1072, 34}, .below = 600},
     [ENS_BOARD_STATUS] = {"Status", {320, 662, 612, 30}, .above = 160},
     [ENS_BOARD_NOTICES] = {"Notices", {320, 76, 528, 240}},
     [ENS_BOARD_PAGE] = {"Page", {250, 76, 780, 556}},

@@ -111,8 +111,8 @@ bool ens_wear_studio(ens_editor *editor, bool is_worn) {
 }
 
 void ens_studio_look(ens_editor *editor, ens_station head) {
-    /* A point then looks as large as a board's, and labels reach well to both sides. */
-    enum { VIEW_WIDTH = 2400, VIEW_HEIGHT = 800, TARGET_METRES = 4 };
+    /* A point then looks a little larger than a board's, and labels reach well to both sides. */
+    enum { VIEW_WIDTH = 2000, VIEW_HEIGHT = 660, TARGET_METRES = 4 };
     ens_studio *studio = &editor->studio;
     if (!studio->is_worn) return;
     studio->head = (ens_station){head.at, ens_quat_normalize(head.rotation)};

@@ -73,7 +73,37 @@ static void edits_and_selections_leave_nothing_behind(void **state) {
     assert_int_equal(stage_object_count(), objects_before);
 }
 
+static void switching_to_boards_and_back_leaves_nothing_behind(void **state) {
+    (void)state;
+    test_heap heap = {0};
+    size_t objects_before = stage_object_count();
+    seat *at = seat_make("'pieces': [{'id': 'a', 'mesh': 'crate'}]");
+    at->alloc = test_allocator(&heap);
+    at->services.get_proc = get_proc;
+    at->screen = (ens_screen){.width = 200, .height = 120, .scale = 0.25F};
+    assert_true(seat_start(at));
+    at->editor->look.has_shadows = false;
+
+    tally flat[4];
+    for (size_t i = 0; i < ENS_COUNT(flat); i++) {
+        seat_key(at, 'b', ENS_CTRL);
+        size_t with_boards = stage_object_count();
+        seat_key(at, 'b', ENS_CTRL);
+        flat[i] = tally_of(at, &heap);
+        assert_int_equal(with_boards, flat[i].objects + 5); /* a texture for each that shows */
+    }
+    assert_int_equal(flat[3].objects, flat[1].objects);
+    assert_int_equal(flat[3].bytes, flat[1].bytes);
+
+    seat_key(at, 'b', ENS_CTRL); /* stopping with the boards in use frees them too */
+    seat_free(at);
+    assert_int_equal(heap.live_blocks, 0);
+    assert_int_equal(stage_object_count(), objects_before);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {test_in_folder(edits_and_selections_leave_nothing_behind)};
+    const struct CMUnitTest tests[] = {
+        test_in_folder(edits_and_selections_leave_nothing_behind),
+        test_in_folder(switching_to_boards_and_back_leaves_nothing_behind)};
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

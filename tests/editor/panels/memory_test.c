@@ -15,6 +15,7 @@ static void sit(seat *at, test_heap *heap) {
     seat_key(at, ENS_KEY_PAGE_UP, 0);
     seat_key(at, 'o', ENS_CTRL);
     seat_key(at, ENS_KEY_ESCAPE, 0);
+    seat_key(at, 'b', ENS_CTRL);
 
     /* With memory again it is whole, and the edit is either made or not. */
     heap->fail_at = 0;

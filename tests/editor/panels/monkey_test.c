@@ -1,11 +1,13 @@
-/* Random input over the whole editor. For a longer hunt, give it the first seed and a count. */
+/* Random input over the whole editor: wide, on boards and narrow. For a longer hunt, give it the
+ * first seed and a count. */
 #include "editor/panels/seat.h"
 
 #include "base/text.h"
+#include "editor/studio/inside.h"
 
 enum { ACTS = 120 };
 
-static unsigned long first_seed = 1, seed_count = 3;
+static unsigned long first_seed = 1, seed_count = 5;
 
 static const char stall[] = "{'name': 'stall', " DESK_KIT ", 'pieces': [\n"
                             "{'id': 'counter', 'mesh': 'crate'},\n"
@@ -31,12 +33,23 @@ static const char members[] =
 
 #define ANY(random, array) ((array)[test_below((random), ENS_COUNT(array))])
 
+/* Or NULL, for the window. */
+static const ens_board *any_board(seat *at, test_random *random) {
+    const ens_boards *boards = &at->editor->studio.boards;
+    for (size_t tries = 0; tries < boards->count / 3; tries++) {
+        const ens_board *board = &boards->items[test_below(random, boards->count)];
+        if (!board->is_hidden && !board->is_dimmed) return board;
+    }
+    return NULL;
+}
+
 /* Mostly where the edits are made. */
 static ens_ui_point any_place(seat *at, test_random *random) {
     static const char *const areas[] = {
         "Viewport", "Viewport", "Inspector", "Inspector", "Outliner/Items", "Palette/Things", ""};
-    const ens_ui *ui = at->editor->ui;
-    const char *area = at->editor->documents.dialog ? "" : ANY(random, areas);
+    const ens_board *board = any_board(at, random);
+    const ens_ui *ui = board ? board->ui : at->editor->ui;
+    const char *area = board || at->editor->documents.dialog ? "" : ANY(random, areas);
     ens_ui_rect rect = {0};
     for (size_t i = 0, seen = 0; i < ens_ui_entry_count(ui); i++) {
         ens_ui_entry entry = ens_ui_entry_at(ui, i);
@@ -45,7 +58,12 @@ static ens_ui_point any_place(seat *at, test_random *random) {
     }
     rect.x += rect.width * (float)test_between(random, 0.2, 0.8);
     rect.y += rect.height * (float)test_between(random, 0.2, 0.8);
-    return (ens_ui_point){rect.x, rect.y};
+    if (!board) return (ens_ui_point){rect.x, rect.y};
+    rect = test_below(random, 30) ? ens_board_points(board, rect) : ens_board_bar(board);
+    ens_ui_point pixel = {0};
+    ens_project_to_window(&at->screen,
+                          ens_board_place(board, (ens_ui_point){rect.x + 1, rect.y + 1}), &pixel);
+    return pixel;
 }
 
 static void press_any_key(seat *at, test_random *random) {
@@ -54,7 +72,9 @@ static void press_any_key(seat *at, test_random *random) {
                                 ENS_KEY_END,   ENS_KEY_DELETE,    ENS_KEY_LEFT, ENS_KEY_DOWN,
                                 ENS_KEY_HOME,  ENS_KEY_F1 + 1};
     static const int with_ctrl[] = {'z', 'z', 'y', 'x', 'c', 'v', 'd', 'a', 'g', 's', 'i', 'l'};
-    if (test_below(random, 3) > 0) {
+    if (at->panels_in_scene && test_below(random, 3) == 0) {
+        seat_key(at, ENS_PAD_LEFT + (int)test_below(random, 9), 0);
+    } else if (test_below(random, 3) > 0) {
         int key = test_below(random, 2) ? ANY(random, letters) : ANY(random, named);
         seat_key(at, key, test_below(random, 8) ? 0 : ENS_SHIFT);
     } else {
@@ -116,11 +136,14 @@ static size_t play(uint64_t seed) {
     seat_write(at, "/stall.json", stall);
     seat_write(at, "/kit/ensemble.kit.json", tile_sets);
     at->screen = (ens_screen){.width = 1000, .height = 760};
+    at->panels_in_scene = seed % 5 == 4;
+    if (seed % 5 == 0) at->screen.width = 380;
     char *original = strdup(seat_read(at, "/level.json"));
     assert_true(seat_start(at));
 
+    const int acts = at->panels_in_scene ? ACTS / 2 : ACTS; /* there each event runs every board */
     bool has_stayed = true;
-    for (int i = 0; i < ACTS && has_stayed; i++) {
+    for (int i = 0; i < acts && has_stayed; i++) {
         act(at, &random);
         has_stayed = ens_same(ens_workspace_path(at->workspace), "/level.json");
         assert_false(ens_has_draft(at->workspace) && !ens_ui_is_busy(at->editor->ui) &&

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "editor/studio/inside.h"
 #include "json/document.h"
 
 /* ---- Files. A folder is wherever a file's path has a slash. ---- */
@@ -143,7 +144,9 @@ seat *seat_make(const char *members) {
 }
 
 bool seat_start(seat *at) {
-    ens_editor_desc desc = {.load = desk_desc().load};
+    ens_editor_desc desc = {.load = desk_desc().load,
+                            .state_folder = at->state_folder,
+                            .panels_in_scene = at->panels_in_scene};
     desc.load.path = "/level.json";
     desc.load.registry = at->registry;
     desc.load.env.alloc = at->alloc;
@@ -208,29 +211,65 @@ void seat_point(seat *at, ens_ui_point to) {
     seat_send(at, move);
 }
 
-bool seat_shows(seat *at, const char *query) {
-    return ens_ui_find(at->editor->ui, query, NULL);
+/* On the frontmost board that has it, or else in the window, and `*board` is NULL. */
+static bool find(seat *at, const char *query, ens_ui_entry *entry, const ens_board **board) {
+    const ens_boards *boards = &at->editor->studio.boards;
+    *board = NULL;
+    for (const ens_board *next = boards->items; next && next < boards->items + boards->count;
+         next++) {
+        if (next->is_hidden || (*board && (*board)->layer >= next->layer)) continue;
+        if (ens_ui_find(next->ui, query, entry)) *board = next;
+    }
+    return *board || ens_ui_find(at->editor->ui, query, entry);
 }
 
-static ens_ui_entry entry_of(seat *at, const char *query) {
-    ens_ui_entry entry = {0};
-    if (ens_ui_find(at->editor->ui, query, &entry)) return entry;
-    for (size_t i = 0; i < ens_ui_entry_count(at->editor->ui); i++) {
-        ens_ui_entry other = ens_ui_entry_at(at->editor->ui, i);
+bool seat_shows(seat *at, const char *query) {
+    const ens_board *board;
+    return find(at, query, NULL, &board);
+}
+
+static void print_entries(const ens_ui *ui) {
+    for (size_t i = 0; i < ens_ui_entry_count(ui); i++) {
+        ens_ui_entry other = ens_ui_entry_at(ui, i);
         print_error("  shown: %s/%s\n", other.path, other.label);
+    }
+}
+
+static ens_ui_entry entry_of(seat *at, const char *query, const ens_board **board) {
+    ens_ui_entry entry = {0};
+    if (find(at, query, &entry, board)) return entry;
+    print_entries(at->editor->ui);
+    for (size_t i = 0; i < at->editor->studio.boards.count; i++) {
+        print_entries(at->editor->studio.items[i].ui);
     }
     fail_msg("there is no \"%s\"", query);
     return entry;
 }
 
 const char *seat_value(seat *at, const char *query) {
-    return entry_of(at, query).value;
+    const ens_board *board;
+    return entry_of(at, query, &board).value;
+}
+
+static ens_ui_point middle_of(seat *at, const char *query, const ens_board **board) {
+    ens_ui_rect rect = entry_of(at, query, board).rect;
+    if (ens_ui_is_empty(rect)) fail_msg("\"%s\" is out of view", query);
+    if (*board) rect = ens_board_points(*board, rect);
+    return (ens_ui_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
+}
+
+ens_vec3 seat_place(seat *at, const char *query) {
+    const ens_board *board;
+    ens_ui_point middle = middle_of(at, query, &board);
+    assert_non_null(board);
+    return ens_board_place(board, middle);
 }
 
 ens_ui_point seat_middle(seat *at, const char *query) {
-    ens_ui_rect rect = entry_of(at, query).rect;
-    if (ens_ui_is_empty(rect)) fail_msg("\"%s\" is out of view", query);
-    return (ens_ui_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
+    const ens_board *board;
+    ens_ui_point middle = middle_of(at, query, &board);
+    if (board) assert_true(ens_project_to_window(&at->screen, seat_place(at, query), &middle));
+    return middle;
 }
 
 void seat_click(seat *at, const char *query) {
