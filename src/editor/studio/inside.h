@@ -23,6 +23,7 @@ void ens_stand_boards(ens_editor *editor); /* gives each its size and its berth'
 void ens_note_moved_board(ens_editor *editor,
                           const ens_board *board); /* after its bar has been dragged */
 void ens_stand_context_board(ens_editor *editor);
+void ens_keep_keyboard_clear(ens_studio *studio); /* of the lower panel that it types into */
 
 /* ---- contents.c ---- */
 

@@ -25,7 +25,7 @@ static const first_place first_places[] = {
     [ENS_BOARD_PAGE] = {"Page", {250, 76, 780, 556}},
     [ENS_BOARD_CONTEXT] = {"Context", {0, 0, 520, 480}},
     [ENS_BOARD_DIALOG] = {"Dialog", {120, 4, 1040, 476}},
-    [ENS_BOARD_KEYBOARD] = {"Keyboard", {346, 492, ENS_UI_KEYBOARD_WIDTH, ENS_UI_KEYBOARD_HEIGHT}},
+    [ENS_BOARD_KEYBOARD] = {"Keyboard", {320, 492, 612, ENS_UI_KEYBOARD_HEIGHT}},
     [ENS_FIRST_PANEL_BOARD + ENS_PANEL_PALETTE] = {.face = {24, 64, 284, 372}, .turn = 9},
     [ENS_FIRST_PANEL_BOARD +
         ENS_PANEL_OUTLINER] = {.face = {24, 464, 284, 222}, .above = 240, .beside = 240, .turn = 9},
@@ -173,6 +173,24 @@ void ens_pin_board(ens_editor *editor, size_t board, const ens_station *station,
     pinned->at = station->at;
     pinned->rotation = station->rotation;
     if (point_size > 0) pinned->point_size = point_size;
+}
+
+static bool is_at_first_place(const ens_studio *studio, size_t board) {
+    ens_vec3 first = first_station(first_place_of(board)).at;
+    return ens_vec3_length(ens_vec3_sub(studio->berths[board].own.at, first)) < 1e-3;
+}
+
+void ens_keep_keyboard_clear(ens_studio *studio) {
+    if (!studio->boards.focused || studio->berths[ENS_BOARD_KEYBOARD].is_pinned ||
+        !is_at_first_place(studio, ENS_BOARD_KEYBOARD)) {
+        return;
+    }
+    size_t focused = (size_t)(studio->boards.focused - studio->items);
+    first_place place = first_places[ENS_BOARD_KEYBOARD];
+    if (first_place_of(focused) == &lower_place && is_at_first_place(studio, focused)) {
+        place.face.y = lower_place.face.y - place.face.height - ENS_BOARD_BAR_HEIGHT;
+    }
+    studio->items[ENS_BOARD_KEYBOARD].at = carried(studio->anchor, first_station(&place)).at;
 }
 
 void ens_show_board(ens_editor *editor, size_t board, bool is_shown) {

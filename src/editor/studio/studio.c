@@ -251,6 +251,7 @@ void ens_run_studio(ens_editor *editor) {
         studio->items[i].scale = texels_a_point(studio);
     }
     for (int round = 0; round < MOST_ROUNDS && run_round(editor); round++) continue;
+    ens_keep_keyboard_clear(studio);
     if (!studio->is_worn) stand_room_at_camera(editor, false);
 }
 

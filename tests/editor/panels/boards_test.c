@@ -205,6 +205,11 @@ static void the_lower_panels_take_turns(void **state) {
             assert_int_equal(seat_shows(at, panels[k][1]), k == i);
         }
     }
+    seat_click(at, "Scenarios/Seed");
+    assert_true(seat_middle(at, "Keyboard/Space").y < seat_middle(at, "Scenarios/Put away").y);
+    seat_click(at, "Keyboard/9");
+    seat_click(at, "Keyboard/Enter");
+    assert_string_equal(seat_value(at, "Scenarios/Seed"), "9");
     seat_click(at, "Scenarios/Step one tick");
     assert_true(ens_is_on_trial(at->editor));
     seat_free(at);
