@@ -27,13 +27,14 @@ endfunction()
 
 web_program(editor SOURCES wasm/editor.c LIBRARIES ensemble::editor
   OPTIONS -sEXPORTED_RUNTIME_METHODS=GL,FS)
+web_program(diagnostics SOURCES wasm/contracts.c wasm/diagnostics.c LIBRARIES ensemble::play)
 
 if(NOT EMSCRIPTEN)
   return()
 endif()
 
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  *.js *.html *.md package.json lib/*.js)
+  *.js *.css *.html *.md package.json lib/*.js contracts/*)
 foreach(file IN LISTS files)
   add_custom_command(OUTPUT ${package}/${file} DEPENDS ${file} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${package}/${file})

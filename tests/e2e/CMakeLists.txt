@@ -14,3 +14,8 @@ target_link_libraries(event_log PRIVATE ensemble::platform)
 add_executable(socket_echo socket_echo.c)
 ensemble_configure(socket_echo)
 target_link_libraries(socket_echo PRIVATE ensemble::websocket)
+
+add_executable(contracts contracts.c ${PROJECT_SOURCE_DIR}/web/wasm/contracts.c)
+ensemble_configure(contracts)
+target_link_libraries(contracts PRIVATE ensemble::play ensemble::preset_scene
+  ensemble::preset_interactive)
