@@ -44,6 +44,8 @@ export class EnsembleEditor extends HTMLElement {
    * @type {((path: string, bytes: Uint8Array) => unknown) | undefined}
    */
   save = /** @type {any} */ (this).save;
+  /** In place of both, for files that others change too. @type {import('./lib/cache.js').Source | undefined} */
+  source = /** @type {any} */ (this).source;
 
   #root = this.attachShadow({ mode: 'open' });
   #chrome = new Chrome(this.#root);
@@ -97,16 +99,16 @@ export class EnsembleEditor extends HTMLElement {
   /** Opens `src` anew, with the properties as they are now. */
   async open() {
     const src = this.getAttribute('src');
-    for (const picker of this.#pickers) picker.hidden = Boolean(this.load || this.save);
-    if (src === null && !this.load) return this.#reopen();
-    const web = this.load ? null : Site.of(src ?? '');
+    for (const picker of this.#pickers) picker.hidden = this.#hasHost;
+    if (src === null && !this.load && !this.source) return this.#reopen();
+    const web = this.load || this.source ? null : Site.of(src ?? '');
     const pathOf = (/** @type {string} */ name) => (web ? Site.of(name).path : normalize(name));
-    const source = web?.site ?? sourceOfHandler(/** @type {import('./lib/folders.js').Load} */ (this.load));
+    const source = this.source ?? web?.site ?? sourceOfHandler(/** @type {import('./lib/folders.js').Load} */ (this.load));
     const { save } = this;
     if (save) Object.assign(source, { save: async (/** @type {string} */ path, /** @type {Uint8Array} */ bytes) => save(path, bytes) });
     const project = this.getAttribute('project');
     const libraries = Object.entries(this.libraries).map(([name, url]) => [name, url.startsWith('https:') ? url : pathOf(url)]);
-    return this.#open(`${web?.site.origin ?? location.pathname} ${src && pathOf(src)}`, source, {
+    return this.#open(`${this.source?.key ?? web?.site.origin ?? location.pathname} ${src && pathOf(src)}`, source, {
       path: src && pathOf(src),
       project: project ? pathOf(project) : undefined,
       libraries: Object.fromEntries(libraries),
@@ -135,6 +137,10 @@ export class EnsembleEditor extends HTMLElement {
     return this.#openPicked({ key, handle });
   }
 
+  get #hasHost() {
+    return Boolean(this.load || this.save || this.source);
+  }
+
   #guard = (/** @type {Event} */ event) => {
     if (this.#desk?.saving.isBusy) event.preventDefault();
   };
@@ -156,7 +162,7 @@ export class EnsembleEditor extends HTMLElement {
   async #take(tree) {
     const paths = [...tree.keys()];
     const hasModels = paths.some((path) => /\.(glb|gltf)$/i.test(path));
-    if (paths.some(isLevel) && !this.load && !this.save) return this.#openPicked({ key: `files ${Date.now()}`, tree });
+    if (paths.some(isLevel) && !this.#hasHost) return this.#openPicked({ key: `files ${Date.now()}`, tree });
     if (!hasModels) throw new Error('there is no level or glTF model in that');
     return this.#desk?.addKits(tree);
   }

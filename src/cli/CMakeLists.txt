@@ -20,6 +20,9 @@ target_link_libraries(ensemble PRIVATE ensemble::play ensemble::relay)
 target_sources(ensemble PRIVATE play.c)
 target_link_libraries(ensemble PRIVATE ensemble::play ensemble::room_protocol ensemble::websocket)
 
+target_sources(ensemble PRIVATE edit_browser.c web.c web_needs.c web_output.c web_package.c)
+target_link_libraries(ensemble PRIVATE ensemble::local_server)
+
 target_sources(ensemble PRIVATE world.c world_catalog.c world_transforms.c)
 target_sources(ensemble PRIVATE world_apply.c world_attach_model.c world_compile.c world_export.c
   world_files.c world_import_model.c world_prepare.c world_raycast.c world_simulate.c)

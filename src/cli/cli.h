@@ -164,6 +164,7 @@ const char *cli_state_folder(cli_call *call);
 
 extern const cli_command cli_edit;
 extern const cli_command cli_play;
+extern const cli_command cli_web;
 
 extern const cli_command cli_world;
 extern const cli_command cli_world_catalog;

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "cli/examples.h"
+#include "cli/web.h"
 #include "ensemble/editor.h"
 #include "ensemble/platform.h"
 
@@ -23,6 +24,14 @@ static void run_edit(cli_call *call) {
         !cli_load_desc(call, path, &desc.load)) {
         return;
     }
+    if (cli_has(call, "--browser")) {
+        cli_edit_in_browser(call, desc.load);
+        return;
+    }
+    if (cli_has(call, "--port")) {
+        cli_wrong_call(call, "--port needs --browser");
+        return;
+    }
     desc.panels_in_scene = presentation == 1;
     desc.examples = cli_examples(call, desc.state_folder, !path);
     ens_editor *editor = ens_editor_make(&desc, &call->report);
@@ -39,10 +48,13 @@ const cli_command cli_edit = {
                "ensemble/ in XDG_STATE_HOME. ENSEMBLE_SCALE=2 draws everything twice as large.",
     .example = "edit level.json",
     .options =
-        (const cli_option[]){{"--panels", "window|scene",
-                              "Panels around the view, which is the default, or on boards in it.",
-                              false},
-                             {0}},
+        (const cli_option[]){
+            {"--panels", "window|scene",
+             .help = "Panels around the view, which is the default, or on boards in it."},
+            {"--browser", .help = "Serve it to a browser, with only the project's folder."},
+            {"--port", "N", .help = "For that; 7421 by default, if it is free. 0 picks one."},
+            {0},
+        },
     .shared_options = CLI_READS,
     .run = run_edit,
 };

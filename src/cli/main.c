@@ -11,7 +11,7 @@
 static const cli_command *const commands[] = {
     &cli_new,    &cli_edit,   &cli_play,    &cli_check, &cli_inspect, &cli_render,
     &cli_run,    &cli_export, &cli_flatten, &cli_pack,  &cli_fmt,     &cli_kit,
-    &cli_schema, &cli_fetch,  &cli_world,   &cli_relay,
+    &cli_schema, &cli_fetch,  &cli_world,   &cli_relay, &cli_web,
 };
 
 static void list_commands(cli_call *call) {

@@ -14,11 +14,14 @@ if(TARGET ensemble_with_WEBSOCKETS)
 endif()
 
 if(TARGET ensemble_with_WEBSOCKETS AND TARGET ensemble_with_SQLITE)
-  ensemble_library(relay hub.c libraries.c listener.c outbox.c relay.c requests.c rooms.c state.c
-    storage.c writes.c)
+  ensemble_library(relay hub.c libraries.c outbox.c relay.c requests.c rooms.c state.c storage.c
+    writes.c)
   target_link_libraries(ensemble_relay PRIVATE ensemble::room_protocol ensemble_with_WEBSOCKETS
     ensemble_with_SQLITE ${CMAKE_DL_LIBS})
 else()
   ensemble_library(relay no_relay.c)
+endif()
+if(TARGET ensemble_with_WEBSOCKETS)
+  target_sources(ensemble_relay PRIVATE listener.c)
 endif()
 target_link_libraries(ensemble_relay PUBLIC ensemble::world)

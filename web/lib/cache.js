@@ -14,6 +14,7 @@ import { Status, folderOf, nameOf } from './files.js';
  * @typedef {object} Source
  * @property {(path: string, tell: Tell) => Promise<Entry | null>} look Gives null for nothing.
  * @property {(path: string, tell: Tell) => Entry | null} [lookNow] The same, blocking the page.
+ * @property {string} [key] What unsaved work is kept under.
  * @property {(path: string) => Promise<string | null>} [stamp]
  * @property {(path: string, bytes: Uint8Array) => Promise<unknown>} [save]
  */

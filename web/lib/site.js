@@ -11,7 +11,7 @@ export const LISTING = 'ensemble.files.json';
 /** @typedef {import('./cache.js').Entry} Entry */
 /** @typedef {import('./cache.js').Source} Source */
 /** @typedef {import('./cache.js').Tell} Tell */
-/** @typedef {{status: number, type: string, bytes: Uint8Array}} Answer */
+/** @typedef {{status: number, type: string, tag?: string | null, bytes: Uint8Array}} Answer */
 
 /**
  * It blocks the page, so it is only for the few files that could not be foreseen.
@@ -26,7 +26,8 @@ export function getNow(url) {
   const text = request.responseText;
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return { status: request.status, type: request.getResponseHeader('content-type') ?? '', bytes };
+  const [type, tag] = ['content-type', 'etag'].map((name) => request.getResponseHeader(name));
+  return { status: request.status, type: type ?? '', tag, bytes };
 }
 
 /** @param {string} url */
