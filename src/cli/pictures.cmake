@@ -1,5 +1,5 @@
 # The render command and the kit sheet. Without what they need, they say so at run time.
-target_sources(ensemble PRIVATE label.c markers.c outlook.c overlay.c render.c sheet.c studio.c)
+target_sources(ensemble PRIVATE label.c markers.c overlay.c render.c sheet.c studio.c)
 target_link_libraries(ensemble PRIVATE ensemble::ui ensemble::world)
 
 

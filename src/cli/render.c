@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "cli/backdrop.h"
 #include "cli/markers.h"
-#include "cli/outlook.h"
 #include "kit/png.h"
+#include "play/outlook.h"
 #include "world/live/live.h"
 #include "world/primitives.h"
 
@@ -66,9 +66,9 @@ static void aim(const cli_call *call, const request *wanted, cli_shot *shot) {
             (ens_camera){own->eye, own->target, .ortho_height = is_orthographic * height};
         return;
     }
-    const ens_vec3 eyes[ENS_COUNT(view_names)] = {CLI_ISO_EYE, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
+    const ens_vec3 eyes[ENS_COUNT(view_names)] = {ENS_ISO_EYE, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
     shot->camera = (ens_camera){
-        .eye = eyes[wanted->view], .fov = CLI_FRAMING_FOV, .ortho_height = is_orthographic};
+        .eye = eyes[wanted->view], .fov = ENS_FRAMING_FOV, .ortho_height = is_orthographic};
     shot->finds_a_view = !is_orthographic && !cli_has(call, "--view");
     shot->frames_everything = true;
 }
@@ -202,7 +202,7 @@ static void shoot(cli_studio *studio, const subject *shown, cli_shot *shot) {
 }
 
 static void take_picture(cli_call *call, const request *wanted, const subject *shown) {
-    cli_land land = {shown->world, shown->place ? shown->place->id : NULL};
+    ens_landscape land = {shown->world, shown->place ? shown->place->id : NULL};
     cli_progress(call, "drawing");
     cli_studio studio = {.call = call};
     if (shown->live)
@@ -212,7 +212,7 @@ static void take_picture(cli_call *call, const request *wanted, const subject *s
     bool is_ready = stage_world(call, feed, &shot);
     aim(call, wanted, &shot);
     if (is_ready && shot.frames_everything) {
-        if (cli_count_scenery(&shot.baseline) > 0) shot.land = land;
+        if (ens_count_scenery(&shot.baseline) > 0) shot.land = land;
         is_ready = find_camera(&studio, shown, &shot);
     }
     if (is_ready && shot.land.world) {

@@ -68,7 +68,7 @@ static bool stage_model(ens_arena *arena, const ens_model *model, int32_t node, 
 static ens_pixels thumbnail_of(cli_sheet *sheet, const ens_model *model, int32_t node) {
     cli_shot shot = {.width = sheet->side,
                      .height = sheet->side,
-                     .camera = {.eye = {0.7, 0.7, 1}, .fov = CLI_FRAMING_FOV},
+                     .camera = {.eye = {0.7, 0.7, 1}, .fov = ENS_FRAMING_FOV},
                      .frames_everything = true};
     ens_arena arena = {0};
     ens_pixels pixels = {0};

@@ -10,20 +10,20 @@ bool cli_check_png_name(cli_call *call, const char *option) {
 
 #ifdef ENS_HAVE_PICTURES
 
-#include "cli/outlook.h"
 #include "platform/headless.h"
+#include "play/outlook.h"
 
 /* Larger pictures need less antialiasing, and would need gigabytes for it. */
 enum { MOST_SUPERSAMPLED = 1920 * 1200, MOST_MULTISAMPLED = 4096 * 4096 };
 
 static ens_camera look_over_land(const cli_studio *studio, const cli_shot *shot, double aspect) {
     ens_camera camera = shot->camera;
-    bool has_meshes = cli_count_scenery(&shot->baseline) < shot->baseline.draw_count;
+    bool has_meshes = ens_count_scenery(&shot->baseline) < shot->baseline.draw_count;
     if (shot->finds_a_view) {
-        camera = ens_renderer_fit(studio->renderer, cli_face_the_open(shot->land, camera), aspect);
-        camera = cli_show_the_horizon(camera);
+        camera = ens_renderer_fit(studio->renderer, ens_face_the_open(shot->land, camera), aspect);
+        camera = ens_show_the_horizon(camera);
     }
-    return cli_outlook(shot->land, camera, has_meshes);
+    return ens_outlook(shot->land, camera, has_meshes);
 }
 
 bool cli_studio_frame(cli_studio *studio, cli_shot *shot) {

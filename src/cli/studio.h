@@ -3,11 +3,7 @@
 #define ENS_CLI_STUDIO_H
 
 #include "cli/cli.h"
-#include "cli/outlook.h"
-
-/* The direction of the iso view's eye, and the field of view of every framed picture. */
-#define CLI_ISO_EYE ((ens_vec3){1, 1, 1})
-#define CLI_FRAMING_FOV 28
+#include "play/outlook.h"
 
 /* Start with {.call = call}. Graphics are loaded for the first picture. */
 typedef struct cli_studio {
@@ -24,7 +20,7 @@ typedef struct cli_shot {
     ens_camera camera;
     bool frames_everything; /* the camera then gives only a direction and a lens */
     /* That of the baseline, if it has land: a framing camera then stays clear of that. */
-    cli_land land;
+    ens_landscape land;
     bool finds_a_view; /* of the landscape, in place of the camera's direction and lens */
 } cli_shot;
 

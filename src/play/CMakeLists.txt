@@ -1,10 +1,11 @@
 if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
-  ensemble_library(play no_play.c source.c)
+  ensemble_library(play no_play.c outlook.c source.c)
   target_link_libraries(ensemble_play PUBLIC ensemble::physics)
   return()
 endif()
 
-ensemble_library(play controls.c eye.c figure.c hud.c play.c saves.c source.c stage.c walk.c)
+ensemble_library(play controls.c eye.c figure.c hud.c labels.c outlook.c play.c saves.c source.c
+  stage.c walk.c)
 target_link_libraries(ensemble_play PUBLIC ensemble::physics PRIVATE ensemble::ui_present)
 
 target_sources(ensemble_play PRIVATE identity.c visit.c)

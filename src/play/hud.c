@@ -9,7 +9,6 @@ enum { MARGIN = 10, PADDING = 8, LINE = 24, GAP = 4, ICON = 20 };
 #define PLATE 0x101216C0U
 #define WHITE 0xF4F5F7FFU
 #define FADE_TIME 0.4
-#define FARTHEST_NAME 60.0
 
 static float plate_width(ens_ui *ui, const char *text, const ens_ui_style *style, float widest) {
     return fminf(ens_ui_text_width(ui, text, style) + 2 * PADDING + 1, widest);
@@ -111,27 +110,12 @@ static void draw_notices(const ens_walk *walk, ens_ui *ui, ens_ui_rect rect) {
     }
 }
 
-static bool is_in_sight(const ens_walk *walk, ens_vec3 point) {
-    ens_player player = ens_sim_player(walk->sim);
-    ens_vec3 from = walk->eye.camera.eye, way = ens_vec3_sub(point, from);
-    ens_ray ray = {from, way, .max_distance = ens_vec3_length(way)};
-    ens_filter filter = {.place = player.place, .ignored = player.entity};
-    ens_contact contact;
-    return ray.max_distance < FARTHEST_NAME &&
-           !ens_collide_ray(ens_sim_collision(walk->sim), &filter, &ray, &contact);
-}
-
 static void draw_names(const ens_walk *walk, ens_ui *ui, ens_ui_rect rect) {
     ens_ui_style style = {.size = ens_ui_theme_of(ui)->small_size, .color = WHITE};
     for (size_t i = 0; i < walk->figures.count; i++) {
         const ens_figure *figure = &walk->figures.items[i];
-        ens_vec3 above = ens_vec3_add(figure->feet, (ens_vec3){0, figure->height * 1.05, 0});
         double x, y;
-        if (!figure->name || !figure->name[0] ||
-            !ens_eye_project(&walk->eye, above, rect.width / rect.height, &x, &y) ||
-            !(fabs(x - 0.5) < 0.6 && fabs(y - 0.5) < 0.6) || !is_in_sight(walk, above)) {
-            continue;
-        }
+        if (!ens_walk_place_name(walk, figure, rect.width / rect.height, &x, &y)) continue;
         float width = plate_width(ui, figure->name, &style, 180), height = LINE - 5;
         ens_ui_rect plate = {rect.x + (float)x * rect.width - width / 2,
                              rect.y + (float)y * rect.height - height, width, height};

@@ -198,7 +198,9 @@ static bool add_own_draws(ens_stage *stage, ens_renderer *renderer, const ens_st
                           .draw_count = part_count + stage->mover_count};
     bool is_applied = ens_renderer_apply(renderer, &delta, report);
     ens_free(&stage->alloc, removed);
-    *differs |= stage->mover_count > 0 || stage->has_weather || hash != stage->figure_hash;
+    *differs |= stage->mover_count > 0 || (stage->has_weather && frame->time != stage->time) ||
+                hash != stage->figure_hash;
+    stage->time = frame->time;
     stage->figure_hash = hash;
     stage->figure_count = frame->figure_count;
     return is_applied;

@@ -27,6 +27,7 @@ typedef struct ens_stage {
     size_t figure_count; /* that the renderer has */
     uint64_t figure_hash;
     bool has_weather; /* something moves with time alone */
+    double time;      /* of the last frame */
 } ens_stage;
 
 typedef struct ens_stage_frame {

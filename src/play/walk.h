@@ -116,6 +116,10 @@ void ens_walk_describe(const ens_walk *walk, ens_json_writer *writer);
 /* hud.c: the crosshair, the prompt, items, names, notices and help, over the picture in `rect`. */
 void ens_walk_hud(ens_walk *walk, ens_ui *ui, ens_ui_rect rect);
 
+/* labels.c: where a name stands, as ens_eye_project gives it. False if it has none or is hidden. */
+bool ens_walk_place_name(const ens_walk *walk, const ens_figure *figure, double aspect, double *x,
+                         double *y);
+
 /* saves.c: each says what came of it in a notice. */
 bool ens_quick_save(ens_walk *walk);
 bool ens_quick_load(ens_walk *walk);

@@ -1,3 +1,5 @@
+ensemble_test(outlook ensemble::play ensemble::preset_scene test_world_stage)
+
 if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   return()
 endif()

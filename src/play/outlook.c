@@ -1,4 +1,4 @@
-#include "cli/outlook.h"
+#include "play/outlook.h"
 
 #include "base/math.h"
 
@@ -7,14 +7,14 @@
 
 enum { SAMPLES_OF_SIGHT = 64, DEGREES_A_RAISE = 3, STEEPEST = 86 };
 
-size_t cli_count_scenery(const ens_envelope *envelope) {
+size_t ens_count_scenery(const ens_envelope *envelope) {
     size_t count = 0;
     for (size_t i = 0; i < envelope->draw_count; i++) count += envelope->draws[i].scenery;
     return count;
 }
 
 /* The slope up to the skyline, from the land under `at` along a heading. */
-static double skyline(cli_land land, ens_vec3 at, double degrees) {
+static double skyline(ens_landscape land, ens_vec3 at, double degrees) {
     ens_sin_cos heading = ens_sin_cos_degrees(degrees);
     double here, there, steepest = 0;
     if (!ens_place_ground_height(land.world, land.place, at.x, at.z, &here)) return 0;
@@ -28,7 +28,7 @@ static double skyline(cli_land land, ens_vec3 at, double degrees) {
     return steepest;
 }
 
-ens_camera cli_face_the_open(cli_land land, ens_camera fitted) {
+ens_camera ens_face_the_open(ens_landscape land, ens_camera fitted) {
     /* The iso view's heading stands unless another is clearly better. */
     double best = 0, lowest = INFINITY;
     for (int turn = 0; turn < 360; turn += 15) {
@@ -45,14 +45,14 @@ ens_camera cli_face_the_open(cli_land land, ens_camera fitted) {
     return (ens_camera){.eye = {heading.cos, 0.32, heading.sin}, .fov = 50};
 }
 
-ens_camera cli_show_the_horizon(ens_camera fitted) {
+ens_camera ens_show_the_horizon(ens_camera fitted) {
     ens_vec3 back = ens_vec3_scale(ens_vec3_sub(fitted.eye, fitted.target), 1.5);
     fitted.eye = ens_vec3_add(fitted.target, back);
     fitted.target.y += 0.14 * ens_vec3_length(back);
     return fitted;
 }
 
-static double highest_around(cli_land land, ens_vec3 at, double ground) {
+static double highest_around(ens_landscape land, ens_vec3 at, double ground) {
     for (int degrees = 0; degrees < 360; degrees += 30) {
         ens_sin_cos heading = ens_sin_cos_degrees(degrees);
         double x = at.x + heading.cos * LANDSCAPE_DISTANCE / 2, there;
@@ -64,7 +64,7 @@ static double highest_around(cli_land land, ens_vec3 at, double ground) {
 }
 
 /* The line must also keep some height to spare, more of it toward the eye. */
-static bool is_in_sight(cli_land land, ens_vec3 target, ens_vec3 back) {
+static bool is_in_sight(ens_landscape land, ens_vec3 target, ens_vec3 back) {
     for (int i = SAMPLES_OF_SIGHT / 8; i <= SAMPLES_OF_SIGHT; i++) {
         ens_vec3 step = ens_vec3_scale(back, (double)i / SAMPLES_OF_SIGHT);
         ens_vec3 at = ens_vec3_add(target, step);
@@ -77,7 +77,7 @@ static bool is_in_sight(cli_land land, ens_vec3 target, ens_vec3 back) {
     return true;
 }
 
-ens_camera cli_outlook(cli_land land, ens_camera fitted, bool has_meshes) {
+ens_camera ens_outlook(ens_landscape land, ens_camera fitted, bool has_meshes) {
     ens_camera camera = fitted;
     ens_vec3 back = ens_vec3_sub(camera.eye, camera.target);
     double distance = ens_vec3_length(back), ground;

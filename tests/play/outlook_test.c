@@ -1,7 +1,7 @@
 #include "world/stage.h"
 
-#include "cli/outlook.h"
 #include "ensemble/preset_scene.h"
+#include "play/outlook.h"
 
 static double clearance(const ens_world *world, ens_vec3 at) {
     double ground = NAN;
@@ -18,7 +18,7 @@ static void a_framing_camera_stays_out_of_the_hills(void **state) {
         ens_vec3 target = {37.0 * i, 0, -23.0 * i};
         target.y = 2 - clearance(s.world, target);
         ens_camera level = {ens_vec3_add(target, (ens_vec3){0, 0, 200}), .target = target};
-        ens_camera camera = cli_outlook((cli_land){.world = s.world}, level, true);
+        ens_camera camera = ens_outlook((ens_landscape){.world = s.world}, level, true);
         raised += clearance(s.world, level.eye) < 0;
         assert_true(ens_vec3_equal(camera.target, target));
         ens_vec3 back = ens_vec3_sub(camera.eye, target);
@@ -31,11 +31,11 @@ static void a_framing_camera_stays_out_of_the_hills(void **state) {
     assert_true(raised > 0);
 
     ens_camera buried = {{10, -90, 10}, .target = {0, -100, 0}};
-    ens_camera camera = cli_outlook((cli_land){.world = s.world}, buried, true);
+    ens_camera camera = ens_outlook((ens_landscape){.world = s.world}, buried, true);
     assert_true(clearance(s.world, camera.target) >= 0 && clearance(s.world, camera.eye) > 20);
 
     ens_camera overhead = {{0, 60, 0}, .target = {0, 5, 0}, .up = {0, 0, -1}};
-    camera = cli_outlook((cli_land){.world = s.world}, overhead, true);
+    camera = ens_outlook((ens_landscape){.world = s.world}, overhead, true);
     assert_true(ens_vec3_equal(camera.eye, overhead.eye) && ens_vec3_equal(camera.up, overhead.up));
     close_stage(&s);
 }
