@@ -45,3 +45,12 @@ if(TARGET ensemble_with_DRACO)
     $<TARGET_FILE:ensemble_draco> ${ENSEMBLE_DRACO_LIBRARY} ${cxx_runtime})
   target_compile_definitions(ensemble_kit PRIVATE ENS_HAVE_DRACO)
 endif()
+
+# With another compiler than Emscripten, this is only compiled, for the linters.
+if(EMSCRIPTEN)
+  target_sources(ensemble_kit PRIVATE page/draco.c)
+  set_property(SOURCE buffers.c container.c image.c image_stb.c mesh.c APPEND PROPERTY
+    COMPILE_DEFINITIONS ENS_PAGE_DECODES ENS_HAVE_DRACO ENS_HAVE_MESHOPT ENS_HAVE_WEBP)
+elseif(ENSEMBLE_BUILD_TESTS)
+  ensemble_library(kit_page page/draco.c)
+endif()

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-#ifdef ENS_HAVE_MESHOPT
+#ifdef ENS_PAGE_DECODES
+#include "kit/page/decoders.h"
+#elif defined(ENS_HAVE_MESHOPT)
 #include <meshoptimizer.h>
 #endif
 
@@ -163,14 +165,24 @@ static bool decompress(ens_gltf *gltf, const ens_json *json, ens_gltf_bytes *vie
     }
     uint8_t *bytes = ens_gltf_borrow(gltf, count, stride);
     if (!bytes) return false;
+#ifdef ENS_PAGE_DECODES
+    if (!ens_js_has_decoder("meshopt")) {
+        return ens_gltf_fail(gltf, json, "the page has not got the meshopt decoder");
+    }
+    bool is_decoded =
+        ens_js_meshopt(bytes, count, stride, packed.at, packed.size, modes[mode], filters[filter]);
+#else
     int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
         meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
-    if (decoders[mode](bytes, count, stride, packed.at, packed.size) != 0) {
-        return ens_gltf_fail(gltf, json, "the meshopt data is broken, or of a newer version");
-    }
+    bool is_decoded = decoders[mode](bytes, count, stride, packed.at, packed.size) == 0;
+    if (!is_decoded) filter = FILTER_NONE;
     if (filter == FILTER_OCTAHEDRAL) meshopt_decodeFilterOct(bytes, count, stride);
     if (filter == FILTER_QUATERNION) meshopt_decodeFilterQuat(bytes, count, stride);
     if (filter == FILTER_EXPONENTIAL) meshopt_decodeFilterExp(bytes, count, stride);
+#endif
+    if (!is_decoded) {
+        return ens_gltf_fail(gltf, json, "the meshopt data is broken, or of a newer version");
+    }
     *view = (ens_gltf_bytes){.at = bytes, .size = count * stride};
     return true;
 }

@@ -8,7 +8,9 @@
 #include <limits.h>
 #include <string.h>
 
-#ifdef ENS_HAVE_WEBP
+#ifdef ENS_PAGE_DECODES
+#include "kit/page/decoders.h"
+#elif defined(ENS_HAVE_WEBP)
 #include <webp/decode.h>
 #endif
 
@@ -82,6 +84,12 @@ const char *ens_image_read_header(const uint8_t *bytes, size_t size, ens_model_i
     if (found.width == 0 || found.height == 0) return "its header is broken";
     image->width = found.width < INT_MAX ? (int)found.width : INT_MAX;
     image->height = found.height < INT_MAX ? (int)found.height : INT_MAX;
+#ifdef ENS_PAGE_DECODES
+    if (image->format != ENS_IMAGE_PNG && !ens_image_is_too_large(image) &&
+        !ens_js_has_image(bytes, size)) {
+        return "the browser is still decoding it";
+    }
+#endif
     bool is_cut_off = (uint64_t)found.width * found.height > most_pixels;
     return is_cut_off && !ens_image_is_too_large(image) ? "it is cut off" : NULL;
 }
@@ -97,7 +105,18 @@ bool ens_image_can_decode(ens_image_format format) {
     return false;
 }
 
-#ifdef ENS_HAVE_WEBP
+#ifdef ENS_PAGE_DECODES
+static uint8_t *decode_in_page(const ens_allocator *alloc, const ens_model_image *image,
+                               bool *out_of_memory) {
+    uint8_t *rgba = ens_alloc(alloc, (size_t)image->width * (size_t)image->height, 4);
+    *out_of_memory = !rgba;
+    if (rgba && ens_js_image(image->bytes, image->size, image->width, image->height, rgba)) {
+        return rgba;
+    }
+    ens_free(alloc, rgba);
+    return NULL;
+}
+#elif defined(ENS_HAVE_WEBP)
 static uint8_t *decode_webp(const ens_allocator *alloc, const ens_model_image *image,
                             bool *out_of_memory) {
     int width = 0, height = 0;
@@ -114,7 +133,9 @@ static uint8_t *decode_webp(const ens_allocator *alloc, const ens_model_image *i
 
 static uint8_t *decode(const ens_allocator *alloc, const ens_model_image *image,
                        bool *out_of_memory) {
-#ifdef ENS_HAVE_WEBP
+#ifdef ENS_PAGE_DECODES
+    if (image->format != ENS_IMAGE_PNG) return decode_in_page(alloc, image, out_of_memory);
+#elif defined(ENS_HAVE_WEBP)
     if (image->format == ENS_IMAGE_WEBP) return decode_webp(alloc, image, out_of_memory);
 #endif
 #ifdef ENS_HAVE_STB_IMAGE

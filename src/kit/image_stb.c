@@ -32,7 +32,9 @@ static void *stb_allocate(size_t size) {
 #define STBI_ASSERT(condition) ((void)0)
 #define STBI_MAX_DIMENSIONS ENS_MAX_IMAGE_SIDE
 #define STBI_ONLY_PNG
+#ifndef ENS_PAGE_DECODES
 #define STBI_ONLY_JPEG
+#endif
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STB_IMAGE_STATIC

@@ -2,6 +2,7 @@
 #include "base/math.h"
 #include "kit/draco/draco.h"
 #include "kit/gltf.h"
+#include "kit/page/decoders.h"
 
 #include <string.h>
 
@@ -56,6 +57,12 @@ static void decompress(ens_gltf *gltf, source *from) {
     const ens_gltf_bytes *view =
         ens_gltf_view(gltf, ens_gltf_need(gltf, json, "bufferView", ENS_JSON_NUMBER));
     if (!view || !ens_gltf_spend_work(gltf, view->size)) return;
+#ifdef ENS_PAGE_DECODES
+    if (!ens_js_has_decoder("draco")) {
+        ens_gltf_fail(gltf, json, "the page has not got the Draco decoder");
+        return;
+    }
+#endif
     ens_draco_size size = {0};
     ens_draco_mesh *mesh = NULL;
     bool out_of_memory = false;

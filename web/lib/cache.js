@@ -38,6 +38,8 @@ export class CachedFiles {
   #wanted = new Set();
   /** @type {Set<string>} */
   #failed = new Set();
+  /** @type {Promise<unknown>[]} */
+  #decodings = [];
   #version = 0;
 
   /** @param {Source} source */
@@ -111,12 +113,24 @@ export class CachedFiles {
     if (this.#entries.get(path) === before) this.#keep(path, entry);
   }
 
+  /** @param {Promise<unknown>} decoding What a model could not be read without. */
+  waitFor(decoding) {
+    this.#decodings.push(decoding);
+  }
+
   /** Gets all that was asked for in vain, and says whether there was any. */
   async catchUp() {
     const paths = [...this.#wanted];
+    const decodings = this.#decodings.splice(0);
     this.#wanted.clear();
     await Promise.all(paths.map((path) => this.refresh(path).catch(() => this.#failed.add(path))));
-    return paths.length > 0;
+    if (decodings.length === 0) return paths.length > 0;
+    await Promise.all(decodings);
+    // A program reads a model again only if it seems to have changed.
+    for (const [path, entry] of this.#entries) {
+      if (entry?.bytes && /\.(glb|gltf|jpe?g|webp)$/i.test(path)) entry.version = ++this.#version;
+    }
+    return true;
   }
 
   /**

@@ -17,6 +17,7 @@ export const Status = Object.freeze({ ok: 0, missing: 1, denied: 2, diskFull: 3,
  * @property {(path: string) => Uint8Array | number} read
  * @property {(folder: string) => string[] | number} list
  * @property {(path: string, bytes: Uint8Array) => number} write
+ * @property {(decoding: Promise<unknown>) => void} [waitFor] A model must be read again after it.
  */
 
 /**

@@ -1,4 +1,5 @@
 /** One instance of a compiled program, with its own memory, and what it imports from the page. */
+import { decoderImports } from './decoders.js';
 import { Status, normalize } from './files.js';
 
 /**
@@ -39,6 +40,8 @@ export class Program {
   imports = {
     ...this.#fileImports(),
     ...this.#regexImports(),
+    ...decoderImports(this),
+    strtod: (text) => Number(this.text(text)),
     tell: (json) => this.onProblems(JSON.parse(this.text(json))),
     remote: (path, url) => this.onRemote(normalize(this.text(path)), this.text(url)),
     watch: (json) => this.onWatch(JSON.parse(this.text(json))),

@@ -6,6 +6,9 @@ const imported = [
   'file_info', 'file_read', 'file_list', 'file_write', 'file_resolve',
   'regex_compile', 'regex_match', 'regex_release',
   'get_clipboard', 'set_clipboard', 'watch', 'remote', 'tell', 'grant',
+  'has_decoder', 'meshopt', 'has_image', 'image', 'strtod',
+  'draco_decode', 'draco_free', 'draco_indices', 'draco_attribute',
+  'socket_open', 'socket_send', 'socket_poll', 'socket_close', 'hud',
 ];
 
 for (const name of imported) {
