@@ -2,7 +2,7 @@
 
 export const Kind = Object.freeze({
   move: 0, press: 1, release: 2, wheel: 3, leave: 4, keyDown: 5, keyUp: 6, text: 7, compose: 8,
-  blur: 9, drop: 10, filesChanged: 11, expose: 12, close: 13,
+  blur: 9, drop: 10, filesChanged: 11, expose: 12, close: 13, stick: 14,
 });
 
 /** By ens_cursor. */

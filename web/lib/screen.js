@@ -1,5 +1,6 @@
 /** Runs an app on a canvas: its WebGL context, its input, and a frame whenever it wants one. */
 import { CURSORS, Kind, LOCKED_CURSOR } from './events.js';
+import { followGamepads } from './gamepads.js';
 import { followKeyboard } from './keyboard.js';
 import { followPointer } from './pointer.js';
 
@@ -21,6 +22,7 @@ export class Screen {
   #timer = 0;
   #title = '';
   #wantsLock = false;
+  #isPaused = false;
   #closing = new AbortController();
   #sizes = new ResizeObserver(() => this.wake());
 
@@ -43,6 +45,7 @@ export class Screen {
     const { signal } = this.#closing;
     followPointer(this, signal);
     followKeyboard(this, signal);
+    followGamepads(this, signal);
     canvas.addEventListener('webglcontextlost', (event) => {
       event.preventDefault(); // or it would never come back
       this.#stop();
@@ -59,6 +62,7 @@ export class Screen {
    */
   show(page) {
     this.#stop();
+    this.#setLock(false);
     this.#page = page;
     return this.#start();
   }
@@ -94,7 +98,14 @@ export class Screen {
     this.wake();
   }
 
+  /** @param {boolean} isPaused While it is, the app gets no frames. */
+  pause(isPaused) {
+    this.#isPaused = isPaused;
+    this.wake();
+  }
+
   wake() {
+    if (this.#isPaused) return;
     if (this.#context && !this.#request) this.#request = requestAnimationFrame(() => this.#frame());
   }
 
