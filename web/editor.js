@@ -11,7 +11,8 @@
 import { Chrome } from './lib/chrome.js';
 import { Desk } from './lib/desk.js';
 import { normalize } from './lib/files.js';
-import { FolderSource, TreeSource, sourceOfHandler, treeOfDrop, treeOfHandle, treeOfInput } from './lib/folders.js';
+import { FolderSource, TreeSource, treeOfDrop, treeOfHandle, treeOfInput } from './lib/folders.js';
+import { sourceOfHandler } from './lib/handler.js';
 import { Shelf } from './lib/shelf.js';
 import { Site } from './lib/site.js';
 
@@ -37,7 +38,7 @@ export class EnsembleEditor extends HTMLElement {
   libraries = /** @type {any} */ (this).libraries ?? {};
   /** To switch on, beside those of the project file. @type {string[]} */
   presets = /** @type {any} */ (this).presets ?? [];
-  /** Gets every file and folder, in place of the web. @type {import('./lib/folders.js').Load | undefined} */
+  /** Gets every file and folder, in place of the web. @type {import('./lib/handler.js').Load | undefined} */
   load = /** @type {any} */ (this).load;
   /**
    * Stores a file, and throws if it cannot. Without it, a save is kept in the browser and downloaded.
@@ -103,7 +104,7 @@ export class EnsembleEditor extends HTMLElement {
     if (src === null && !this.load && !this.source) return this.#reopen();
     const web = this.load || this.source ? null : Site.of(src ?? '');
     const pathOf = (/** @type {string} */ name) => (web ? Site.of(name).path : normalize(name));
-    const source = this.source ?? web?.site ?? sourceOfHandler(/** @type {import('./lib/folders.js').Load} */ (this.load));
+    const source = this.source ?? web?.site ?? sourceOfHandler(/** @type {import('./lib/handler.js').Load} */ (this.load));
     const { save } = this;
     if (save) Object.assign(source, { save: async (/** @type {string} */ path, /** @type {Uint8Array} */ bytes) => save(path, bytes) });
     const project = this.getAttribute('project');
