@@ -1,5 +1,6 @@
 # Run with -P. Writes each of FILES into OUTPUT as an array of its bytes and a NUL, named after it:
-# sky.frag.glsl becomes sky_frag_glsl. With NAME, the one array has that name.
+# sky.frag.glsl becomes sky_frag_glsl. With NAME, the one array has that name. With SQUEEZE, the
+# files are GLSL, and lose their comments and most of their spaces.
 set(source "")
 foreach(file IN LISTS FILES)
   get_filename_component(name ${file} NAME)
@@ -7,7 +8,18 @@ foreach(file IN LISTS FILES)
   if(NAME)
     set(name ${NAME})
   endif()
-  file(READ ${file} bytes HEX)
+  if(SQUEEZE)
+    file(READ ${file} text)
+    string(REGEX REPLACE "/\\*([^*]|\\*+[^*/])*\\*+/|//[^\n]*" "" text "${text}")
+    string(REGEX REPLACE " *\n[ \n]*" "\n" text "${text}")
+    string(REGEX REPLACE " ([-+*/<>=?:]|[-+*/<>=!]=|&&|\\|\\|) ([^-+])" "\\1\\2" text "${text}")
+    string(REGEX REPLACE "([,;]) " "\\1" text "${text}")
+    string(REPLACE ") {" "){" text "${text}")
+    string(REGEX REPLACE "([,;{}])\n([^#])" "\\1\\2" text "${text}")
+    string(HEX "${text}" bytes)
+  else()
+    file(READ ${file} bytes HEX)
+  endif()
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
   string(APPEND source "static const char ${name}[] = {${bytes}0};\n")
 endforeach()

@@ -8,3 +8,6 @@ file(CREATE_LINK ${ENSEMBLE_STB_FOLDER} ${borrowed}/stb SYMBOLIC)
 foreach(name STB_IMAGE STB_IMAGE_WRITE STB_TRUETYPE)
   set(ENSEMBLE_${name}_INCLUDE ${borrowed} CACHE PATH "")
 endforeach()
+
+# The browser rounds decimals just as correctly, and musl's way to do it weighs 7 KB gzipped.
+set_property(SOURCE src/base/number.c APPEND PROPERTY COMPILE_DEFINITIONS strtod=ens_js_strtod)

@@ -3,7 +3,7 @@
 
 ensemble_library(web_loading wasm/loading.c)
 target_link_libraries(ensemble_web_loading PUBLIC ensemble::page ensemble::preset_scene
-  ensemble::preset_interactive ensemble::vocab_combat)
+  ensemble::preset_interactive ensemble::preset_combat)
 
 set(package ${PROJECT_BINARY_DIR}/package)
 
@@ -28,16 +28,49 @@ endfunction()
 web_program(editor SOURCES wasm/editor.c LIBRARIES ensemble::editor
   OPTIONS -sEXPORTED_RUNTIME_METHODS=GL,FS)
 web_program(diagnostics SOURCES wasm/contracts.c wasm/diagnostics.c LIBRARIES ensemble::play)
+web_program(view SOURCES wasm/no_disk.c wasm/orbit.c wasm/socket.c wasm/view.c wasm/view_hud.c
+  LIBRARIES ensemble::play ensemble::room
+  OPTIONS -sEXPORTED_RUNTIME_METHODS=GL -sFILESYSTEM=0 -sMALLOC=emmalloc)
 
 if(NOT EMSCRIPTEN)
   return()
 endif()
 
-file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-  *.js *.css *.html *.md package.json lib/*.js contracts/*)
+# web_copy(SOURCE DESTINATION [TAIL]) puts a file into the package, with another after it.
+macro(web_copy source destination)
+  add_custom_command(OUTPUT ${package}/${destination} DEPENDS ${source} ${ARGN} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E cat ${source} ${ARGN} > ${package}/${destination})
+  list(APPEND copies ${package}/${destination})
+endmacro()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(modules ${PROJECT_SOURCE_DIR}/node_modules)
+file(GLOB files RELATIVE ${here} CONFIGURE_DEPENDS
+  *.js *.css *.html *.md package.json lib/*.js contracts/* licenses/*)
+list(REMOVE_ITEM files view.js)
 foreach(file IN LISTS files)
-  add_custom_command(OUTPUT ${package}/${file} DEPENDS ${file} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${package}/${file})
-  list(APPEND copies ${package}/${file})
+  web_copy(${here}/${file} ${file})
 endforeach()
-add_custom_target(web_scripts ALL DEPENDS ${copies})
+web_copy(${PROJECT_SOURCE_DIR}/LICENSE LICENSE)
+
+file(GLOB scripts CONFIGURE_DEPENDS *.js lib/*.js)
+add_custom_command(OUTPUT ${package}/view.js DEPENDS ${scripts} tools/bundle.mjs VERBATIM
+  COMMAND node ${here}/tools/bundle.mjs ${package}/view.js)
+add_custom_command(TARGET web_view POST_BUILD VERBATIM
+  COMMAND ${modules}/esbuild/bin/esbuild ${package}/wasm/view.js --minify --log-level=error
+    --outfile=${package}/wasm/view.js --allow-overwrite)
+
+# The decoders come along, so that the package also works where it is only copied. Draco's script
+# runs in a browser too, whatever its name says, and only lacks an export.
+file(CONFIGURE OUTPUT draco_export.js CONTENT "\nexport default DracoDecoderModule;\n")
+web_copy(${modules}/draco3d/draco_decoder_nodejs.js decoders/draco.js
+  ${CMAKE_CURRENT_BINARY_DIR}/draco_export.js)
+web_copy(${modules}/draco3d/draco_decoder.wasm decoders/draco_decoder.wasm)
+web_copy(${modules}/meshoptimizer/meshopt_decoder.mjs decoders/meshopt.js)
+web_copy(${modules}/meshoptimizer/LICENSE.md licenses/meshoptimizer.md)
+add_custom_target(web_scripts ALL DEPENDS ${copies} ${package}/view.js)
+
+# Only for a package that is to be packed.
+add_custom_command(OUTPUT ${package}/view.d.ts DEPENDS ${scripts} tools/types.mjs VERBATIM
+  COMMAND node ${here}/tools/types.mjs ${package})
+add_custom_target(web_types DEPENDS ${package}/view.d.ts)

@@ -15,7 +15,7 @@ set(shaders frame.glsl sky.glsl light.glsl lamps.glsl noise.glsl pattern.glsl ma
 list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/shaders/)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shaders.inc)
 add_custom_command(OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${embedded} -DSQUEEZE=${EMSCRIPTEN}
     -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   COMMENT "Embedding the shaders"

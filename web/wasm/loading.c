@@ -3,9 +3,9 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "ensemble/kit.h"
+#include "ensemble/preset_combat.h"
 #include "ensemble/preset_interactive.h"
 #include "ensemble/preset_scene.h"
-#include "ensemble/vocab_combat.h"
 #include "ensemble/world.h"
 #include "format/level.h"
 #include "platform/page/imports.h"
@@ -15,7 +15,7 @@
 static const ens_preset known_presets[] = {
     {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
     {"interactive", ens_add_interactive_preset, ENS_PRESET_DEFAULT},
-    {"combat", ens_add_combat_vocab, ENS_PRESET_OPTIONAL},
+    {"combat", ens_add_combat_preset, ENS_PRESET_OPTIONAL},
 };
 
 bool web_read_options(const char *json, web_loading *loading, ens_report *report) {
