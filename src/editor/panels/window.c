@@ -57,13 +57,10 @@ void ens_toggle_panel(ens_editor *editor, size_t panel) {
 }
 
 void ens_reset_layout(ens_editor *editor) {
-    if (editor->studio.is_open) {
-        ens_reset_boards(editor);
-    } else if (ens_is_narrow(editor)) {
-        editor->drawers = (ens_ui_drawers){0};
-    } else {
-        ens_ui_dock_reset(&editor->dock);
-    }
+    /* Always, since the menus' own board may be where the window does not show it. */
+    ens_reset_boards(editor);
+    editor->drawers = (ens_ui_drawers){0};
+    if (!editor->studio.is_open && !ens_is_narrow(editor)) ens_ui_dock_reset(&editor->dock);
 }
 
 static bool has_level(const ens_editor *editor) {

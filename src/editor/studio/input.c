@@ -98,7 +98,6 @@ bool ens_studio_point(ens_editor *editor, const ens_board_ray *ray) {
     if (ray->buttons && !before) prepare_for_press(editor, ray);
     bool carries_thing = carry_thing(editor, ray);
 
-    /* A press beside a dialog does not even take its focus. */
     ens_board_ray given = *ray;
     if (studio->swallows_press) given = (ens_board_ray){.time = ray->time};
     bool carries_board = boards->pointed && boards->is_on_bar && boards->buttons;
@@ -126,8 +125,13 @@ void ens_open_context_board(ens_editor *editor) {
 static void take_mouse(ens_editor *editor, const ens_event *event) {
     ens_studio *studio = &editor->studio;
     unsigned bit = 1U << ((unsigned)event->button & 7);
+    ens_ui_point pixel = {event->x, event->y};
+    if (studio->boards.is_on_bar) { /* a bar that left the window could not be gripped again */
+        pixel.x = (float)ens_clamp(pixel.x, 0, studio->screen.width);
+        pixel.y = (float)ens_clamp(pixel.y, 0, studio->screen.height);
+    }
     ens_board_ray ray = {.origin = studio->head.at,
-                         .direction = ens_way_through_window(&studio->screen, event->x, event->y),
+                         .direction = ens_way_through_window(&studio->screen, pixel.x, pixel.y),
                          .buttons = studio->ray.buttons,
                          .modifiers = event->modifiers,
                          .time = event->time};
@@ -144,6 +148,8 @@ static void take_mouse(ens_editor *editor, const ens_event *event) {
         ens_ui_event(editor->ui, event);
         if (event->kind != ENS_EVENT_MOVE) ens_run_studio(editor);
     } else if (was_on_scene) {
+        /* A dialog that opens during a drag ends it. */
+        if (has_dialog(editor)) ens_ui_event(editor->ui, &(ens_event){.kind = ENS_EVENT_BLUR});
         ens_ui_event(editor->ui, &(ens_event){.kind = ENS_EVENT_LEAVE, .time = event->time});
     }
 }

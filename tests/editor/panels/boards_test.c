@@ -224,6 +224,10 @@ static void boards_are_moved_put_away_and_remembered(void **state) {
     drag(at, bar, (ens_ui_point){bar.x + 400, bar.y + 20});
     ens_ui_point moved = seat_middle(at, "Palette/Things");
     assert_near(moved.x, face.x + 400, 10);
+    drag(at, (ens_ui_point){1100, 700}, (ens_ui_point){3000, 700});
+    assert_true(seat_middle(at, "Inspector/Put away").x > 1280);
+    drag(at, (ens_ui_point){1275, 700}, (ens_ui_point){1100, 700});
+    assert_true(seat_middle(at, "Inspector/Put away").x < 1280);
     seat_click(at, "Outliner/Put away");
     seat_stop(at);
 
