@@ -45,7 +45,10 @@ export class EnsembleEditor extends HTMLElement {
    * @type {((path: string, bytes: Uint8Array) => unknown) | undefined}
    */
   save = /** @type {any} */ (this).save;
-  /** In place of both, for files that others change too. @type {import('./lib/cache.js').Source | undefined} */
+  /**
+   * In place of both, for files that others change too.
+   * @type {import('./lib/cache.js').Source | undefined}
+   */
   source = /** @type {any} */ (this).source;
 
   #root = this.attachShadow({ mode: 'open' });

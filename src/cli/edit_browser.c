@@ -82,6 +82,19 @@ static void list_folder(served *project, const char *folder, ens_local_response 
     ens_write_object_end(&writer);
 }
 
+/* A folder's changes with its files too, since the page keeps the sizes that it was listed. */
+static uint64_t tag_of(served *project, const char *path, ens_file_info info) {
+    ens_string_list names = {0};
+    if (info.kind == ENS_FILE_FOLDER) ens_folder_list(NULL, &project->arena, path, &names);
+    uint64_t tag = info.version;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *inside = ens_path_join(&project->arena, path, names.items[i]);
+        if (inside && names.items[i][0] != '.' && ens_file_stat(NULL, inside, &info) == ENS_IO_OK)
+            tag = ens_hash(&info.size, sizeof info.size, tag);
+    }
+    return tag | 1;
+}
+
 static void save_file(const char *path, const ens_buffer *bytes, ens_local_response *response) {
     ens_report report = {0};
     if (!ens_check_written(ens_disk_make_folders(path, NULL), path, &report) ||
@@ -101,7 +114,7 @@ static void answer_for_file(served *project, const char *name, const ens_local_r
     } else if (request->posted) {
         save_file(path, request->posted, response);
     } else if (check_io(response, ens_file_stat(NULL, path, &info))) {
-        response->tag = info.version | 1;
+        response->tag = tag_of(project, path, info);
         /* Never by its name: a page among a project's files would run with the token. */
         response->type = "application/octet-stream";
         if (ens_starts_with(request->path, "stamps/")) return;
@@ -180,8 +193,6 @@ static bool use_real_paths(cli_call *call, ens_load_desc *load) {
 
 /* The project file's folder, or else the level's; and no more than --root. NULL after a problem. */
 static const char *find_root(cli_call *call, ens_load_desc load) {
-    if (!load.path) load.path = real_path(call, "level.json");
-    if (!load.path) return NULL;
     ens_shelf shelf = ens_shelf_make(&load.env, load.models);
     ens_project project;
     ens_report problems = {0};
@@ -202,7 +213,7 @@ static const char *find_root(cli_call *call, ens_load_desc load) {
 /* The page shows these too. They are the first of what the level needs and will not get. */
 static void warn_of_what_is_outside(cli_call *call, served *project, const ens_load_desc *load) {
     enum { MOST_WARNINGS = 8 };
-    ens_level *level = load->path ? ens_load(load, NULL) : NULL;
+    ens_level *level = ens_load(load, NULL);
     ens_string_list files = ens_level_files(level);
     const char *cache = ens_library_cache_path(NULL, &call->arena, "library"), *told = NULL;
     if (cache) cache = cli_plain_path(&call->arena, cache, "../..");
@@ -222,7 +233,7 @@ static void warn_of_what_is_outside(cli_call *call, served *project, const ens_l
 }
 
 static bool describe(cli_call *call, served *project, const ens_load_desc *load) {
-    const char *refusal = load->path ? refusal_of(project, load->path) : NULL;
+    const char *refusal = refusal_of(project, load->path);
     if (refusal) {
         return ens_report_error(&call->report, "outside-project", load->path,
                                 "the browser cannot open this: %s, %s", refusal, project->root);
@@ -230,7 +241,7 @@ static bool describe(cli_call *call, served *project, const ens_load_desc *load)
     warn_of_what_is_outside(call, project, load);
     ens_json_writer writer = {.out = &project->description};
     ens_write_object(&writer, NULL);
-    ens_write_string(&writer, "title", ens_path_name(load->path ? load->path : project->root));
+    ens_write_string(&writer, "title", ens_path_name(load->path));
     ens_write_bool(&writer, "editor", true);
     ens_write_string(&writer, "panels", cli_value(call, "--panels"));
     ens_write_string(&writer, "root", project->root);
@@ -286,6 +297,8 @@ void cli_edit_in_browser(cli_call *call, ens_load_desc load) {
         cli_wrong_call(call, "--port needs a whole number from 0 to %d", UINT16_MAX);
         return;
     }
+    /* A page has no working folder, so the start page would not know where to save. */
+    if (!load.path || !load.path[0]) load.path = "level.json";
     if (!use_real_paths(call, &load)) return;
     served project = {.root = find_root(call, load)};
     if (project.root) project.package = cli_find_web_package(call);

@@ -63,7 +63,7 @@ bool cli_write_site(cli_call *call, const char *folder, const cli_site_file *fil
 
 /* ---- Serving the editor (edit_browser.c) ---- */
 
-/* Until it is interrupted. The path may be NULL. */
+/* Until it is interrupted. With no path, it is level.json. */
 void cli_edit_in_browser(cli_call *call, ens_load_desc load);
 
 #endif

@@ -249,8 +249,8 @@ static ens_load_desc with_paths(const search *found, ens_load_desc load,
 static const char *find_cache(const search *found) {
     const char *library = ens_library_cache_path(NULL, found->arena, "library");
     if (!library) return NULL;
-    return cli_plain_path(found->arena, "/",
-                          ens_arena_format(found->arena, "%s/../..", for_loader(found, library)));
+    const char *plain = cli_plain_path(found->arena, "/", for_loader(found, library));
+    return cli_plain_path(found->arena, plain, "../..");
 }
 
 bool cli_find_needs(cli_call *call, const ens_load_desc *load, bool wants_whole_libraries,

@@ -7,7 +7,10 @@ import { linesOf, nativeContracts } from './web.mjs';
 
 const input = (name) => JSON.parse(readFileSync(source('web/contracts', name), 'utf8'));
 const results = Object.fromEntries(
-  nativeContracts().toString().split(/^(?=# )/m).map((text) => [/\w+/.exec(text)[0], text]),
+  nativeContracts()
+    .toString()
+    .split(/^(?=# )/m)
+    .map((text) => [/\w+/.exec(text)[0], text]),
 );
 
 test('each result has the checked-in digest', () => {
@@ -21,11 +24,18 @@ test('the hierarchy has each node where its parents take it', () => {
   const entities = new Map(input('hierarchy.json').entities.map((one) => [one.id, one.components]));
   const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
   const inPlace = (id, point) => {
-    const { Transform: { value: { position, rotation, scale } }, Parent } = entities.get(id);
+    const {
+      Transform: {
+        value: { position, rotation, scale },
+      },
+      Parent,
+    } = entities.get(id);
     const scaled = point.map((value, i) => value * scale[i]);
     const once = cross(rotation, scaled);
     const twice = cross(rotation, once);
-    const moved = scaled.map((value, i) => value + 2 * (rotation[3] * once[i] + twice[i]) + position[i]);
+    const moved = scaled.map(
+      (value, i) => value + 2 * (rotation[3] * once[i] + twice[i]) + position[i],
+    );
     return Parent ? inPlace(Parent.value.parentId, moved) : moved;
   };
   const nodes = linesOf(results.hierarchy).filter((line) => line.matrix);
@@ -42,14 +52,20 @@ test('the level has nested, tiled and scattered pieces, on uneven ground', () =>
   const pieces = linesOf(results.level);
   const under = (prefix) => pieces.filter(({ id }) => id.startsWith(prefix));
   // Three cells in an L have eight outer sides.
-  assert.deepEqual(['stores/', 'hut/', 'scree/'].map((id) => under(id).length), [2, 3 + 8, 16]);
+  assert.deepEqual(
+    ['stores/', 'hut/', 'scree/'].map((id) => under(id).length),
+    [2, 3 + 8, 16],
+  );
   assert.equal(new Set(under('scree/').map(({ matrix }) => matrix[13])).size, 16);
 });
 
 test('the walk takes the key, opens the door, rides the lift and travels to the hill', () => {
   const ticks = linesOf(results.simulation).filter((line) => line.tick);
   assert.equal(ticks.length, 600);
-  assert.deepEqual(ticks.flatMap(({ used }) => used ?? []), ['key', 'door', 'portal']);
+  assert.deepEqual(
+    ticks.flatMap(({ used }) => used ?? []),
+    ['key', 'door', 'portal'],
+  );
   assert.equal(ticks[199].on, 'lift');
   assert.deepEqual([ticks[599].place, ticks[599].on], ['hill', '']);
 });

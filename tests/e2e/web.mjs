@@ -12,7 +12,13 @@ export const linesOf = (text) => text.match(/^\{".*\}$/gm).map((line) => JSON.pa
 
 /** A few files in place of the package, which would need Emscripten. */
 export function useTinyPackage(folder) {
-  for (const name of ['lib/start.js', 'view.js', 'editor.js', 'wasm/editor.wasm', 'diagnostics.html']) {
+  for (const name of [
+    'lib/start.js',
+    'view.js',
+    'editor.js',
+    'wasm/editor.wasm',
+    'diagnostics.html',
+  ]) {
     folder.write(`package/${name}`, `// ${name}`);
   }
   folder.env.ENSEMBLE_WEB = folder.path('package');

@@ -6,9 +6,12 @@ import { openPage, serve } from './browser.mjs';
 
 /** Gives the page once it has its verdict. A file replaces the package's of that name. */
 async function diagnose(context, files = {}, query = '?limit=600') {
-  const routes = Object.entries(files).map(([name, content]) => [`/ensemble/${name}`, (request, response) => {
-    response.writeHead(200, { 'content-type': 'text/javascript' }).end(content);
-  }]);
+  const routes = Object.entries(files).map(([name, content]) => [
+    `/ensemble/${name}`,
+    (request, response) => {
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(content);
+    },
+  ]);
   const page = await openPage();
   context.after(() => page.context().close());
   await page.goto(`${await serve(Object.fromEntries(routes))}/ensemble/diagnostics.html${query}`);
@@ -17,7 +20,10 @@ async function diagnose(context, files = {}, query = '?limit=600') {
 }
 
 async function downloadOf(page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByText('Download').click(),
+  ]);
   return readFileSync(await download.path());
 }
 
@@ -29,16 +35,31 @@ check('the download is the native result, byte for byte', async (folder, context
   assert.equal(verdict, 'All 5 results are the same as on the desktop.');
   assert.equal((await page.locator('pre').allTextContents()).join(''), String(native));
   await page.locator('#browser dd').first().waitFor();
-  assert.match(await page.locator('#browser').innerText(), /WebGL 2\sYes.*\sWebXR\s.+\sFolder access\sYes/);
+  assert.match(
+    await page.locator('#browser').innerText(),
+    /WebGL 2\sYes.*\sWebXR\s.+\sFolder access\sYes/,
+  );
   assert.deepEqual(page.errors, []);
 });
 
 check('a checkpoint of the crypt resumes to the same digest', async (folder, context) => {
   const crypt = (name) => built('starter/crypt', name);
   await folder.run(['pack', crypt('crypt.json'), crypt('grove.json'), '-o', 'world.json']);
-  const simulate = ['world', 'simulate', 'world.json', '--inputs', crypt('walkthrough.json'), '--ticks'];
+  const simulate = [
+    'world',
+    'simulate',
+    'world.json',
+    '--inputs',
+    crypt('walkthrough.json'),
+    '--ticks',
+  ];
   await folder.run([...simulate, '1180', '--checkpoint', 'lift.json']);
-  const { digest } = await folder.json([...simulate, String(1860 - 1180), '--restore', 'lift.json']);
+  const { digest } = await folder.json([
+    ...simulate,
+    String(1860 - 1180),
+    '--restore',
+    'lift.json',
+  ]);
 
   const { page, verdict } = await diagnose(context, {
     'contracts/hall.json': folder.bytes('world.json'),
@@ -51,12 +72,18 @@ check('a checkpoint of the crypt resumes to the same digest', async (folder, con
 });
 
 check('a worker that hangs is ended', async (folder, context) => {
-  const { page, verdict } = await diagnose(context, { 'wasm/diagnostics.js': 'for (;;);' }, '?limit=0.5');
+  const { page, verdict } = await diagnose(
+    context,
+    { 'wasm/diagnostics.js': 'for (;;);' },
+    '?limit=0.5',
+  );
   assert.equal(verdict, 'The worker was ended: it took more than 0.5 s.');
   await Promise.all(page.workers().map((worker) => worker.waitForEvent('close')));
 });
 
 check('a worker that crashes is said to', async (folder, context) => {
-  const { verdict } = await diagnose(context, { 'wasm/diagnostics.js': 'throw new Error("<b>no</b>")' });
+  const { verdict } = await diagnose(context, {
+    'wasm/diagnostics.js': 'throw new Error("<b>no</b>")',
+  });
   assert.equal(verdict, 'The worker was ended: it crashed (Error: <b>no</b>).');
 });

@@ -149,7 +149,9 @@ export class CachedFiles {
 
   /** @type {Tell} */
   #tell = (path, entry) => {
-    if (!this.#entries.get(path)) this.#keep(path, entry);
+    const known = this.#entries.get(path);
+    const isResized = known && !known.bytes && !known.names && known.size !== entry.size;
+    if (!known || isResized) this.#keep(path, entry);
   };
 
   /**

@@ -38,12 +38,14 @@ async function describeHeadset() {
 
 async function showBrowser() {
   const hasFolders = 'showDirectoryPicker' in window;
-  byId('browser').append(...termsOf({
-    Name: navigator.userAgent,
-    'WebGL 2': describeGraphics(),
-    WebXR: await describeHeadset(),
-    'Folder access': hasFolders ? 'Yes' : 'No, so the editor saves by download',
-  }));
+  byId('browser').append(
+    ...termsOf({
+      Name: navigator.userAgent,
+      'WebGL 2': describeGraphics(),
+      WebXR: await describeHeadset(),
+      'Folder access': hasFolders ? 'Yes' : 'No, so the editor saves by download',
+    }),
+  );
 }
 
 /**
@@ -93,14 +95,18 @@ async function showContracts() {
       showResult(result);
     });
     const different = results.filter(({ digest, expected }) => digest !== expected);
-    byId('status').textContent = different.length === 0
-      ? `All ${results.length} results are the same as on the desktop.`
-      : `Not the same as on the desktop: ${different.map(({ name }) => name).join(', ')}.`;
+    byId('status').textContent =
+      different.length === 0
+        ? `All ${results.length} results are the same as on the desktop.`
+        : `Not the same as on the desktop: ${different.map(({ name }) => name).join(', ')}.`;
   } catch (error) {
     byId('status').textContent = /** @type {Error} */ (error).message;
   }
   if (results.length === 0) return;
-  const whole = new Blob(results.map(({ text }) => text), { type: 'text/plain' });
+  const whole = new Blob(
+    results.map(({ text }) => text),
+    { type: 'text/plain' },
+  );
   Object.assign(byId('download'), { href: URL.createObjectURL(whole), hidden: false });
 }
 

@@ -12,13 +12,20 @@ import { Program } from './program.js';
  */
 
 const INPUTS = [
-  'checkpoint.json', 'hall.json', 'hierarchy.json', 'hill.json', 'inputs.json', 'kit.gltf',
+  'checkpoint.json',
+  'hall.json',
+  'hierarchy.json',
+  'hill.json',
+  'inputs.json',
+  'kit.gltf',
   'stack.json',
 ];
 
 /** @param {string} name */
 async function get(name) {
-  const response = await fetch(new URL(`../contracts/${name}`, import.meta.url), { cache: 'no-cache' });
+  const response = await fetch(new URL(`../contracts/${name}`, import.meta.url), {
+    cache: 'no-cache',
+  });
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
   return response;
 }
@@ -26,9 +33,11 @@ async function get(name) {
 async function run() {
   const program = await Program.load('diagnostics');
   const files = new CachedFiles({ look: async () => null });
-  await Promise.all(INPUTS.map(async (name) => {
-    files.put(`/${name}`, new Uint8Array(await (await get(name)).arrayBuffer()));
-  }));
+  await Promise.all(
+    INPUTS.map(async (name) => {
+      files.put(`/${name}`, new Uint8Array(await (await get(name)).arrayBuffer()));
+    }),
+  );
   program.files = files;
   /** @type {string[]} */
   let problems = [];
@@ -43,4 +52,7 @@ async function run() {
   }
 }
 
-run().then(() => postMessage({}), (error) => postMessage({ crash: String(error) }));
+run().then(
+  () => postMessage({}),
+  (error) => postMessage({ crash: String(error) }),
+);

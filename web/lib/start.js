@@ -47,7 +47,9 @@ async function start() {
     if (value) element.setAttribute(name, value);
   }
   element.style.cssText = 'flex: 1; min-height: 0; height: auto; aspect-ratio: auto';
-  const notices = (site.problems ?? []).map(({ file, message }) => noticeOf(`${file}: ${message}.`));
+  const notices = (site.problems ?? []).map(({ file, message }) =>
+    noticeOf(`${file}: ${message}.`),
+  );
   document.body.append(...notices, element);
 }
 
