@@ -21,11 +21,11 @@ static const first_place first_places[] = {
     /* The corner beside it is left for a page's own buttons. */
     [ENS_BOARD_MENUS] = {"Menus", {12, 10, 1072, 34}, .below = 600},
     [ENS_BOARD_STATUS] = {"Status", {320, 662, 612, 30}, .above = 160},
-    [ENS_BOARD_NOTICES] = {"Notices", {320, 76, 528, 240}},
-    [ENS_BOARD_PAGE] = {"Page", {250, 76, 780, 556}},
-    [ENS_BOARD_CONTEXT] = {"Context", {0, 0, 520, 480}},
-    [ENS_BOARD_DIALOG] = {"Dialog", {120, 4, 1040, 476}},
-    [ENS_BOARD_KEYBOARD] = {"Keyboard", {320, 492, 612, ENS_UI_KEYBOARD_HEIGHT}},
+    [ENS_BOARD_NOTICES] = {"Notices", .face = {320, 76, 528, 240}},
+    [ENS_BOARD_PAGE] = {"Page", .face = {250, 76, 780, 556}},
+    [ENS_BOARD_CONTEXT] = {"Context", .face = {0, 0, 520, 480}},
+    [ENS_BOARD_DIALOG] = {"Dialog", .face = {120, 4, 1040, 476}},
+    [ENS_BOARD_KEYBOARD] = {"Keyboard", .face = {320, 492, 612, ENS_UI_KEYBOARD_HEIGHT}},
     [ENS_FIRST_PANEL_BOARD + ENS_PANEL_PALETTE] = {.face = {24, 64, 284, 372}, .turn = 9},
     [ENS_FIRST_PANEL_BOARD +
         ENS_PANEL_OUTLINER] = {.face = {24, 464, 284, 222}, .above = 240, .beside = 240, .turn = 9},
