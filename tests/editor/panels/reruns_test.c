@@ -36,7 +36,7 @@ static seat *sit_down(test_heap *heap, const ens_registry *registry, const char 
 /* The editor's own painter, with no widgets to build around it. */
 static bool paint(seat *at) {
     ens_editor *editor = at->editor;
-    ens_camera camera = ens_viewport_camera(editor);
+    ens_camera camera = ens_view_camera(&editor->view);
     return ens_paint(editor->painter, &camera, &editor->look, &(ens_tool_picture){0});
 }
 
