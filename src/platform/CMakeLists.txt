@@ -1,8 +1,8 @@
 # EGL, SDL2, fontconfig and libcurl are loaded when first needed, so only their headers are needed.
 find_package(Threads REQUIRED)
-ensemble_library(platform fonts.c headless.c shared_library.c signals.c watch.c)
+ensemble_library(platform fonts.c headless.c signals.c watch.c)
 target_link_libraries(ensemble_platform PUBLIC ensemble::core
-  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Threads::Threads ensemble::shared_library)
 
 ensemble_optional(EGL "pictures without a display" HEADER EGL/egl.h)
 ensemble_optional(FONTCONFIG "characters from the system's fonts" HEADER fontconfig/fontconfig.h)

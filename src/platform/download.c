@@ -29,8 +29,8 @@ ens_download ens_download_run(const ens_download_desc *desc) {
 
 #else
 
+#include "base/shared_library.h"
 #include "base/text.h"
-#include "platform/shared_library.h"
 
 /* The options that replace CURLOPT_PROTOCOLS are newer than some libcurls that we may load. */
 #define CURL_DISABLE_DEPRECATION

@@ -3,8 +3,8 @@
 #ifdef ENS_HAVE_FONTCONFIG
 
 #include "base/files.h"
+#include "base/shared_library.h"
 #include "base/text.h"
-#include "platform/shared_library.h"
 
 #include <fontconfig/fontconfig.h>
 

@@ -4,7 +4,7 @@
 
 #ifdef ENS_HAVE_EGL
 
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 #define EGL_NO_X11
 #define EGL_EGL_PROTOTYPES 0

@@ -1,7 +1,7 @@
 #include "platform/sdl.h"
 
 #include "base/memory.h"
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 bool ens_sdl_load(ens_sdl *sdl) {
     static const char *const names[] = {"libSDL2-2.0.so.0", "libSDL2.so", "libSDL2-2.0.0.dylib",

@@ -1,8 +1,8 @@
 /* A WebSocket client that never waits: libwebsockets gets a turn whenever the transport is used. */
 #define _DEFAULT_SOURCE
 #include "base/buffer.h"
+#include "base/shared_library.h"
 #include "ensemble/platform.h"
-#include "platform/shared_library.h"
 #include "platform/socket_url.h"
 
 #include <libwebsockets.h>

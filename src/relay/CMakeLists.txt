@@ -14,10 +14,10 @@ if(TARGET ensemble_with_WEBSOCKETS)
 endif()
 
 if(TARGET ensemble_with_WEBSOCKETS AND TARGET ensemble_with_SQLITE)
-  ensemble_library(relay hub.c libraries.c listener.c outbox.c relay.c requests.c rooms.c state.c
-    storage.c writes.c)
+  ensemble_library(relay hub.c listener.c outbox.c relay.c requests.c rooms.c state.c storage.c
+    writes.c)
   target_link_libraries(ensemble_relay PRIVATE ensemble::room_protocol ensemble_with_WEBSOCKETS
-    ensemble_with_SQLITE ${CMAKE_DL_LIBS})
+    ensemble_with_SQLITE ensemble::shared_library)
 else()
   ensemble_library(relay no_relay.c)
 endif()

@@ -5,9 +5,9 @@
 
 #include "base/arena.h"
 #include "base/report.h"
+#include "base/shared_library.h"
 #include "base/text.h"
 #include "relay/hub.h"
-#include "relay/libraries.h"
 #include "relay/listener.h"
 
 #include <libwebsockets.h>
@@ -73,7 +73,7 @@ struct ens_relay {
 
 static bool load_websockets(websockets_library *lws, ens_report *report) {
     static const char *const files[] = {ENS_WEBSOCKETS_FILE, NULL};
-    const ens_relay_function functions[] = {
+    const ens_shared_function functions[] = {
         {"lws_set_log_level", &lws->set_log_level},
         {"lws_create_context", &lws->create_context},
         {"lws_create_vhost", &lws->create_vhost},
@@ -93,7 +93,9 @@ static bool load_websockets(websockets_library *lws, ens_report *report) {
         {"lws_write", &lws->write},
         {"lws_partial_buffered", &lws->holds_output},
     };
-    return ens_relay_load_library(files, functions, ENS_COUNT(functions), report);
+    return ens_shared_library_load(files, functions, ENS_COUNT(functions)) ||
+           ens_report_error(report, "missing-library", NULL,
+                            "the relay needs " ENS_WEBSOCKETS_FILE ", which is not installed");
 }
 
 static double seconds_now(void) {

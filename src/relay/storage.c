@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "base/sha256.h"
+#include "base/shared_library.h"
 #include "base/text.h"
-#include "relay/libraries.h"
 
 #include <inttypes.h>
 #include <sqlite3.h>
@@ -73,7 +73,7 @@ struct ens_storage {
 
 static bool load_sqlite(sqlite_library *sqlite, ens_report *report) {
     static const char *const files[] = {"libsqlite3.so.0", "libsqlite3.dylib", NULL};
-    const ens_relay_function functions[] = {
+    const ens_shared_function functions[] = {
         {"sqlite3_open_v2", &sqlite->open},
         {"sqlite3_close", &sqlite->close},
         {"sqlite3_db_config", &sqlite->configure},
@@ -90,7 +90,9 @@ static bool load_sqlite(sqlite_library *sqlite, ens_report *report) {
         {"sqlite3_free", &sqlite->release},
         {"sqlite3_errstr", &sqlite->describe},
     };
-    return ens_relay_load_library(files, functions, ENS_COUNT(functions), report);
+    return ens_shared_library_load(files, functions, ENS_COUNT(functions)) ||
+           ens_report_error(report, "missing-library", NULL,
+                            "the relay needs %s, which is not installed", files[0]);
 }
 
 /* ---- Statements ---- */

@@ -1,4 +1,4 @@
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 #include <dlfcn.h>
 #include <string.h>

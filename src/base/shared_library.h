@@ -1,6 +1,6 @@
 /* Opening a system library when it is first needed, so that the program starts without it. */
-#ifndef ENS_PLATFORM_SHARED_LIBRARY_H
-#define ENS_PLATFORM_SHARED_LIBRARY_H
+#ifndef ENS_BASE_SHARED_LIBRARY_H
+#define ENS_BASE_SHARED_LIBRARY_H
 
 #include <stdbool.h>
 #include <stddef.h>
