@@ -93,6 +93,24 @@ int ens_listener_accept(const ens_listener *listener) {
     return -1;
 }
 
+ens_path_sight ens_peek_at_path(int connection) {
+    static const char method[] = "GET ";
+    char start[256]; /* enough for the longest room's path, with every character escaped */
+    ssize_t size = recv(connection, start, sizeof start - 1, MSG_PEEK);
+    if (size < 0 && (errno == EAGAIN || errno == EINTR)) return ENS_PATH_TO_COME;
+    if (size <= 0) return ENS_PATH_OTHER;
+    if ((size_t)size < strlen(method)) return ENS_PATH_TO_COME;
+    start[size] = '\0';
+    if (!ens_starts_with(start, method)) return ENS_PATH_OTHER;
+
+    char *path = start + strlen(method), *end = path + strcspn(path, " ?\r\n");
+    if (end == start + size && (size_t)size < sizeof start - 1) return ENS_PATH_TO_COME;
+    bool is_whole = *end == ' ' || *end == '?';
+    *end = '\0';
+    bool has_dot = strchr(path, '.') || strstr(path, "%2e") || strstr(path, "%2E");
+    return is_whole && path[0] == '/' && !has_dot ? ENS_PATH_PLAIN : ENS_PATH_OTHER;
+}
+
 void ens_hang_up(int connection) {
     struct linger no_wait = {.l_onoff = 1};
     setsockopt(connection, SOL_SOCKET, SO_LINGER, &no_wait, sizeof no_wait);

@@ -15,6 +15,15 @@ bool ens_listen(ens_listener *listener, const char *address, uint16_t port, ens_
 /* A connection that never blocks, or -1 if none is waiting. */
 int ens_listener_accept(const ens_listener *listener);
 
+typedef enum ens_path_sight {
+    ENS_PATH_TO_COME,
+    ENS_PATH_PLAIN, /* a GET, whose path has no dot in any spelling */
+    ENS_PATH_OTHER
+} ens_path_sight;
+
+/* Looks at the start of an HTTP request, and leaves it to be read. */
+ens_path_sight ens_peek_at_path(int connection);
+
 /* Ends a connection at once, with all that waits to be sent. Its socket is still to be closed. */
 void ens_hang_up(int connection);
 

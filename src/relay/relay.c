@@ -23,7 +23,8 @@
 #define GATHER_SECONDS_A_CONNECTION 40e-6
 #define MOST_GATHER_SECONDS 10e-3
 
-enum { WAKE_MICROSECONDS = 100000, ACCEPTS_A_ROUND = 64, READ_BYTES = 16 << 10 };
+enum { WAKE_MICROSECONDS = 100000, PEEK_MICROSECONDS = 5000 };
+enum { ACCEPTS_A_ROUND = 64, READ_BYTES = 16 << 10 };
 
 typedef struct websockets_library {
     void (*set_log_level)(int, void (*)(int, const char *));
@@ -36,7 +37,6 @@ typedef struct websockets_library {
     void (*schedule)(struct lws_context *, int, lws_sorted_usec_list_t *, sul_cb_t, lws_usec_t);
     struct lws *(*adopt)(struct lws_vhost *, lws_adoption_type, lws_sock_file_fd_type, const char *,
                          struct lws *);
-    lws_sockfd_type (*socket_of)(struct lws *);
     void (*set_user)(struct lws *, void *);
     int (*header_length)(struct lws *, enum lws_token_indexes);
     int (*copy_header)(struct lws *, char *, int, enum lws_token_indexes);
@@ -51,8 +51,9 @@ typedef struct websockets_library {
 typedef struct connection {
     ens_relay *relay;
     ens_peer *peer; /* NULL for the listener */
-    struct lws *socket;
-    bool is_websocket, is_hung_up;
+    int descriptor;
+    struct lws *socket; /* NULL until the path of its request has come */
+    bool has_plain_path, is_websocket, is_hung_up;
 } connection;
 
 struct ens_relay {
@@ -82,7 +83,6 @@ static bool load_websockets(websockets_library *lws, ens_report *report) {
         {"lws_cancel_service", &lws->cancel_service},
         {"lws_sul_schedule", &lws->schedule},
         {"lws_adopt_descriptor_vhost", &lws->adopt},
-        {"lws_get_socket_fd", &lws->socket_of},
         {"lws_set_wsi_user", &lws->set_user},
         {"lws_hdr_total_length", &lws->header_length},
         {"lws_hdr_copy", &lws->copy_header},
@@ -123,14 +123,15 @@ static int answer_not_found(const connection *from) {
                   "A room is at /rooms/NAME, where NAME is 1 to 64 letters, digits, _ and -.");
 }
 
-static const char *room_at(const char *path) {
+static const char *room_at(const connection *from, const char *path) {
+    if (!from->has_plain_path) return NULL;
     const char *name = ens_starts_with(path, ENS_ROOM_PATH) ? path + strlen(ENS_ROOM_PATH) : "";
     return ens_is_room_name(name) ? name : NULL;
 }
 
 static int on_request(const connection *from, const char *path) {
     if (ens_same(path, "/healthz")) return answer(from, "200 OK", "ok");
-    if (!path || !room_at(path)) return answer_not_found(from);
+    if (!path || !room_at(from, path)) return answer_not_found(from);
     return answer(from, "426 Upgrade Required\r\nUpgrade: websocket", "A room is a WebSocket.");
 }
 
@@ -146,7 +147,7 @@ static int on_upgrade(const connection *from, const char *protocol) {
     char path[sizeof ENS_ROOM_PATH + ENS_MAX_ROOM_NAME + 1];
     if (from->relay->lws.copy_header(from->socket, path, sizeof path, WSI_TOKEN_GET_URI) <= 0)
         return answer_not_found(from);
-    const char *room = room_at(path);
+    const char *room = room_at(from, path);
     if (!room || !ens_same_nocase(protocol, "websocket")) return on_request(from, path);
     if (!has_allowed_origin(from))
         return answer(from, "403 Forbidden", "This Origin is not allowed; see --origin.");
@@ -156,24 +157,56 @@ static int on_upgrade(const connection *from, const char *protocol) {
 
 /* ---- Connections ---- */
 
-static void adopt(ens_relay *relay, int socket) {
+static void add_connection(ens_relay *relay, int descriptor) {
     connection *made = ens_alloc(&relay->hub.alloc, 1, sizeof *made);
     ens_peer *peer = made ? ens_hub_connect(&relay->hub, seconds_now()) : NULL;
-    struct lws *adopted = NULL;
-    if (peer) {
-        adopted = relay->lws.adopt(relay->vhost, LWS_ADOPT_SOCKET | LWS_ADOPT_HTTP,
-                                   (lws_sock_file_fd_type){.sockfd = socket}, NULL, NULL);
-    } else {
-        close(socket);
-    }
-    if (!adopted) {
-        if (peer) ens_hub_disconnect(&relay->hub, peer);
+    if (!peer) {
+        close(descriptor);
         ens_free(&relay->hub.alloc, made);
         return;
     }
-    *made = (connection){.relay = relay, .peer = peer, .socket = adopted};
+    *made = (connection){.relay = relay, .peer = peer, .descriptor = descriptor};
     peer->link = made;
-    relay->lws.set_user(adopted, made);
+}
+
+static void on_gone(connection *gone) {
+    if (!gone->peer) return;
+    ens_hub_disconnect(&gone->relay->hub, gone->peer);
+    ens_free(&gone->relay->hub.alloc, gone);
+}
+
+/* The library resolves ".." before it shows us a path. So it gets a connection only once we have
+ * seen that ourselves. False while the path is still to come. */
+static bool hand_over(connection *link) {
+    ens_relay *relay = link->relay;
+    if (link->peer->stage != ENS_PEER_ARRIVING) {
+        close(link->descriptor);
+        on_gone(link);
+        return true;
+    }
+    ens_path_sight path = ens_peek_at_path(link->descriptor);
+    if (path == ENS_PATH_TO_COME) return false;
+    link->has_plain_path = path == ENS_PATH_PLAIN;
+    /* It closes the socket if this fails. */
+    link->socket =
+        relay->lws.adopt(relay->vhost, LWS_ADOPT_SOCKET | LWS_ADOPT_HTTP,
+                         (lws_sock_file_fd_type){.sockfd = link->descriptor}, NULL, NULL);
+    if (link->socket) {
+        relay->lws.set_user(link->socket, link);
+    } else {
+        on_gone(link);
+    }
+    return true;
+}
+
+/* Whether any is left to wait for. */
+static bool hand_over_arrivals(ens_relay *relay) {
+    bool is_any_left = false;
+    for (size_t i = relay->hub.peers.count; i-- > 0;) {
+        connection *link = relay->hub.peers.items[i]->link;
+        if (!link->socket && !hand_over(link)) is_any_left = true;
+    }
+    return is_any_left;
 }
 
 static void on_arrivals(ens_relay *relay) {
@@ -183,7 +216,7 @@ static void on_arrivals(ens_relay *relay) {
         if (relay->is_stopped) {
             close(socket);
         } else {
-            adopt(relay, socket);
+            add_connection(relay, socket);
         }
     }
 }
@@ -207,12 +240,6 @@ static int on_writable(const connection *to) {
     ens_hub_sent(peer, lws->holds_output(to->socket) ? size : 0);
     if (peer->in_flight > 0) lws->call_when_writable(to->socket);
     return GO_ON;
-}
-
-static void on_gone(connection *gone) {
-    if (!gone->peer) return;
-    ens_hub_disconnect(&gone->relay->hub, gone->peer);
-    ens_free(&gone->relay->hub.alloc, gone);
 }
 
 static int on_event(struct lws *socket, enum lws_callback_reasons event, void *user, void *bytes,
@@ -244,9 +271,9 @@ static bool tend_connections(ens_relay *relay) {
         const ens_peer *peer = relay->hub.peers.items[i];
         connection *link = peer->link;
         bool is_refused = peer->stage == ENS_PEER_REFUSED;
-        if (link->is_hung_up) continue;
+        if (!link->socket || link->is_hung_up) continue;
         if (peer->stage == ENS_PEER_CUT || (is_refused && !link->is_websocket)) {
-            ens_hang_up(relay->lws.socket_of(link->socket));
+            ens_hang_up(link->descriptor);
             link->is_hung_up = has_work = true;
         } else if (peer->outbox.size > 0 && !peer->in_flight) {
             relay->lws.call_when_writable(link->socket);
@@ -269,8 +296,9 @@ static void on_wake(lws_sorted_usec_list_t *timer) {
 static void run_round(ens_relay *relay) {
     enum { WAIT = 0, DO_NOT_WAIT = -1 };
     gather(relay);
+    lws_usec_t patience = hand_over_arrivals(relay) ? PEEK_MICROSECONDS : WAKE_MICROSECONDS;
     bool has_work = tend_connections(relay) || relay->hub.writes.count > 0;
-    relay->lws.schedule(relay->context, 0, &relay->wake, on_wake, WAKE_MICROSECONDS);
+    relay->lws.schedule(relay->context, 0, &relay->wake, on_wake, patience);
     relay->lws.service(relay->context, has_work ? DO_NOT_WAIT : WAIT);
     relay->round_began = seconds_now();
     ens_hub_end_round(&relay->hub, relay->round_began);
@@ -368,6 +396,7 @@ void ens_relay_close(ens_relay *relay) {
     for (double end = seconds_now() + 1; relay->hub.peers.count > 0 && seconds_now() < end;) {
         run_round(relay);
     }
+    hand_over_arrivals(relay); /* all are refused by now, so this closes them */
     if (relay->context) relay->lws.destroy_context(relay->context);
     if (relay->owns_listener) close(relay->listener.socket);
     ens_hub_close(&relay->hub);

@@ -95,12 +95,17 @@ check('a host that dies or goes silent is followed, with nothing lost', async (f
 });
 
 /** Sends bytes on a connection of their own, and resolves to all that comes back. */
-async function exchange(relay, bytes) {
-  const socket = connect(relay.port, '127.0.0.1');
+async function exchange(relay, first, ...later) {
+  const socket = connect({ port: relay.port, host: '127.0.0.1', noDelay: true });
+  const closed = new Promise((resolve) => socket.on('close', resolve));
   let answer = '';
   socket.on('data', (text) => (answer += text)).on('error', () => {});
-  socket.write(bytes);
-  await new Promise((resolve) => socket.on('close', resolve));
+  socket.write(first);
+  for (const part of later) {
+    await statusOf(relay, '/healthz'); // by then, the relay has seen what came before
+    socket.write(part);
+  }
+  await closed;
   return answer;
 }
 
@@ -140,9 +145,14 @@ const mischief = {
 
   async 'a bad path'(relay) {
     const names = ['../x', '..%2Fx', '%2e%2e/%2e%2e/etc', '..', 'a/b', 'a.db', '', 'a'.repeat(65)];
-    for (const name of names) {
+    // Each of these is the room "one" once its steps are resolved.
+    const detours = ['a/../one', '../rooms/one', './one', 'a/%2e%2E/one', 'a%2F..%2Fone'];
+    for (const name of [...names, ...detours, `${'a'.repeat(300)}/../one`]) {
       assert.equal(await statusOf(relay, `/rooms/${name}`, UPGRADE), 404, name);
     }
+    const rest = ` HTTP/1.1\r\nHost: ${relay.at}\r\n\r\n`;
+    assert.match(await exchange(relay, 'GE', 'T /rooms/a', `/../one${rest}`), /^HTTP\/1.1 404/);
+    assert.match(await exchange(relay, 'GE', 'T /rooms/o', `ne?v=1.0${rest}`), /^HTTP\/1.1 426/);
     assert.equal(await statusOf(relay, '/rooms.sqlite'), 404);
     assert.equal(await statusOf(relay, '/rooms/one'), 426);
     assert.equal(await statusOf(relay, '/healthz'), 200);
