@@ -32,7 +32,7 @@ typedef struct ens_relay_desc {
     uint32_t max_players;     /* in a room; 0: 64, and at most 256 */
     uint32_t max_rooms;       /* that have players; 0: 256 */
     uint64_t max_store_bytes; /* beyond which it is as if the disk were full; 0: 1 GiB */
-    double handoff_seconds;   /* for which a host may be silent; 0: 10 */
+    double handoff_seconds;   /* for which a host may be silent, or ignore a request; 0: 10 */
     ens_allocator alloc;
 } ens_relay_desc;
 

@@ -73,6 +73,7 @@ typedef struct ens_open_request {
     uint64_t ticket, id;
     ens_player_id from;
     const char *entity;
+    double given; /* when the present host got it */
 } ens_open_request;
 
 struct ens_hub_room {

@@ -38,7 +38,7 @@ void ens_hub_request(ens_hub *hub, ens_peer *peer, const ens_json_source *source
 
     ens_hub_room *room = peer->room;
     const char *entity = ens_entity_id(hub->world, ens_find_entity(hub->world, named));
-    ens_open_request request = {room->last_ticket + 1, id, peer->id, entity};
+    ens_open_request request = {room->last_ticket + 1, id, peer->id, entity, hub->now};
     if (!entity) {
         ens_report_error(source->report, "unknown-entity", NULL, "the world has no \"%s\"", named);
     } else if (has_too_many(room, peer)) {
@@ -85,6 +85,7 @@ void ens_hub_repeat_requests(ens_hub *hub, ens_hub_room *room) {
     for (size_t i = 0; i < room->requests.count; i++) {
         ens_open_request request = room->requests.items[i];
         if (!ens_hub_find_player(room, request.from.text)) continue;
+        request.given = hub->now;
         room->requests.items[kept++] = request;
         send_request(hub, room, &request);
     }

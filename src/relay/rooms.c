@@ -87,10 +87,31 @@ static ens_peer *fittest_player(const ens_hub *hub, const ens_hub_room *room) {
     return fittest;
 }
 
+/* While the store fails, no other host could settle them either. */
+static bool neglects_requests(const ens_hub *hub, const ens_hub_room *room) {
+    return room->requests.count > 0 && !hub->store_is_failing &&
+           hub->now - room->requests.items[0].given >= hub->handoff_seconds;
+}
+
+/* The role goes round, or two who settle nothing would pass it between them. NULL: nobody. */
+static ens_peer *next_after_host(const ens_hub *hub, const ens_hub_room *room) {
+    size_t host = 0;
+    while (room->players.items[host] != room->host) host++;
+    for (size_t i = 1; i < room->players.count; i++) {
+        ens_peer *peer = room->players.items[(host + i) % room->players.count];
+        if (peer->stage == ENS_PEER_PLAYING && !is_silent(hub, peer)) return peer;
+    }
+    return NULL;
+}
+
 void ens_hub_watch_host(ens_hub *hub, ens_hub_room *room) {
-    if (!is_silent(hub, room->host)) return;
-    ens_peer *fittest = fittest_player(hub, room);
-    if (fittest->heard > room->host->heard) hand_off(hub, room, fittest);
+    if (is_silent(hub, room->host)) {
+        ens_peer *fittest = fittest_player(hub, room);
+        if (fittest->heard > room->host->heard) hand_off(hub, room, fittest);
+    } else if (neglects_requests(hub, room)) {
+        ens_peer *next = next_after_host(hub, room);
+        if (next) hand_off(hub, room, next);
+    }
 }
 
 /* ---- Leaving ---- */

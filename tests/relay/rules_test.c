@@ -307,6 +307,38 @@ static void a_handoff_neither_loses_nor_repeats_a_request(void **state) {
     rig_free(&r);
 }
 
+/* Everyone keeps up the heartbeat meanwhile, and nobody has anything left to hear before it. */
+static void pass_with_pings(rig *r, const char *players, double seconds) {
+    r->now += seconds;
+    for (; *players; players++) rig_say(r, *players, "{'type':'ping'}");
+    rig_join(r, "");
+    rig_pass(r, 0);
+}
+
+static void a_host_that_settles_nothing_is_followed_by_each_in_turn(void **state) {
+    (void)state;
+    rig r = {0};
+    rig_start(&r, (ens_relay_desc){0});
+    rig_join(&r, "abcd");
+    pass_with_pings(&r, "abcd", 30);
+    ask(&r, 'd', 1);
+    pass_with_pings(&r, "abcd", 9.75);
+    assert_hears(&r, 'b', "");
+    pass_with_pings(&r, "abcd", 0.25);
+    assert_hears(&r, 'b', HOST(b, 2) "\n" ASKS(1, d));
+    settle(&r, 'a', 1, 1);
+    assert_hears(&r, 'a', HOST(b, 2) "\nstale-epoch write 1");
+
+    pass_with_pings(&r, "abd", 9.75);
+    assert_hears(&r, 'd', "");
+    pass_with_pings(&r, "abd", 0.25);
+    assert_hears(&r, 'd', HOST(d, 3) "\n" ASKS(1, d));
+    settle(&r, 'd', 3, 1);
+    pass_with_pings(&r, "abcd", 30);
+    assert_hears(&r, 'd', ACK(1) "\n{'type':'done','id':1}");
+    rig_free(&r);
+}
+
 static void assert_last_request(rig *r, char who, const char *member) {
     rig_hello(r, who, "one");
     assert_contains(rig_hear(r, who), member);
@@ -406,6 +438,7 @@ int main(void) {
         test_in_folder(the_epoch_only_rises),
         test_in_folder(a_silent_host_is_followed_after_ten_seconds),
         test_in_folder(a_handoff_neither_loses_nor_repeats_a_request),
+        test_in_folder(a_host_that_settles_nothing_is_followed_by_each_in_turn),
         test_in_folder(a_player_who_returns_learns_what_to_ask_again),
         test_in_folder(a_secret_takes_over_from_a_dead_connection),
         test_in_folder(a_store_goes_with_any_catalog_that_can_read_it),
