@@ -73,8 +73,7 @@ static bool show(ens_room *room, const ens_cells *cells, occasion why) {
         if (why != IS_TAKEN_BACK) {
             ok = ens_begin_easing(room, entry, &stays);
         } else {
-            ens_pace pace = ens_pace_of(room, cell);
-            stays = pace == ENS_NOW_AND_THEN || pace == ENS_NEVER;
+            stays = ens_pace_of(room, cell) == ENS_NOW_AND_THEN;
         }
         if (ok && !stays) ok = plan_op(room, entry, &ops);
     }
@@ -105,13 +104,8 @@ bool ens_take_back_all(ens_room *room) {
 
 static bool note(ens_room *room, ens_cell cell, const void *value) {
     ens_ledger *ledger = &room->ledger;
-    ens_ledger_entry *entry = ens_ledger_find(ledger, cell);
-    if (!entry) {
-        /* Whatever is shared and was there from the start has an entry. */
-        bool is_shared = ens_pace_of(room, cell) != ENS_NEVER;
-        const char *original = is_shared ? "null" : ens_ledger_read(ledger, cell);
-        entry = original ? ens_ledger_claim(ledger, cell, original) : NULL;
-    }
+    /* Whatever is shared and was there from the start has an entry already. */
+    ens_ledger_entry *entry = ens_ledger_claim(ledger, cell, "null");
     const char *text = entry ? ens_ledger_spell(ledger, cell.component, value) : NULL;
     return text && ens_ledger_store(ledger, entry, text);
 }
@@ -124,12 +118,11 @@ static bool hear_entity(ens_room *room, ens_room_change_list changes, ens_cells 
     if (member && !ens_hear_pose(room, member, changes)) return false;
     if (entity.slot == 0) return true;
 
-    bool is_player = member || ens_same_entity(entity, room->player);
     for (size_t i = 0; i < changes.count; i++) {
         ens_cell cell = {entity, changes.items[i].component};
-        /* A player's built-in components are the simulation's. */
-        bool is_games = cell.component >= ENS_FIRST_OWN_COMPONENT;
-        if (is_games ? ens_pace_of(room, cell) == ENS_NEVER : is_player) continue;
+        /* We follow only what we would write as the host. Anything else, such as a floor's Collider
+         * or a Parent, could break the world for all who come later, and none could mend it. */
+        if (ens_pace_of(room, cell) == ENS_NEVER) continue;
         if (!note(room, cell, changes.items[i].value)) return false;
         if (heard && !ens_array_push(&room->alloc, heard, cell)) return false;
     }

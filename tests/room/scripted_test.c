@@ -201,17 +201,13 @@ static void a_welcome_takes_back_all_that_it_leaves_out(void **state) {
     join("@A");
     use();
     say(&ana, "{'type':'ack','id':%d}", write_with("'MaterialRef'"));
-    say(&ana, "{'type':'changes','changes':{'floor':{'Tags':{'tags':['wet']}}}}");
     client_put(me, (ens_vec3){-9, 0, 0});
     use();
-    ens_entity floor = ens_find_entity(me->world, "floor");
     assert_true(is_painted() && client_has(me, "key"));
-    assert_true(ens_get_component(me->world, floor, ENS_TAGS, NULL));
     lose_connection();
     welcome(&ana, "@A", "{}");
     run(&ana, 1);
     assert_true(!is_painted() && !client_has(me, "key") && client_shows(me, "key"));
-    assert_false(ens_get_component(me->world, floor, ENS_TAGS, NULL));
     assert_int_equal(sent(&ana, "'MaterialRef'") + sent(&ana, "'Tags'"), 0);
     assert_in_range(sent(&ana, "'PlatformRoute'"), 2, 3);
 }
@@ -422,6 +418,46 @@ static void a_message_that_breaks_the_protocol_only_ends_the_connection(void **s
     assert_codes(&me->report, "");
 }
 
+static void no_host_can_store_what_breaks_the_world(void **state) {
+    (void)state;
+    char stored[512];
+    snprintf(stored, sizeof stored,
+             "{'floor':{'Collider':null},'key':{'Parent':{'parentId':'%s'}},"
+             "'statue':{'Parent':{'parentId':'switch'}},'switch':{'Parent':{'parentId':'statue'},"
+             "'Transform':{'position':[50,0,0],'rotation':[0,0,0,1],'scale':[1,1,1]}},"
+             "'lift':{'PlatformRoute':{'time':2}}}",
+             ens_entity_id(me->world, ens_sim_player(me->sim).entity));
+    double lowest = client_position_of(me, "lift").y;
+    assert_true(script_join(&ana));
+    welcome(&ana, "@A", stored);
+    run(&ana, TICK);
+    assert_near(client_position_of(me, "lift").y, lowest + 2, 0.1);
+    say(&ana, "{'type':'changes','changes':%s}", stored);
+    run(&ana, 0.5);
+    assert_codes(&me->report, "");
+    assert_true(ens_sim_player(me->sim).grounded);
+    assert_false(ens_get_component(me->world, ens_find_entity(me->world, "key"), ENS_PARENT, NULL));
+    use();
+    assert_true(is_painted());
+}
+
+static const char *keeps_key_free(const ens_world *world, ens_entity entity, void *held) {
+    bool is_held = ens_get_component(world, entity, *(ens_component *)held, NULL);
+    return is_held && ens_same(ens_entity_id(world, entity), "key") ? "it is free" : NULL;
+}
+
+static void a_change_that_the_world_refuses_is_a_warning_and_the_rest_holds(void **state) {
+    (void)state;
+    ens_component held = add_component("Held", "all", "host", "held");
+    assert_true(ens_add_invariant(me->world, "no-holding", keeps_key_free, &held, NULL));
+    join("@B");
+    say(&ana, "{'type':'changes','changes':{'key':{'Held':{'n':1}},'statue':{'Held':{'n':2}}}}");
+    run(&ana, 2 * TICK);
+    assert_codes(&me->report, "no-holding");
+    assert_int_equal(me->report.errors, 0);
+    assert_true(get(ens_find_entity(me->world, "key"), held) == -1 && get(statue(), held) == 2);
+}
+
 static void what_is_unknown_or_out_of_reach_is_passed_over(void **state) {
     (void)state;
     join("@B");
@@ -433,14 +469,10 @@ static void what_is_unknown_or_out_of_reach_is_passed_over(void **state) {
     const char *pose = "{'Transform':{'position':[5,5,5],'rotation':[0,0,0,1],'scale':[1,1,1]}}";
     say(&ana, "{'type':'changes','changes':{'nothing':%s,'@A':%s,'%s':%s}}", pose, pose,
         ens_entity_id(me->world, ens_sim_player(me->sim).entity), pose);
-    say(&ana, "{'type':'changes','changes':{'statue':{'Parent':{'parentId':'statue'}},"
-              "'floor':{'Tags':{'tags':[]}}}}");
     run(&ana, 2 * TICK);
     assert_true(client_is_joined(me) && !is_painted());
     assert_near(ens_sim_player(me->sim).position.x, 0, 0);
-    assert_codes(&me->report, "parent-cycle");
-    assert_int_equal(me->report.errors, 0);
-    assert_true(ens_get_component(me->world, ens_find_entity(me->world, "floor"), ENS_TAGS, NULL));
+    assert_codes(&me->report, "");
     const char *name = ens_room_peers(me->room).items[1].name;
     assert_true(ens_starts_with(name, "<b>%s\uFFFD\uFFFD\uFFFD\uFFFD000") && strlen(name) == 64);
 }
@@ -495,7 +527,7 @@ static bool update(void) {
 
 static bool live_the_story(void) {
     if (!script_join(&ana) || !update()) return false;
-    say_welcome(&ana, "@A", "{'floor':{'Tags':{'tags':['wet']}}}");
+    say_welcome(&ana, "@A", "{'statue':{'Glides':{'n':1}}}");
     for (size_t i = 0; i < ENS_COUNT(story); i++) {
         say(&ana, "%s", story[i]);
         if (!update()) return false;
@@ -546,6 +578,8 @@ int main(void) {
         scripted(the_world_ends_as_stored_in_whatever_order_the_answers_come),
         scripted(a_busy_host_keeps_within_the_relays_limits),
         scripted(a_message_that_breaks_the_protocol_only_ends_the_connection),
+        scripted(no_host_can_store_what_breaks_the_world),
+        scripted(a_change_that_the_world_refuses_is_a_warning_and_the_rest_holds),
         scripted(what_is_unknown_or_out_of_reach_is_passed_over),
         scripted(altered_messages_never_harm_it),
         cmocka_unit_test(it_survives_each_failed_allocation_and_comes_back),
