@@ -26,6 +26,7 @@ typedef struct functions {
     __typeof__(&lws_is_final_fragment) is_final_fragment;
     __typeof__(&lws_frame_is_binary) frame_is_binary;
     __typeof__(&lws_http_client_http_response) http_client_http_response;
+    __typeof__(&lws_close_reason) close_reason;
     __typeof__(&lws_set_timeout) set_timeout;
 } functions;
 
@@ -35,7 +36,7 @@ typedef struct queue {
     size_t first, end; /* of the whole messages; one that is still coming lies past them */
 } queue;
 
-typedef enum phase { IDLE, RESOLVING, NEXT_ADDRESS, CONNECTING, OPEN, OVER } phase;
+typedef enum phase { IDLE, RESOLVING, NEXT_ADDRESS, CONNECTING, OPEN, LEAVING, OVER } phase;
 
 struct ens_websocket {
     ens_allocator alloc;
@@ -172,9 +173,12 @@ static int on_news(struct lws *connection, enum lws_callback_reasons what, void 
         return 0;
     case LWS_CALLBACK_CLIENT_RECEIVE:
         socket->activity++;
+        if (socket->phase == LEAVING) return 0;
         return socket->phase == OPEN ? on_fragment(socket, bytes, size) : -1;
     case LWS_CALLBACK_CLIENT_WRITEABLE:
         socket->activity++;
+        if (socket->phase == LEAVING)
+            socket->lws.close_reason(connection, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
         return socket->phase == OPEN ? on_writable(socket) : -1;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR: on_no_connection(socket, connection); return 0;
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
@@ -203,6 +207,7 @@ static bool load(functions *lws) {
         {"lws_is_final_fragment", &lws->is_final_fragment},
         {"lws_frame_is_binary", &lws->frame_is_binary},
         {"lws_http_client_http_response", &lws->http_client_http_response},
+        {"lws_close_reason", &lws->close_reason},
         {"lws_set_timeout", &lws->set_timeout},
     };
     return ens_shared_library_load(library_files, all, ENS_COUNT(all));
@@ -280,10 +285,18 @@ static void take_turns(ens_websocket *socket) {
 
 /* ---- The transport ---- */
 
+/* Sends a close frame if the system takes it now, and waits for no answer. */
+static void say_goodbye(ens_websocket *socket) {
+    socket->phase = LEAVING;
+    socket->lws.callback_on_writable(socket->connection);
+    take_turns(socket);
+}
+
 static void close_socket(void *user) {
     ens_websocket *socket = user;
     /* This also reads what has come: closing with that unread would discard what was sent. */
     if (socket->phase == OPEN) take_turns(socket);
+    if (socket->phase == OPEN) say_goodbye(socket);
     socket->phase = OVER;
     drop_connection(socket);
     ens_lookup_end(socket->lookup);

@@ -57,7 +57,7 @@ check('messages go both ways whole and in order, also the last before it closes'
   // Were it to use a proxy, it would come back here with CONNECT, which is not served.
   folder.env.http_proxy = `127.0.0.1:${port}`;
   assert.deepEqual(await lines(folder, `ws://localhost:${port}/rooms/one`), ['opened']);
-  await closed;
+  assert.equal((await closed)[0], 1000);
   assert.deepEqual(heard, ['in parts', large, ...small, 'bye']);
   assert.equal(request.url, '/rooms/one');
   assert.equal(request.headers.host, `localhost:${port}`);
