@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { Client, startRelay, tags, until } from './relay.mjs';
-import { assert, check, source } from './support.mjs';
+import { Client, WORLD, startRelay, tags, until } from './relay.mjs';
+import { assert, built, check, source } from './support.mjs';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -50,7 +50,7 @@ check('nginx gives TLS, and keeps each room on one relay', async (folder, contex
   const name = 'rooms.example.org';
   const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256'];
   const files = ['-nodes', '-keyout', 'key.pem', '-out', 'fullchain.pem'];
-  const subject = ['-subj', `/CN=${name}`, '-addext', `subjectAltName=DNS:${name}`];
+  const subject = ['-subj', `/CN=${name}`, '-addext', `subjectAltName=DNS:${name},IP:127.0.0.1`];
   await folder.exec('openssl', ['req', '-x509', ...key, ...subject, ...files]);
   const start = (store, ...flags) => startRelay(folder, context, ['--store', store, ...flags]);
   const relays = [await start('a'), await start('b')];
@@ -78,6 +78,16 @@ check('nginx gives TLS, and keeps each room on one relay', async (folder, contex
   await foreign.closed;
   assert.match(foreign.error.message, /403/);
 
+  // Our own client too.
+  const watcher = await connect(homes[0][0]).join();
+  const url = `wss://127.0.0.1:${port}/rooms/${homes[0][0]}`;
+  const env = { ...folder.env, SSL_CERT_FILE: folder.path('fullchain.pem') };
+  const stroller = spawn(built('examples/stroller'), [WORLD, url, 'Ana'], { env });
+  context.after(() => stroller.kill('SIGKILL'));
+  const { playerId, name: shown } = await watcher.next('joined');
+  assert.equal(shown, 'Ana');
+  await until(() => watcher.heard.some((one) => one.changes?.[playerId]?.Transform), 'a pose');
+
   // A room whose relay is down must not start afresh on the other.
   await relays[0].kill();
   for (let tries = 0; tries < 3; tries++) {
@@ -87,5 +97,8 @@ check('nginx gives TLS, and keeps each room on one relay', async (folder, contex
   }
   assert.deepEqual((await connect(homes[1][0]).join()).welcome.state.door, tags(homes[1][0]));
   await start('a', '--port', `${relays[0].port}`);
-  assert.deepEqual((await connect(homes[0][0]).join()).welcome.state.door, tags(homes[0][0]));
+  const back = await connect(homes[0][0]).join();
+  assert.deepEqual(back.welcome.state.door, tags(homes[0][0]));
+  const isOurs = (player) => player.playerId === playerId;
+  await until(() => [...back.welcome.players, ...back.heard].some(isOurs), 'our client to rejoin');
 });

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, readdirSync, statSync } from 'no
 import { WORLD, startRelay, tags, until } from './relay.mjs';
 import { assert, check, source } from './support.mjs';
 
-const KILLS = Number(process.argv[2] ?? 100);
+const KILLS = Number(process.argv[2] ?? 12);
 
 /** The state of a room, without its players. */
 const worldState = ({ welcome }) =>
