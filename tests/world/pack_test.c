@@ -196,7 +196,7 @@ static void a_level_that_is_half_done_is_packed_as_it_builds(void **state) {
     ens_pack_desc pack = {&level, .level_count = 1};
     assert_null(ens_pack(&pack, NULL));
     ens_report report = {0};
-    ens_world_doc *doc = ens_pack_as_built(&pack, &report);
+    ens_world_doc *doc = ens_pack_at(&pack, NULL, &report);
     assert_codes(&report, "");
     ens_live *live = open_doc(doc, "");
     ens_world *world = ens_live_world(live);
@@ -211,7 +211,7 @@ static void a_level_that_is_half_done_is_packed_as_it_builds(void **state) {
 
     write_rich_level();
     level = ens_load(&desc, NULL);
-    ens_world_doc *strict = ens_pack(&pack, NULL), *as_built = ens_pack_as_built(&pack, NULL);
+    ens_world_doc *strict = ens_pack(&pack, NULL), *as_built = ens_pack_at(&pack, NULL, NULL);
     assert_string_equal(ens_world_doc_text(as_built, NULL), ens_world_doc_text(strict, NULL));
     ens_world_doc_free(strict);
     ens_world_doc_free(as_built);
@@ -301,7 +301,7 @@ static void a_slip_in_any_value_still_leaves_a_world(void **state) {
         ens_level_edit(level, &edit, 1, &report);
         faulty += report.errors > 0;
         ens_report_free(&report);
-        ens_world_doc *doc = ens_pack_as_built(&(ens_pack_desc){&level, .level_count = 1}, &report);
+        ens_world_doc *doc = ens_pack_at(&(ens_pack_desc){&level, .level_count = 1}, NULL, &report);
         ens_live_desc open = openable();
         ens_live *live = ens_live_open(doc, &open, &report);
         if (!live) fail_msg("with %s at %s: %s", edit.json, edit.path, report.problems[0].summary);

@@ -291,10 +291,6 @@ ens_world_doc *ens_pack(const ens_pack_desc *desc, ens_report *report) {
     return pack(desc, false, NULL, report);
 }
 
-ens_world_doc *ens_pack_as_built(const ens_pack_desc *desc, ens_report *report) {
-    return pack(desc, true, NULL, report);
-}
-
 ens_world_doc *ens_pack_at(const ens_pack_desc *desc, const ens_build_desc *site,
                            ens_report *report) {
     return pack(desc, true, site, report);

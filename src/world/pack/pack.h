@@ -4,11 +4,11 @@
 
 #include "ensemble/world_pack.h"
 
-/* The same as ens_pack wherever that succeeds. Beyond it, a level with errors is taken as it
- * builds, a missing mesh is a box, and only the text and the count of nodes are limited. */
-ens_world_doc *ens_pack_as_built(const ens_pack_desc *desc, ens_report *report);
-
-/* The same, with the first level where `site` would build it, and with its preview if it was loaded
+/* With no `site`, the same as ens_pack wherever that succeeds. Beyond it, a level with errors is
+ * taken as it builds, a missing mesh is a box, and only the text and the count of nodes are
+ * limited.
+ *
+ * With one, the first level stands where `site` would build it, with its preview if it was loaded
  * with that. What it lands on is not packed. */
 ens_world_doc *ens_pack_at(const ens_pack_desc *desc, const ens_build_desc *site,
                            ens_report *report);

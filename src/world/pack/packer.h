@@ -22,8 +22,8 @@ typedef struct ens_packer {
     ens_report problems;
     ens_json_writer writer;
     ens_cargo models, files;
-    bool takes_faults;          /* see ens_pack_as_built */
-    const ens_build_desc *site; /* see ens_pack_at; may be NULL */
+    bool takes_faults;          /* see ens_pack_at */
+    const ens_build_desc *site; /* likewise; may be NULL */
     ens_map place_by_entity;    /* the first level that has an object of this id */
 } ens_packer;
 
