@@ -10,6 +10,8 @@ typedef struct ens_character {
     ens_vec3 feet, velocity;
     bool grounded, crouched;
     ens_entity support; /* no entity in the air, and on the land */
+    ens_vec3 drift;     /* in the air: the level velocity of the support that it left */
+    ens_vec3 ridden;    /* how far its support has taken it since its last step */
 } ens_character;
 
 typedef struct ens_character_wish {

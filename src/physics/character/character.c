@@ -5,6 +5,7 @@ enum { MOST_SLIDES = 64, MOST_CARRIES = 1024 }; /* strides in a tick */
 
 static const double TICK = 1.0 / 60;
 static const double CROUCHED_HEIGHT = 0.6, CROUCHED_SPEED = 0.5; /* of those when standing */
+static const double FASTEST_RIDE = 100; /* m/s; a faster support was put there at once */
 
 double ens_character_height(const ens_doc_player *body, bool crouched) {
     return fmax(crouched ? body->height * CROUCHED_HEIGHT : body->height, 2 * body->radius);
@@ -54,9 +55,9 @@ static void make_room(ens_mover *mover, const ens_doc_player *body, ens_characte
         return;
     }
     set_crouched(mover, body, was_crouched, character);
-    if (ens_mover_escape(mover, &character->feet)) {
+    if (ens_mover_escape(mover, !is_new, &character->feet)) {
         leave_ground(character);
-        character->velocity = (ens_vec3){0};
+        character->velocity = character->drift = (ens_vec3){0};
     }
 }
 
@@ -128,6 +129,13 @@ static ens_vec3 heading_of(const ens_character_wish *wish) {
     return ens_vec3_scale(heading, 1 / fmax(ens_vec3_length(heading), 1));
 }
 
+/* The velocity of its support in this tick. */
+static ens_vec3 take_ride(ens_character *character) {
+    ens_vec3 ride = ens_vec3_scale(character->ridden, 1 / TICK);
+    character->ridden = (ens_vec3){0};
+    return ens_vec3_length(ride) <= FASTEST_RIDE ? ride : (ens_vec3){0};
+}
+
 void ens_character_step(const ens_character_setting *setting, const ens_character_wish *wish,
                         ens_character *character) {
     const ens_doc_player *body = setting->body;
@@ -138,19 +146,25 @@ void ens_character_step(const ens_character_setting *setting, const ens_characte
     make_room(&mover, body, character);
     crouch_or_stand(&mover, body, wish->crouch, character);
 
-    ens_vec3 start = character->feet;
+    ens_vec3 start = character->feet, ride = take_ride(character);
     bool jumps = wish->jump && character->grounded && body->jump_speed > 0;
     if (character->crouched) motion = ens_vec3_scale(motion, CROUCHED_SPEED);
-    if (character->grounded) character->velocity.y = 0;
+    if (character->grounded) {
+        character->velocity.y = 0;
+        character->drift = (ens_vec3){ride.x, 0, ride.z};
+    } else {
+        motion = ens_vec3_add(motion, ens_vec3_scale(character->drift, TICK));
+    }
     ens_mover_walk(&mover, motion, character);
     character->velocity.x = (character->feet.x - start.x) / TICK;
     character->velocity.z = (character->feet.z - start.z) / TICK;
 
     if (jumps) {
         leave_ground(character);
-        character->velocity.y = body->jump_speed;
+        character->velocity.y = body->jump_speed + fmax(ride.y, 0);
     }
     if (!character->grounded) fly(&mover, body->gravity, character);
+    if (character->grounded) character->drift = (ens_vec3){0};
 }
 
 /* Stride by stride, so that a wall scrapes it off its support. That has gone the whole way already,
@@ -175,5 +189,6 @@ bool ens_character_give_way(const ens_character_setting *setting, ens_vec3 carri
     if (!carry(&mover, character->support, carried, &feet)) return false;
     if (ens_mover_is_in_solid(&mover, feet)) return false; /* it came all the way in one tick */
     character->feet = feet;
+    character->ridden = ens_vec3_add(character->ridden, carried);
     return true;
 }

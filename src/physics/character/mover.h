@@ -103,7 +103,8 @@ bool ens_mover_is_in_solid(const ens_mover *mover, ens_vec3 feet);
 /* The same, or a model is, or it is under the land. */
 bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet);
 
-/* Finds a spot nearby where it fits and is not buried, through whatever lies between. */
-bool ens_mover_escape(const ens_mover *mover, ens_vec3 *feet);
+/* Finds a spot nearby where it fits and is not buried, through whatever lies between. With
+ * `heeds_walls`, one that lies behind a wall is the last resort. */
+bool ens_mover_escape(const ens_mover *mover, bool heeds_walls, ens_vec3 *feet);
 
 #endif

@@ -62,7 +62,18 @@ bool ens_mover_is_buried(const ens_mover *mover, ens_vec3 feet) {
            is_under_land(mover, middle);
 }
 
-bool ens_mover_escape(const ens_mover *mover, ens_vec3 *feet) {
+/* The way out of a thing is through its back, so only fronts count. */
+static bool is_behind_wall(const ens_mover *mover, ens_vec3 feet, ens_vec3 spot) {
+    ens_vec3 way = ens_vec3_sub(spot, feet);
+    ens_ray ray = {.from = {feet.x, feet.y + mover->height / 2, feet.z},
+                   .direction = way,
+                   .max_distance = ens_vec3_length(way),
+                   .skip_backs = true};
+    ens_contact contact;
+    return ens_collide_ray(mover->collision, &mover->filter, &ray, &contact);
+}
+
+bool ens_mover_escape(const ens_mover *mover, bool heeds_walls, ens_vec3 *feet) {
     /* Up comes first, and down never: below a floor there is often nothing. */
     static const ens_vec3 directions[] = {
         {0, 1, 0},     {1, 0, 0},      {-1, 0, 0},      {0, 0, 1},      {0, 0, -1},
@@ -74,11 +85,12 @@ bool ens_mover_escape(const ens_mover *mover, ens_vec3 *feet) {
         for (size_t i = 0; i < ENS_COUNT(directions); i++) {
             ens_vec3 spot = ens_vec3_add(*feet, ens_vec3_scale(directions[i], distance));
             ens_planes planes;
-            if (ens_mover_push_out(mover, &spot, &planes) && !ens_mover_is_buried(mover, spot)) {
+            if (ens_mover_push_out(mover, &spot, &planes) && !ens_mover_is_buried(mover, spot) &&
+                !(heeds_walls && is_behind_wall(mover, *feet, spot))) {
                 *feet = spot;
                 return true;
             }
         }
     }
-    return false;
+    return heeds_walls && ens_mover_escape(mover, false, feet);
 }

@@ -88,6 +88,19 @@ static void write_scalars(ens_json_writer *writer, const ens_sim *sim) {
     ens_write_array_end(writer);
 }
 
+/* With no signed zeros, which some tools drop. */
+static void write_ride(ens_json_writer *writer, const ens_sim *sim) {
+    ens_person player = *ens_sim_self(sim);
+    ens_sim_read_person(sim, &player);
+    if (!ens_vec3_equal(player.character.drift, (ens_vec3){0}))
+        ens_write_vec3(writer, "drift", ens_vec3_add(player.character.drift, (ens_vec3){0}));
+    if (!ens_sim_is_left_behind(sim)) return;
+    ens_write_array(writer, "supportWas");
+    for (size_t i = 0; i < ENS_COUNT(sim->stood.matrix.m); i++)
+        ens_write_number(writer, NULL, sim->stood.matrix.m[i] + 0.0);
+    ens_write_array_end(writer);
+}
+
 static bool write_checkpoint(ens_sim *sim, ens_buffer *text) {
     const ens_world_doc_info *info = &sim->live->doc->info;
     const char *catalog = ens_catalog_fingerprint(sim->world);
@@ -100,6 +113,7 @@ static bool write_checkpoint(ens_sim *sim, ens_buffer *text) {
     ens_write_string(&writer, "signature", info->signature);
     ens_write_string(&writer, "fingerprint", info->fingerprint);
     write_scalars(&writer, sim);
+    write_ride(&writer, sim);
     ens_write_difference(&writer, sim);
 
     /* It is closed to be read back, and then opened again for its last member. */
@@ -201,14 +215,28 @@ static bool check_tick(const ens_json_source *source, const ens_json *json) {
            ens_source_refuse(source, json, "a tick must be a whole number, and not negative");
 }
 
+/* The member may be absent. */
+static bool check_numbers(const ens_json_source *source, const ens_json *list, size_t count,
+                          double largest) {
+    bool is_right = !list || (list->type == ENS_JSON_ARRAY && list->count == count);
+    ENS_JSON_EACH (number, list) is_right &= fabs(ens_as_number(number, NAN)) <= largest;
+    return is_right ||
+           ens_source_refuse(source, list, "\"%s\" must be %zu numbers within its bounds",
+                             list->key, count);
+}
+
 static bool check_scalars(const ens_sim *sim, const ens_json_source *source, const ens_json *root) {
-    static const char *const keys[] = {"format",      "profile", "catalog",    "signature",
-                                       "fingerprint", "tick",    "worldClock", "placeClocks",
-                                       "controller",  "held",    "inside",     "entities",
-                                       "destroyed",   "checksum"};
+    static const char *const keys[] = {"format",      "profile",  "catalog",    "signature",
+                                       "fingerprint", "tick",     "worldClock", "placeClocks",
+                                       "controller",  "held",     "inside",     "entities",
+                                       "destroyed",   "checksum", "drift",      "supportWas"};
+    enum { OPTIONAL_KEYS = 2 };
     static const char *const held_keys[] = {"jump", "use"};
     const ens_json *held = ens_json_get(root, "held"), *clocks = ens_json_get(root, "placeClocks");
-    if (!ens_source_has_keys(source, root, "a checkpoint", KEYS(keys), ENS_COUNT(keys)) ||
+    if (!ens_source_has_keys(source, root, "a checkpoint", KEYS(keys),
+                             ENS_COUNT(keys) - OPTIONAL_KEYS) ||
+        !check_numbers(source, ens_json_get(root, "drift"), 3, 1e6) ||
+        !check_numbers(source, ens_json_get(root, "supportWas"), 16, 1e9) ||
         !ens_source_has_keys(source, held, "\"held\"", KEYS(held_keys), 2) ||
         !check_tick(source, ens_json_get(root, "tick")) ||
         !check_tick(source, ens_json_get(root, "worldClock"))) {
@@ -261,6 +289,23 @@ static void set_scalars(ens_sim *sim, const ens_json *root) {
     }
 }
 
+static void set_ride(ens_sim *sim, const ens_json *root) {
+    ens_person *player = ens_sim_self(sim);
+    player->character.drift = ens_get_vec3(root, "drift", (ens_vec3){0});
+    ens_sim_read_person(sim, player);
+    ens_sim_note_standing(sim);
+    const ens_json *was = ens_json_get(root, "supportWas");
+    for (size_t i = 0; i < ens_json_count(was); i++)
+        sim->stood.matrix.m[i] = ens_as_number(ens_json_at(was, i), 0);
+}
+
+/* There is no way back now. What lack of memory leaves undone, the next tick does. */
+static void finish(ens_sim *sim, ens_report *report) {
+    ens_report found = {.alloc = sim->alloc};
+    if (ens_sim_start_over(sim, &found) && found.count > 0) ens_report_append(report, &found);
+    ens_report_free(&found);
+}
+
 static bool restore(ens_sim *sim, ens_json_doc *doc, ens_report *report) {
     ens_json_source source = {doc, report, "bad-checkpoint"};
     const ens_json *root = is_intact(&source) ? migrate(&source) : NULL;
@@ -274,8 +319,8 @@ static bool restore(ens_sim *sim, ens_json_doc *doc, ens_report *report) {
         sim->inside = inside;
         inside = before;
         set_scalars(sim, root);
-        /* There is no way back now. What this cannot finish, the next tick does. */
-        ens_sim_start_over(sim, report);
+        set_ride(sim, root);
+        finish(sim, report);
     }
     ens_regions_free(&sim->alloc, &inside);
     return is_restored;

@@ -100,20 +100,28 @@ static bool write_pose(ens_sim *sim, const ens_mechanism *mover, const ens_pose 
     return has_memory || ens_report_out_of_memory(report);
 }
 
-static bool pose_mover(ens_sim *sim, size_t index, ens_phases phases, ens_report *report) {
-    const ens_mechanism *mover = sim->live->mechanisms.movers.items[index];
+/* Its spin is that of `ahead` seconds from now. `turn` gets its door's. */
+static ens_pose pose_at(const ens_mechanism *mover, ens_phases phases, double ahead,
+                        ens_quat *turn) {
     ens_pose pose = mover->rest;
-    ens_quat turn = ENS_QUAT_IDENTITY;
+    *turn = ENS_QUAT_IDENTITY;
     if (mover->route) pose.at = ens_vec3_add(pose.at, offset_at(mover->route, phases.route));
-    if (mover->door && phases.door > 0) turn = open_door(mover, phases.door, &pose);
+    if (mover->door && phases.door > 0) *turn = open_door(mover, phases.door, &pose);
     if (mover->spin) {
-        ens_quat spin = ens_spin_turn(mover->spin);
+        ens_quat spin = ens_spin_turn(mover->spin, ahead);
         pose.rotation = ens_quat_mul(pose.rotation, mirrored(mover->parent_flip, spin));
-        mover->spin->turn.rotation = spin;
     }
     pose.at = (ens_vec3){within_world(pose.at.x), within_world(pose.at.y), within_world(pose.at.z)};
+    return pose;
+}
+
+static bool pose_mover(ens_sim *sim, size_t index, ens_phases phases, ens_report *report) {
+    const ens_mechanism *mover = sim->live->mechanisms.movers.items[index];
+    ens_quat turn;
+    ens_pose pose = pose_at(mover, phases, 0, &turn);
     if (!write_pose(sim, mover, &pose, report)) return false;
     sim->posed[index] = phases;
+    if (mover->spin) mover->spin->turn.rotation = ens_spin_turn(mover->spin, 0);
     if (mover->part) {
         ens_loose_part *part = mover->part;
         part->turn.rotation = turn;
@@ -147,16 +155,20 @@ ens_mat4 ens_sim_shut_matrix(const ens_sim *sim, const ens_mechanism *mover) {
     return parent ? ens_mat4_mul_affine(&nodes[parent].matrix, &local) : local;
 }
 
-bool ens_sim_pose_movers(ens_sim *sim, ens_report *report) {
+static bool pose_stale(ens_sim *sim, bool has_spun, ens_report *report) {
     const ens_mechanism_list *movers = &sim->live->mechanisms.movers;
     for (size_t i = 0; i < movers->count; i++) {
         ens_phases phases, posed = sim->posed[i];
         if (!read_phases(sim, movers->items[i], &phases)) continue;
-        bool is_stale =
-            movers->items[i]->spin || phases.route != posed.route || phases.door != posed.door;
+        bool is_stale = (has_spun && movers->items[i]->spin) || phases.route != posed.route ||
+                        phases.door != posed.door;
         if (is_stale && !pose_mover(sim, i, phases, report)) return false;
     }
     return true;
+}
+
+bool ens_sim_pose_movers(ens_sim *sim, ens_report *report) {
+    return pose_stale(sim, true, report);
 }
 
 /* ---- People in the way ---- */
@@ -184,6 +196,29 @@ static ens_vec3 carried_since(const ens_sim *sim, const ens_person *person) {
 static bool give_way(const ens_sim *sim, ens_person *person, ens_vec3 carried) {
     ens_character_setting setting = ens_sim_setting(sim, person);
     return ens_character_give_way(&setting, carried, &person->character);
+}
+
+void ens_sim_note_standing(ens_sim *sim) {
+    ens_person *player = ens_sim_self(sim);
+    note_foothold(sim, player);
+    sim->stood = (struct ens_stood){player->character.feet, player->character.support,
+                                    player->support_matrix};
+}
+
+bool ens_sim_is_left_behind(const ens_sim *sim) {
+    ens_person player = *ens_sim_self(sim);
+    const ens_character *now = &player.character;
+    ens_mat4 matrix;
+    if (!ens_sim_read_person(sim, &player) || !now->grounded ||
+        !ens_vec3_equal(now->feet, sim->stood.feet) ||
+        now->support.slot != sim->stood.support.slot ||
+        !ens_entity_matrix(sim->world, sim->stood.support, &matrix)) {
+        return false;
+    }
+    for (size_t i = 0; i < ENS_COUNT(matrix.m); i++) {
+        if (matrix.m[i] != sim->stood.matrix.m[i]) return true;
+    }
+    return false;
 }
 
 /* No less than the most that the matrix lengthens anything by. */
@@ -215,14 +250,22 @@ static ens_bounds bounds_now(const ens_sim *sim, const ens_mechanism *mover) {
     return bounds;
 }
 
+static sweep ball_of(const ens_sim *sim, const ens_mechanism *mover) {
+    ens_bounds bounds = bounds_now(sim, mover);
+    ens_vec3 half = ens_vec3_scale(ens_vec3_sub(bounds.max, bounds.min), 0.5);
+    return (sweep){ens_vec3_add(bounds.min, half), ens_vec3_length(half), 0};
+}
+
+static int steps_of(const ens_sim *sim, const sweep *s) {
+    return (int)fmin(1 + s->travel / (sim->live->doc->player.radius / 2), MOST_STEPS);
+}
+
 static sweep sweep_of(const ens_sim *sim, const ens_mechanism *mover, ens_phases from,
                       ens_phases to) {
     const ens_hierarchy_node *nodes = sim->world->hierarchy.nodes.items;
     const ens_hierarchy_node *node = &nodes[mover->self.entity.slot];
     double scale = node->parent ? stretch_of(&nodes[node->parent].matrix) : 1;
-    ens_bounds bounds = bounds_now(sim, mover);
-    ens_vec3 half = ens_vec3_scale(ens_vec3_sub(bounds.max, bounds.min), 0.5);
-    sweep s = {ens_vec3_add(bounds.min, half), ens_vec3_length(half), 0};
+    sweep s = ball_of(sim, mover);
     if (mover->route)
         s.travel = (to.route - from.route) * mover->route->speed * mover->route->stretch * scale;
     if (mover->door) {
@@ -288,7 +331,7 @@ static outcome move(ens_sim *sim, size_t index, ens_phases from, ens_phases to,
         ens_person *visitor = &sim->people.items[i];
         if (visitor->is_in_the_way) visitor->is_in_the_way = give_way(sim, visitor, (ens_vec3){0});
     }
-    int steps = (int)fmin(1 + s.travel / (sim->live->doc->player.radius / 2), MOST_STEPS);
+    int steps = steps_of(sim, &s);
     outcome result = MOVED;
     for (int i = 1; result == MOVED && i <= steps; i++) {
         double part = (double)i / steps;
@@ -343,15 +386,57 @@ static bool run_platform(ens_sim *sim, size_t index, ens_phases from, ens_report
            ens_set_component(sim->world, entity, ENS_KINEMATIC_PLATFORM, &platform, report);
 }
 
-/* Nothing stops what runs on a clock, or a phase that a room has corrected. */
+/* Takes the player along with its support, as far as that has gone since its foothold was noted. */
+static bool keep_up(ens_sim *sim, bool is_pushed, ens_report *report) {
+    ens_person *player = ens_sim_self(sim);
+    if (!ens_sim_update_collision(sim, report)) return false;
+    ens_vec3 carried = carried_since(sim, player);
+    if (is_pushed || !ens_vec3_equal(carried, (ens_vec3){0})) give_way(sim, player, carried);
+    note_foothold(sim, player);
+    return true;
+}
+
+/* Turns what spins beside the player in short steps. The last is left to its clock. */
+static bool spin_ahead(ens_sim *sim, const ens_mechanism *mover, ens_report *report) {
+    const ens_person *player = ens_sim_self(sim);
+    ens_phases phases;
+    ens_mat4 matrix;
+    if (mover->place != player->place || !read_phases(sim, mover, &phases) ||
+        !ens_entity_matrix(sim->world, mover->self.entity, &matrix)) {
+        return true;
+    }
+    sweep s = ball_of(sim, mover);
+    ens_vec3 hub = ens_mat4_column(&matrix, 3);
+    s = (sweep){hub, s.radius + ens_vec3_length(ens_vec3_sub(s.centre, hub)), 0};
+    if (!is_near(sim, player, &s)) return true;
+    s.travel = s.radius * fabs(mover->spin->degrees_per_second) * (ENS_PI / 180) * ENS_TICK_SECONDS;
+    for (int i = 1, steps = steps_of(sim, &s); i < steps; i++) {
+        ens_quat turn;
+        ens_pose pose = pose_at(mover, phases, ENS_TICK_SECONDS * i / steps, &turn);
+        if (!write_pose(sim, mover, &pose, report) || !keep_up(sim, true, report)) return false;
+    }
+    return true;
+}
+
+/* Nothing stops what a game has moved, a phase that a room has corrected, or a clock. */
 static bool run_clocks(ens_sim *sim, ens_report *report) {
     ens_person *player = ens_sim_self(sim);
     note_foothold(sim, player);
+    if (ens_sim_is_left_behind(sim)) {
+        player->support_matrix = sim->stood.matrix;
+        if (!keep_up(sim, false, report)) return false;
+    }
+    /* A correction is no speed to jump off with. */
+    ens_vec3 ridden = player->character.ridden;
+    if (!pose_stale(sim, false, report) || !keep_up(sim, false, report)) return false;
+    player->character.ridden = ridden;
+
+    const ens_mechanism_list *spinning = &sim->live->mechanisms.spinning;
+    for (size_t i = 0; i < spinning->count; i++) {
+        if (!spin_ahead(sim, spinning->items[i], report)) return false;
+    }
     ens_live_advance(sim->live, ENS_TICK_SECONDS);
-    if (!ens_sim_pose_movers(sim, report) || !ens_sim_update_collision(sim, report)) return false;
-    ens_vec3 carried = carried_since(sim, player);
-    if (!ens_vec3_equal(carried, (ens_vec3){0})) give_way(sim, player, carried);
-    return true;
+    return pose_stale(sim, true, report) && keep_up(sim, false, report);
 }
 
 bool ens_sim_move_world(ens_sim *sim, ens_report *report) {

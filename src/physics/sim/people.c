@@ -45,8 +45,13 @@ bool ens_sim_read_person(const ens_sim *sim, ens_person *person) {
     }
     person->place = ens_map_get(&sim->live->doc->place_by_id, member.place_id);
     person->rotation = pose.rotation;
-    person->character = (ens_character){pose.at, motor.velocity, motor.grounded, motor.crouched,
-                                        ens_find_entity(sim->world, motor.support_id)};
+    bool flies = !motor.grounded && !ens_vec3_equal(motor.velocity, (ens_vec3){0});
+    person->character = (ens_character){pose.at,
+                                        motor.velocity,
+                                        motor.grounded,
+                                        motor.crouched,
+                                        ens_find_entity(sim->world, motor.support_id),
+                                        .drift = flies ? person->character.drift : (ens_vec3){0}};
     return person->place != ENS_NONE;
 }
 
@@ -197,8 +202,8 @@ bool ens_sim_add_player(ens_sim *sim, const ens_sim_desc *desc, ens_report *repo
                           desc->has_position ? &desc->position : NULL};
     ens_arrival start;
     if (ens_sim_find_arrival(sim, &to, &start)) return ens_sim_refuse_place(sim, to.place, report);
-    return ens_sim_has_room(sim, start.place, report) &&
-           add_person(sim, "player", "", &start, report).slot;
+    /* A world that opens can be walked, also where its first place is full. */
+    return add_person(sim, "player", "", &start, report).slot != 0;
 }
 
 void ens_sim_remove_people(ens_sim *sim) {

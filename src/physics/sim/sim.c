@@ -136,7 +136,9 @@ static bool walk(ens_sim *sim, const ens_input *input, bool jumps, ens_report *r
     }
     ens_character_setting setting = ens_sim_setting(sim, player);
     ens_character_step(&setting, &wish, &player->character);
-    return ens_sim_catch_fall(sim, report) && ens_sim_write_player(sim, report);
+    if (!ens_sim_catch_fall(sim, report) || !ens_sim_write_player(sim, report)) return false;
+    ens_sim_note_standing(sim);
+    return true;
 }
 
 bool ens_sim_tick(ens_sim *sim, const ens_input *input, ens_report *report) {

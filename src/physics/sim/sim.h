@@ -1,5 +1,6 @@
-/* The inside of an ens_sim. Its state is in the world's components, but for `tick`, `held` and
- * `inside`: all else here follows from those, and is worked out again after a restore. */
+/* The inside of an ens_sim. Its state is in the world's components, but for `tick`, `held`,
+ * `inside`, `stood` and the player's drift: all else here follows from those, and is worked out
+ * again after a restore. */
 #ifndef ENS_PHYSICS_SIM_SIM_H
 #define ENS_PHYSICS_SIM_SIM_H
 
@@ -47,6 +48,12 @@ struct ens_sim {
         bool jump, use;
     } held;
     ens_regions inside; /* in the order of ens_compare_regions */
+    /* As the last tick ended, to tell what a game has done to the player's support since. */
+    struct ens_stood {
+        ens_vec3 feet;
+        ens_entity support;
+        ens_mat4 matrix;
+    } stood;
 
     ENS_ARRAY(ens_person) people; /* the player, and then visitors in the order of their ids */
     bool is_guest, has_warned_of_mover;
@@ -130,6 +137,11 @@ bool ens_sim_pose_movers(ens_sim *sim, ens_report *report);
 
 /* Where a mover that has a Transform would stand now, if its door were shut. */
 ens_mat4 ens_sim_shut_matrix(const ens_sim *sim, const ens_mechanism *mover);
+
+/* Notes where the player stands. The second is true if its support has moved since, and the player
+ * has not. */
+void ens_sim_note_standing(ens_sim *sim);
+bool ens_sim_is_left_behind(const ens_sim *sim);
 
 /* Lets a tick pass for clocks, doors and platforms, which carry and push the player. */
 bool ens_sim_move_world(ens_sim *sim, ens_report *report);

@@ -53,8 +53,7 @@ bool ens_sim_has_room(const ens_sim *sim, uint32_t place, ens_report *report) {
     const ens_world_doc *doc = sim->live->doc;
     uint64_t limit = ens_doc_limits(doc->info.limits)->draws, draws = doc->places[place].draws;
     /* A level that is walked as it was built is not held to the limit. */
-    if (doc->takes_faults || (sim->people.count > 0 && ens_sim_self(sim)->place == place))
-        return true;
+    if (doc->takes_faults || ens_sim_self(sim)->place == place) return true;
     draws++;
     for (size_t i = 1; i < sim->people.count; i++) draws += sim->people.items[i].place == place;
     return draws <= limit ||

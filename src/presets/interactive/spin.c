@@ -40,7 +40,7 @@ void *ens_bind_spin(ens_context *context) {
 void ens_update_spin(ens_context *context, void *handle) {
     ens_spin *self = handle;
     if (!self) return;
-    ens_quat turn = ens_spin_turn(self);
+    ens_quat turn = ens_spin_turn(self, 0);
     if (context->part) {
         self->turn.rotation = turn;
         ens_store_touch(&self->on.world->store, self->on.entity.slot);

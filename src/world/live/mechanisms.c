@@ -180,6 +180,7 @@ static bool add_components(ens_live *live, size_t index, ens_report *report) {
     bool moves = mechanism->route || door || (mechanism->spin && mechanism->part);
     const ens_allocator *alloc = &live->arena.alloc;
     if ((moves && !ens_array_push(alloc, &live->mechanisms.movers, mechanism)) ||
+        (mechanism->spin && !ens_array_push(alloc, &live->mechanisms.spinning, mechanism)) ||
         (mechanism->source && !ens_array_push(alloc, &live->mechanisms.sources, mechanism))) {
         return ens_report_out_of_memory(report);
     }
@@ -313,6 +314,7 @@ void ens_mechanisms_free(ens_mechanisms *mechanisms, const ens_allocator *alloc)
     ens_array_free(alloc, &mechanisms->all);
     ens_array_free(alloc, &mechanisms->movers);
     ens_array_free(alloc, &mechanisms->sources);
+    ens_array_free(alloc, &mechanisms->spinning);
     ens_array_free(alloc, &mechanisms->vanishing);
     ens_map_free(&mechanisms->by_id);
     ens_map_free(&mechanisms->vanishing_by_id);

@@ -99,7 +99,7 @@ typedef struct ens_vanishing {
 typedef ENS_ARRAY(ens_mechanism *) ens_mechanism_list;
 
 typedef struct ens_mechanisms {
-    ens_mechanism_list all, movers, sources;
+    ens_mechanism_list all, movers, sources, spinning;
     ens_map by_id; /* into `all`: by the id of its entity, and by those of its states */
     ENS_ARRAY(ens_vanishing) vanishing;
     ens_map vanishing_by_id;

@@ -19,8 +19,9 @@ typedef struct ens_spin {
     ens_part_turn turn; /* of a subsystem's node */
 } ens_spin;
 
-static inline ens_quat ens_spin_turn(const ens_spin *spin) {
-    return ens_quat_about(spin->axis, spin->degrees_per_second * spin->clock->time);
+/* As it will be in `ahead` seconds. */
+static inline ens_quat ens_spin_turn(const ens_spin *spin, double ahead) {
+    return ens_quat_about(spin->axis, spin->degrees_per_second * (spin->clock->time + ahead));
 }
 
 #endif

@@ -454,6 +454,7 @@ static bool restore_whole_or_not_at_all(course *c, const char *checkpoint) {
     uint64_t revision = c->world->store.revision;
     bool is_restored = restore(c, checkpoint);
     assert_int_equal(ens_sim_ticks(c->sim), is_restored ? 270 : 0);
+    assert_true(is_restored != c->report.out_of_memory);
     assert_true(is_restored || c->world->store.revision == revision);
     return is_restored;
 }

@@ -75,6 +75,96 @@ static void a_turning_floor_carries_the_player_round(void **state) {
     close_course(&c);
 }
 
+static void a_jump_keeps_the_speed_of_the_platform(void **state) {
+    (void)state;
+    course c = {0}, resumed = {0};
+    open_slab(&c, false, "[30,9,0]", "one-way", 6);
+    stand(&c, 0.5, 0.31, 0.25);
+    double ahead = feet(&c).x - origin_of(&c, "slab").x;
+    run(&c, 20, (ens_input){.jump = true});
+    assert_true(open_file(&resumed, "world.json"));
+    const char *saved = ens_sim_checkpoint(c.sim);
+    assert_true(ens_sim_restore(resumed.sim, saved, strlen(saved), NULL));
+
+    /* Seen from the slab it is a jump on the spot, 1.27 m high. */
+    rest(&c, 10);
+    assert_near(feet(&c).y - point_of(&c, "slab", 0, 0.5, 0).y, 1.27, 0.04);
+    rest(&c, 35);
+    assert_string_equal(ens_sim_player(c.sim).support_id, "slab");
+    assert_near(feet(&c).x - origin_of(&c, "slab").x, ahead, 0.11);
+    rest(&resumed, 45);
+    assert_string_equal(ens_sim_checkpoint(resumed.sim), ens_sim_checkpoint(c.sim));
+
+    /* Travel leaves it behind. */
+    run(&c, 5, (ens_input){.jump = true});
+    stand(&c, -9, 1, 0);
+    assert_about(feet(&c), -9, 0, 0, 1e-9);
+    close_course(&resumed);
+    close_course(&c);
+}
+
+static void shift(const course *c, ens_entity entity, double x) {
+    ens_pose pose;
+    assert_true(ens_get_component(c->world, entity, ENS_TRANSFORM, &pose));
+    pose.at.x += x;
+    assert_true(ens_set_component(c->world, entity, ENS_TRANSFORM, &pose, NULL));
+}
+
+static void what_a_game_moves_carries_the_player(void **state) {
+    (void)state;
+    course c = {0}, resumed = {0};
+    open_hall(&c, BOX("raft", "0,0.1,0", "2,0.2,2") "}");
+    stand(&c, 0.5, 0.21, 0);
+    for (int tick = 0; tick < 20; tick++) {
+        rest(&c, 1);
+        shift(&c, entity(&c, "raft"), 0.1);
+    }
+    /* The last shift has not been felt yet. */
+    assert_true(open_file(&resumed, "world.json"));
+    const char *saved = ens_sim_checkpoint(c.sim);
+    assert_true(ens_sim_restore(resumed.sim, saved, strlen(saved), NULL));
+    rest(&c, 2);
+    rest(&resumed, 2);
+    assert_about(feet(&c), 2.5, 0.2, 0, 1e-9);
+    assert_string_equal(ens_sim_checkpoint(resumed.sim), ens_sim_checkpoint(c.sim));
+
+    /* One that the game has moved as well is not moved twice. */
+    shift(&c, entity(&c, "raft"), 0.5);
+    shift(&c, ens_sim_player(c.sim).entity, 0.5);
+    rest(&c, 1);
+    assert_about(feet(&c), 3, 0.2, 0, 1e-9);
+    close_course(&resumed);
+    close_course(&c);
+}
+
+static void a_fast_blade_pushes_and_never_passes_through(void **state) {
+    (void)state;
+    course c = {0};
+    open_level(&c,
+               CUBE("blade", "0,1,0", "12,1,0.05") ",'features':{'spin':{'degreesPerSecond':900}}}",
+               "");
+    stand(&c, 3, 0, -3);
+    rest(&c, 4); /* the blade goes from 15 degrees to 75, at over a metre a tick */
+    ens_vec3 at = feet(&c);
+    assert_true(ens_atan2_degrees(-at.z, at.x) > 75);
+    assert_true(depth_in_things(&c) < 0.005);
+    close_course(&c);
+}
+
+static void what_cannot_be_stopped_presses_nobody_through_a_wall(void **state) {
+    (void)state;
+    course c = {0};
+    open_hall(&c, BOX("wall", "0.31,5,0", "0.02,10,9") "}," BOX("ram", "-4,5,0", "6,10,4") "}");
+    stand(&c, 0, 0, 0);
+    for (int tick = 0; tick < 12; tick++) {
+        shift(&c, entity(&c, "ram"), 0.1);
+        rest(&c, 1);
+        assert_true(feet(&c).x < 0.01);
+    }
+    assert_true(depth_in_things(&c) < 0.005);
+    close_course(&c);
+}
+
 static void a_press_waits_and_keeps_its_phase(void **state) {
     (void)state;
     course c = {0};
@@ -199,6 +289,10 @@ int main(void) {
         test_in_folder(each_mode_follows_its_route),
         test_in_folder(it_carries_the_player_every_way),
         test_in_folder(a_turning_floor_carries_the_player_round),
+        test_in_folder(a_jump_keeps_the_speed_of_the_platform),
+        test_in_folder(what_a_game_moves_carries_the_player),
+        test_in_folder(a_fast_blade_pushes_and_never_passes_through),
+        test_in_folder(what_cannot_be_stopped_presses_nobody_through_a_wall),
         test_in_folder(a_press_waits_and_keeps_its_phase),
         test_in_folder(a_lift_stops_under_a_ceiling),
         test_in_folder(a_fast_ram_pushes_and_never_passes_through),

@@ -193,6 +193,18 @@ static void travellers_count_in_the_limit_of_a_place(void **state) {
     close_course(&c);
 }
 
+/* Earlier versions packed such a place with the standard limits. */
+static void a_full_place_can_be_started_in(void **state) {
+    (void)state;
+    course c = {0};
+    open_town(&c, 4096 - 2, "standard");
+    ens_sim_free(c.sim);
+    c.sim = ens_sim_make(c.live, &(ens_sim_desc){.place = "town"}, &c.report);
+    assert_codes(&c.report, "");
+    stand(&c, 0, 0, 0);
+    close_course(&c);
+}
+
 static int many_pieces;
 
 static double seconds_a_tick(int count) {
@@ -223,6 +235,7 @@ int main(int count, char **words) {
         test_in_folder(zones_and_sensors_tell_who_comes_and_goes),
         test_in_folder(one_who_falls_out_comes_back),
         test_in_folder(travellers_count_in_the_limit_of_a_place),
+        test_in_folder(a_full_place_can_be_started_in),
     };
     const struct CMUnitTest timed[] = {test_in_folder(static_pieces_cost_a_tick_little)};
     if (count < 2) return cmocka_run_group_tests(tests, NULL, NULL);
