@@ -212,6 +212,11 @@ static void write_features(flattening *flat, const ens_content_piece *piece,
         if (!ens_json_get(resolved, feature->key))
             ens_write_bool(&flat->writer, feature->key, false);
     }
+    /* A `false` can mean something with no role too, where a feature's absence means "on". */
+    ENS_JSON_EACH (feature, own) {
+        if (!ens_as_bool(feature, true) && !ens_json_get(given, feature->key))
+            ens_write_bool(&flat->writer, feature->key, false);
+    }
     if (flat->writer.has_items) {
         ens_write_object_end(&flat->writer);
     } else {

@@ -36,6 +36,12 @@ check('points, zones and paths rise with a province, nested or flat', async (fol
   }
 });
 
+check('what the player walks through stays so when it is flattened', async (folder) => {
+  folder.write('mist.json', level([{ ...crate, features: { collidable: false } }]));
+  const flat = JSON.parse((await folder.run(['flatten', 'mist.json'])).stdout);
+  assert.deepEqual(flat.pieces[0].features, { collidable: false });
+});
+
 check('flatten writes nothing that would not load', async (folder) => {
   folder.write('sky.json', level([{ id: 'c', features: { clouds: { coverage: 0.8 } } }]));
   folder.write('storm.json', { name: 'storm', encounter: 'sky', multiply: { 'clouds.coverage': 2 } });
