@@ -133,7 +133,7 @@ static void nothing_that_an_author_wrote_is_lost(void **state) {
     assert_string_equal(ens_get_string(level, "mood", ""), "calm");
     assert_string_equal(ens_get_string(level, "kind", ""), "site");
     assert_string_equal(proxy_of(live, "wall"), "");
-    assert_string_equal(proxy_of(live, "mill"), "bounds");
+    assert_contains(proxy_of(live, "mill"), "/cut:"); /* all but its sails */
     assert_string_equal(proxy_of(live, "ghost"), "none");
     ens_live_close(live);
 }

@@ -164,6 +164,33 @@ bool ens_sim_follow_items(ens_sim *sim, bool tells, ens_report *report) {
     return follow_vanishing(sim, report);
 }
 
+static bool is_hidden(const ens_world *world, const ens_node_box *box) {
+    ens_hosted hosted = ens_hosted_at(world, box->piece.slot);
+    for (const ens_part_turn *turn = hosted.turns; turn; turn = turn->next) {
+        const ens_model *model = hosted.asset->model;
+        if (turn->is_hidden && (size_t)turn->node < model->node_count && box->node >= turn->node &&
+            box->node < model->nodes[turn->node].end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ens_sim_follow_hidden_nodes(ens_sim *sim, ens_report *report) {
+    const ens_mechanisms *mechanisms = &sim->live->mechanisms;
+    for (size_t i = 0; i < mechanisms->node_boxes.count; i++) {
+        const ens_node_box *box = &mechanisms->node_boxes.items[i];
+        if (!is_hidden(sim->world, box)) continue;
+        ens_entity entity = ens_find_entity(sim->world, box->id);
+        ens_collider collider;
+        if (!ens_get_component(sim->world, entity, ENS_COLLIDER, &collider) || !collider.enabled)
+            continue;
+        collider.enabled = false;
+        if (!ens_set_component(sim->world, entity, ENS_COLLIDER, &collider, report)) return false;
+    }
+    return true;
+}
+
 bool ens_sim_is_gone(const ens_sim *sim, ens_entity entity) {
     const char *id = ens_entity_id(sim->world, entity);
     uint32_t index = id ? ens_map_get(&sim->live->mechanisms.vanishing_by_id, id) : ENS_NONE;

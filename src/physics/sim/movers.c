@@ -436,7 +436,8 @@ static bool run_clocks(ens_sim *sim, ens_report *report) {
         if (!spin_ahead(sim, spinning->items[i], report)) return false;
     }
     ens_live_advance(sim->live, ENS_TICK_SECONDS);
-    return pose_stale(sim, true, report) && keep_up(sim, false, report);
+    return ens_sim_follow_hidden_nodes(sim, report) && pose_stale(sim, true, report) &&
+           keep_up(sim, false, report);
 }
 
 bool ens_sim_move_world(ens_sim *sim, ens_report *report) {

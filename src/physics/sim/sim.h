@@ -164,6 +164,9 @@ bool ens_sim_can_pass(const ens_sim *sim, const ens_door *door, const ens_person
 bool ens_sim_follow_items(ens_sim *sim, bool tells, ens_report *report);
 bool ens_sim_is_gone(const ens_sim *sim, ens_entity entity);
 
+/* A node that a feature has hidden, such as a part that was shot off, is solid no more. */
+bool ens_sim_follow_hidden_nodes(ens_sim *sim, ens_report *report);
+
 /* ---- use.c ---- */
 
 bool ens_sim_find_usable(ens_sim *sim, ens_report *report);

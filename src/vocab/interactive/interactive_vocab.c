@@ -27,7 +27,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "1 is as authored; a negative speed plays backward."}}})},
 
     {VOCAB_FEATURE, "spin", JSON(
-        {"type": "object", "title": "Spin", "x-icon": "rotate-right",
+        {"type": "object", "title": "Spin", "x-icon": "rotate-right", "x-moves": true,
             "description": "Turns steadily, on top of the authored pose.",
             "properties": {
                 "axis": {"title": "Axis", "default": "y",
@@ -40,7 +40,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "Anticlockwise, seen from the tip of the axis."}}})},
 
     {VOCAB_FEATURE, "door", JSON(
-        {"type": "object", "title": "Door", "x-icon": "exit-to-app",
+        {"type": "object", "title": "Door", "x-icon": "exit-to-app", "x-moves": true,
             "description": "Swings or slides open.",
             "properties": {
                 "motion": {"type": "string", "title": "Motion", "default": "swing",
@@ -69,7 +69,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "The item that unlocks it."}}})},
 
     {VOCAB_FEATURE, "platform", JSON(
-        {"type": "object", "title": "Platform", "x-icon": "elevator",
+        {"type": "object", "title": "Platform", "x-icon": "elevator", "x-moves": true,
             "description": "Travels along a path, and carries the player.",
             "properties": {
                 "route": {"type": "string", "title": "Route", "x-widget": "path",
@@ -82,7 +82,7 @@ static const vocab_entry interactive_entries[] = {
                     "description": "How fast it travels."}}})},
 
     {VOCAB_FEATURE, "pickup", JSON(
-        {"type": "object", "title": "Pickup", "x-icon": "hand-pointing-right",
+        {"type": "object", "title": "Pickup", "x-icon": "hand-pointing-right", "x-moves": true,
             "description": "Vanishes when the player takes it, and gives an item.",
             "properties": {
                 "item": {"type": "string", "title": "Item",

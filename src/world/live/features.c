@@ -13,6 +13,11 @@ typedef struct gathering {
     ens_map collidable; /* by entity id: 1 or 0, where a piece says so itself */
 } gathering;
 
+bool ens_feature_moves(const ens_content *content, const char *feature) {
+    const ens_entry *entry = ens_registry_find(content->project.registry, ENS_FEATURES, feature);
+    return entry && ens_get_bool(entry->json, "x-moves", false);
+}
+
 static bool is_simulated(const ens_binding *binding) {
     return binding && binding->is_bound && binding->behaviour.user == &ens_simulated_mark;
 }
@@ -28,16 +33,8 @@ static ens_entity entity_of(const ens_binding *binding) {
 /* ---- Colliders ---- */
 
 static bool make_box(const gathering *g, uint32_t slot) {
-    ens_world *world = g->live->world;
-    ens_entity entity = ens_store_at(&world->store, slot);
-    const ens_mesh_asset *asset = ens_hosted_at(world, slot).asset;
-    ens_collider collider;
-    if (!ens_get_component(world, entity, ENS_COLLIDER, &collider)) return true;
-    if (asset && asset->model) collider.proxy_asset_id = ENS_BOUNDS_PROXY;
-    ens_rigid_body body = {ENS_BODY_KINEMATIC, .gravity_scale = 1};
-    const ens_op ops[] = {{ENS_OP_SET, ENS_COLLIDER, .entity = entity, .value = &collider},
-                          {ENS_OP_SET, ENS_RIGID_BODY, .entity = entity, .value = &body}};
-    return ens_transact(world, ops, ENS_COUNT(ops), g->report);
+    return ens_collide_as_box(g->live->world, ens_store_at(&g->live->world->store, slot),
+                              g->report);
 }
 
 /* The nearest piece that says anything decides. */
@@ -66,7 +63,6 @@ static bool each_below(const gathering *g, uint32_t top,
 
 /* `pack` has done this already, but a world may be older than that, or written by hand. */
 static bool settle_colliders(gathering *g) {
-    static const char *const carrying[] = {"spin", "door", "platform", "pickup"};
     const ens_bindings *bindings = &g->scene->bindings;
     for (size_t i = 0; i < bindings->count; i++) {
         const ens_binding *binding = bindings->items[i];
@@ -79,13 +75,11 @@ static bool settle_colliders(gathering *g) {
     bool is_settled = true;
     for (size_t i = 0; is_settled && i < bindings->count; i++) {
         const ens_binding *binding = bindings->items[i];
-        if (!is_simulated(binding) || binding->context.part) continue;
+        if (!binding->is_bound || binding->context.part) continue;
         uint32_t slot = entity_of(binding).slot;
-        if (ens_same(binding->feature, "collidable")) {
+        if (is_feature(binding, "collidable")) {
             is_settled = each_below(g, slot, drop_collider);
-        } else if (ens_same(binding->feature, "animation")) {
-            is_settled = make_box(g, slot);
-        } else if (ens_is_among(binding->feature, carrying, ENS_COUNT(carrying))) {
+        } else if (ens_feature_moves(g->scene->layout.content, binding->feature)) {
             is_settled = each_below(g, slot, make_box);
         }
     }

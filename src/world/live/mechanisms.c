@@ -316,6 +316,7 @@ void ens_mechanisms_free(ens_mechanisms *mechanisms, const ens_allocator *alloc)
     ens_array_free(alloc, &mechanisms->sources);
     ens_array_free(alloc, &mechanisms->spinning);
     ens_array_free(alloc, &mechanisms->vanishing);
+    ens_array_free(alloc, &mechanisms->node_boxes);
     ens_map_free(&mechanisms->by_id);
     ens_map_free(&mechanisms->vanishing_by_id);
 }

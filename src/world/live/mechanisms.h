@@ -96,6 +96,13 @@ typedef struct ens_vanishing {
     ens_light_source light;
 } ens_vanishing;
 
+/* The box of a node that a feature may hide, with ens_hide_part. */
+typedef struct ens_node_box {
+    const char *id;
+    ens_entity piece;
+    int32_t node;
+} ens_node_box;
+
 typedef ENS_ARRAY(ens_mechanism *) ens_mechanism_list;
 
 typedef struct ens_mechanisms {
@@ -103,6 +110,7 @@ typedef struct ens_mechanisms {
     ens_map by_id; /* into `all`: by the id of its entity, and by those of its states */
     ENS_ARRAY(ens_vanishing) vanishing;
     ens_map vanishing_by_id;
+    ENS_ARRAY(ens_node_box) node_boxes;
 } ens_mechanisms;
 
 struct ens_live;
@@ -138,7 +146,12 @@ void ens_mechanism_add_route(struct ens_live *live, ens_mechanism *mechanism,
 /* features.c */
 bool ens_gather_features(struct ens_live *live, uint32_t place, ens_report *report);
 
-/* parts.c: gives each node that one of a piece's bindings is on an entity of its own. `made` gets
+/* ---- parts.c ---- */
+
+/* Makes its Collider, if it has one, a kinematic box. */
+bool ens_collide_as_box(ens_world *world, ens_entity entity, ens_report *report);
+
+/* Gives each node that one of a piece's bindings is on an entity of its own. `made` gets
  * the mechanism for each binding that has a part. */
 bool ens_loosen_parts(struct ens_live *live, uint32_t place, ens_binding *const *bindings,
                       size_t count, ens_mechanism **made, ens_report *report);

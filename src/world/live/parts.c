@@ -1,10 +1,11 @@
 /* A node of a model that moves, vanishes or is used by itself. It is still drawn with its piece. A
  * child entity of the piece stands for it and collides as its box, and the piece collides as the
- * triangles that are left. */
+ * triangles that are left. Where those move too, each node of them gets a box of its own. */
 #include "world/live/live.h"
 
 #include "base/report.h"
 #include "base/text.h"
+#include "build/scene.h"
 
 /* A Transform cannot be flatter than this. */
 #define THINNEST 1e-3
@@ -14,7 +15,10 @@ typedef struct node_plan {
     bool moves;          /* or vanishes */
     bool says_collision; /* it has a `collidable` */
     bool collides, is_cut;
-    int32_t owner; /* the loose node that it belongs to, or -1 */
+    bool is_boxed;     /* it moves by other means, and collides as its box at rest */
+    bool may_hide;     /* by a feature that is not the simulation's */
+    ens_bounds bounds; /* of its own mesh in the piece, if it is boxed */
+    int32_t owner;     /* the loose node that it belongs to, or -1 */
     ens_mechanism *mechanism;
     ens_mat4 frame; /* of a loose node's entity, in the piece's */
 } node_plan;
@@ -27,6 +31,17 @@ typedef struct loosening {
     const ens_mesh_asset *asset;
     node_plan *nodes;
 } loosening;
+
+bool ens_collide_as_box(ens_world *world, ens_entity entity, ens_report *report) {
+    const ens_mesh_asset *asset = ens_hosted_at(world, entity.slot).asset;
+    ens_collider collider;
+    if (!ens_get_component(world, entity, ENS_COLLIDER, &collider)) return true;
+    if (asset && asset->model) collider.proxy_asset_id = ENS_BOUNDS_PROXY;
+    ens_rigid_body body = {ENS_BODY_KINEMATIC, .gravity_scale = 1};
+    const ens_op ops[] = {{ENS_OP_SET, ENS_COLLIDER, .entity = entity, .value = &collider},
+                          {ENS_OP_SET, ENS_RIGID_BODY, .entity = entity, .value = &body}};
+    return ens_transact(world, ops, ENS_COUNT(ops), report);
+}
 
 static bool comes_loose(const ens_binding *binding) {
     static const char *const features[] = {"collidable", "door",   "pickup",
@@ -107,19 +122,25 @@ static bool add_part(const loosening *l, int32_t index, const node_plan *above) 
     return true;
 }
 
-static bool add_box(const loosening *l, const ens_mechanism *mechanism) {
+/* `bounds` are in the parent's frame, and `base` is what its id is made from. */
+static bool add_box(const loosening *l, int32_t node, ens_entity parent, const char *base,
+                    ens_bounds bounds) {
     ens_live *live = l->live;
-    if (ens_bounds_is_empty(mechanism->bounds)) return true;
-    ens_vec3 size = ens_vec3_sub(mechanism->bounds.max, mechanism->bounds.min);
-    ens_pose pose = {ens_vec3_add(mechanism->bounds.min, ens_vec3_scale(size, 0.5)),
+    if (ens_bounds_is_empty(bounds)) return true;
+    ens_vec3 size = ens_vec3_sub(bounds.max, bounds.min);
+    ens_pose pose = {ens_vec3_add(bounds.min, ens_vec3_scale(size, 0.5)),
                      ENS_QUAT_IDENTITY,
                      {ens_clamp(size.x, THINNEST, ENS_MAX_SCALE),
                       ens_clamp(size.y, THINNEST, ENS_MAX_SCALE),
                       ens_clamp(size.z, THINNEST, ENS_MAX_SCALE)}};
-    const char *base = mechanism->self.id + sizeof ENS_HELPER_PREFIX - 1;
-    const char *id = ens_derive_id(live->world, &live->arena, "box", base);
-    ens_entity entity = add_child(l, mechanism->self.entity, id, &pose);
+    const char *id = base ? ens_derive_id(live->world, &live->arena, "box", base) : NULL;
+    ens_entity entity = add_child(l, parent, id, &pose);
     if (!entity.slot) return false;
+    ens_node_box hidable = {id, l->piece, node};
+    if (l->nodes[node].may_hide &&
+        !ens_array_push(&live->arena.alloc, &live->mechanisms.node_boxes, hidable)) {
+        return ens_report_out_of_memory(l->report);
+    }
 
     /* The world keeps the asset until it is freed. */
     const ens_mesh_asset *box = ens_asset_hold_shape(&live->world->assets, ENS_SOLID_BOX, 1, 0);
@@ -133,7 +154,25 @@ static bool add_box(const loosening *l, const ens_mechanism *mechanism) {
 
 static bool is_kept(const void *user, int32_t node) {
     const node_plan *nodes = user;
-    return !nodes[node].is_cut;
+    return !nodes[node].is_cut && !nodes[node].is_boxed;
+}
+
+static bool add_boxes(const loosening *l) {
+    const char *piece = ens_entity_id(l->live->world, l->piece);
+    bool are_added = true;
+    for (int32_t i = 0; are_added && i < (int32_t)l->asset->model->node_count; i++) {
+        const node_plan *node = &l->nodes[i];
+        if (!node->collides) continue;
+        if (node->name && node->is_cut) {
+            const ens_mechanism *part = node->mechanism;
+            are_added = add_box(l, i, part->self.entity,
+                                part->self.id + sizeof ENS_HELPER_PREFIX - 1, part->bounds);
+        } else if (!ens_bounds_is_empty(node->bounds)) {
+            const char *base = ens_arena_format(&l->live->arena, "%s/%d", piece, (int)i);
+            are_added = add_box(l, i, l->piece, base, node->bounds);
+        }
+    }
+    return are_added;
 }
 
 static bool cut_collider(const loosening *l) {
@@ -144,27 +183,58 @@ static bool cut_collider(const loosening *l) {
     for (size_t i = 0; i < l->asset->part_count; i++)
         kept += is_kept(l->nodes, l->asset->parts[i].at_rest.node);
     if (kept == 0) return ens_remove_component(world, l->piece, ENS_COLLIDER, l->report);
-    if (kept == l->asset->part_count || *collider.proxy_asset_id) return true;
+    if (kept == l->asset->part_count) return true;
     const ens_mesh_asset *rest = ens_asset_hold_cut(&world->assets, l->asset, is_kept, l->nodes);
     if (!rest) return ens_report_out_of_memory(l->report);
     collider.proxy_asset_id = rest->id;
     return ens_set_component(world, l->piece, ENS_COLLIDER, &collider, l->report);
 }
 
-static bool loosen(const loosening *l) {
+/* From each node to those below it. */
+static void hand_down(const loosening *l, bool collides) {
     const ens_model *model = l->asset->model;
-    ens_collider collider = {0};
-    ens_get_component(l->live->world, l->piece, ENS_COLLIDER, &collider);
-    bool is_flat = ens_hosted_at(l->live->world, l->piece.slot).collapsed;
     for (int32_t i = 0; i < (int32_t)model->node_count; i++) {
         node_plan *node = &l->nodes[i];
         int32_t parent = model->nodes[i].parent, owner = parent < 0 ? -1 : l->nodes[parent].owner;
         const node_plan *above = owner < 0 ? NULL : &l->nodes[owner];
-        if (!node->says_collision) node->collides = above ? above->collides : collider.enabled;
-        node->is_cut =
-            node->moves || node->collides != collider.enabled || (above && above->is_cut);
+        if (!node->says_collision) node->collides = above ? above->collides : collides;
+        node->is_cut = node->moves || node->collides != collides || (above && above->is_cut);
         node->owner = node->name ? i : owner;
-        if (node->name && !add_part(l, i, above)) return false;
+        node->may_hide |= parent >= 0 && l->nodes[parent].may_hide;
+        node->is_boxed |= node->may_hide || (parent >= 0 && l->nodes[parent].is_boxed);
+        node->bounds = ENS_BOUNDS_EMPTY;
+    }
+}
+
+/* A box may not cover a node that has left it, such as an open door. False if one box will do. */
+static bool plan_boxes(const loosening *l, bool is_box) {
+    bool is_split = false, is_all_boxed = true;
+    for (size_t i = 0; i < l->asset->part_count; i++) {
+        const node_plan *node = &l->nodes[l->asset->parts[i].at_rest.node];
+        is_split |= node->is_cut || node->may_hide;
+        is_all_boxed &= node->is_boxed;
+    }
+    if (!is_split && (is_box || is_all_boxed)) return false;
+    for (size_t i = 0; i < l->asset->part_count; i++) {
+        const ens_model_draw *draw = &l->asset->parts[i].at_rest;
+        node_plan *node = &l->nodes[draw->node];
+        node->is_boxed |= is_box;
+        if (node->is_boxed && !node->is_cut)
+            ens_bounds_add_draw(&node->bounds, &l->asset->matrix, draw);
+    }
+    return true;
+}
+
+static bool loosen(const loosening *l) {
+    ens_world *world = l->live->world;
+    const ens_model *model = l->asset->model;
+    ens_collider collider = {.proxy_asset_id = ""};
+    ens_get_component(world, l->piece, ENS_COLLIDER, &collider);
+    hand_down(l, collider.enabled);
+    bool is_split = plan_boxes(l, *collider.proxy_asset_id);
+    for (int32_t i = 0; i < (int32_t)model->node_count; i++) {
+        int32_t parent = model->nodes[i].parent, owner = parent < 0 ? -1 : l->nodes[parent].owner;
+        if (l->nodes[i].name && !add_part(l, i, owner < 0 ? NULL : &l->nodes[owner])) return false;
     }
     for (size_t i = 0; i < l->asset->part_count; i++) {
         const ens_model_draw *draw = &l->asset->parts[i].at_rest;
@@ -174,12 +244,31 @@ static bool loosen(const loosening *l) {
         to_own = ens_mat4_mul_affine(&to_own, &l->asset->matrix);
         ens_bounds_add_draw(&l->nodes[owner].mechanism->bounds, &to_own, draw);
     }
-    for (size_t i = 0; !is_flat && i < model->node_count; i++) {
-        const node_plan *node = &l->nodes[i];
-        if (node->name && node->is_cut && node->collides && !add_box(l, node->mechanism))
-            return false;
+    if (!is_split) return ens_collide_as_box(world, l->piece, l->report);
+    bool is_flat = ens_hosted_at(world, l->piece.slot).collapsed;
+    return (is_flat || add_boxes(l)) && cut_collider(l);
+}
+
+static bool plays_clips(const ens_binding *binding) {
+    return binding->is_bound && binding->behaviour.user == &ens_simulated_mark &&
+           ens_same(binding->feature, "animation");
+}
+
+/* Every clip counts, since a game may change the one that plays. */
+static void plan_clips(const loosening *l) {
+    const ens_model *model = l->asset->model;
+    for (size_t i = 0; i < model->clip_count; i++) {
+        for (size_t j = 0; j < model->clips[i].channel_count; j++)
+            l->nodes[model->clips[i].channels[j].node].is_boxed = true;
     }
-    return cut_collider(l);
+    for (size_t i = 0; i < model->node_count; i++)
+        l->nodes[i].is_boxed |= model->nodes[i].skin != NULL;
+}
+
+/* Such as a gun that turns, or a tank that can be shot off. */
+static bool moves_its_part(const ens_binding *binding) {
+    return binding->is_bound && binding->context.part && !comes_loose(binding) &&
+           ens_feature_moves(binding->context.scene->layout.content, binding->feature);
 }
 
 bool ens_loosen_parts(ens_live *live, uint32_t place, ens_binding *const *bindings, size_t count,
@@ -187,15 +276,20 @@ bool ens_loosen_parts(ens_live *live, uint32_t place, ens_binding *const *bindin
     ens_entity piece = ens_node_entity(bindings[0]->context.node);
     loosening l = {live, place, report, piece, ens_hosted_at(live->world, piece.slot).asset, NULL};
     if (!l.asset || !l.asset->model) return true;
+    bool is_animated = false;
     for (size_t i = 0; i < count; i++) {
-        if (!comes_loose(bindings[i])) continue;
+        const ens_binding *binding = bindings[i];
+        if (!comes_loose(binding) && !moves_its_part(binding) && !plays_clips(binding)) continue;
         if (!l.nodes)
             l.nodes =
                 ens_alloc_zeroed(&live->arena.alloc, l.asset->model->node_count, sizeof *l.nodes);
         if (!l.nodes) return ens_report_out_of_memory(report);
-        plan_node(&l.nodes[bindings[i]->context.part->node], bindings[i]);
+        if (comes_loose(binding)) plan_node(&l.nodes[binding->context.part->node], binding);
+        if (moves_its_part(binding)) l.nodes[binding->context.part->node].may_hide = true;
+        is_animated |= plays_clips(binding);
     }
     if (!l.nodes) return true;
+    if (is_animated) plan_clips(&l);
     bool is_loose = loosen(&l);
     for (size_t i = 0; i < count; i++) {
         if (comes_loose(bindings[i])) made[i] = l.nodes[bindings[i]->context.part->node].mechanism;

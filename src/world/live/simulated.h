@@ -3,11 +3,15 @@
 #define ENS_WORLD_LIVE_SIMULATED_H
 
 #include "base/math.h"
+#include "format/content.h"
 #include "world/attachment.h"
 
 /* The `user` of each behaviour of the preset. A live world reads the settings of those features,
  * and leaves alone a feature of the same name that a game has given its own behaviour. */
 extern const char ens_simulated_mark;
+
+/* Whether its schema says that it moves or hides what it is on, with all that is below that. */
+bool ens_feature_moves(const ens_content *content, const char *feature);
 
 /* The handle of `spin`. */
 typedef struct ens_spin {

@@ -2,7 +2,7 @@
 #include "world/pack/packer.h"
 
 #include "base/math.h"
-#include "base/text.h"
+#include "world/live/simulated.h"
 #include "world/primitives.h"
 
 static const double FARTHEST = 1e6, LEAST_SCALE = 1e-4, GREATEST_SCALE = 1e4;
@@ -37,27 +37,13 @@ static ens_vec3 radians_of(ens_vec3 rot) {
     return ens_vec3_scale(degrees, ENS_PI / 180);
 }
 
-/* Whether it moves or hides all that is below it too. */
-static bool carries(const ens_content *content, const ens_content_piece *piece) {
-    static const char *const mechanisms[] = {"spin", "door", "platform", "pickup"};
-    ENS_JSON_EACH (feature, piece->features) {
-        const ens_entry *entry =
-            ens_registry_find(content->project.registry, ENS_FEATURES, feature->key);
-        if (ens_is_among(feature->key, mechanisms, ENS_COUNT(mechanisms)) ||
-            (entry && ens_get_bool(entry->json, "x-moves", false))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool moves_or_vanishes(const ens_content *content, const ens_content_piece *piece) {
-    if (ens_json_get(piece->features, "animation")) return true;
-    while (!carries(content, piece)) {
+    for (;; piece = &content->pieces[piece->parent]) {
+        ENS_JSON_EACH (feature, piece->features) {
+            if (ens_feature_moves(content, feature->key)) return true;
+        }
         if (piece->parent == ENS_NONE) return false;
-        piece = &content->pieces[piece->parent];
     }
-    return true;
 }
 
 /* The nearest piece that says anything decides. */

@@ -68,6 +68,24 @@ static void write_features(ens_packed_place *place, const ens_content_piece *pie
     ens_write_object_end(writer);
 }
 
+/* A piece's bare `false` is in its object's `collider`. A subsystem has only its features. */
+static void write_part_features(ens_packed_place *place, const ens_content_piece *piece,
+                                size_t index) {
+    ens_json_writer *writer = &place->packer->writer;
+    const ens_json *resolved = piece->subsystems[index].features;
+    const ens_json *source = ens_json_at(ens_json_get(piece->source, "subsystems"), index);
+    if (ens_get_bool(ens_json_get(source, "features"), "collidable", true)) {
+        write_features(place, piece, resolved, NULL);
+        return;
+    }
+    ens_write_object(writer, "features");
+    ENS_JSON_EACH (settings, resolved) write_settings(place, piece, settings);
+    ens_write_object(writer, "collidable");
+    ens_write_bool(writer, "enabled", false);
+    ens_write_object_end(writer);
+    ens_write_object_end(writer);
+}
+
 static void write_subsystems(ens_packed_place *place, const ens_content_piece *piece,
                              const ens_json *flat) {
     ens_json_writer *writer = &place->packer->writer;
@@ -79,7 +97,7 @@ static void write_subsystems(ens_packed_place *place, const ens_content_piece *p
         ENS_JSON_EACH (member, subsystem) {
             if (!ens_same(member->key, "features")) ens_write_value(writer, member->key, member);
         }
-        write_features(place, piece, piece->subsystems[i].features, NULL);
+        write_part_features(place, piece, i);
         ens_write_object_end(writer);
     }
     ens_write_array_end(writer);

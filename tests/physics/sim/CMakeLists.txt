@@ -6,3 +6,4 @@ target_link_libraries(test_sim_course PUBLIC ensemble::physics ensemble::preset_
 foreach(name checkpoint doors parts platforms sharing travel use)
   ensemble_test(${name} test_sim_course)
 endforeach()
+ensemble_test(fight test_sim_course test_fight)

@@ -32,6 +32,12 @@ void write_course_kit(void) {
         "'output':3}],'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]}",
         start);
     test_write_json(
+        "kit/mill.gltf",
+        "%s'nodes':[{'children':[1,2]},{'mesh':0,'translation':[-3,1,0]},"
+        "{'mesh':0,'translation':[3,1,0]}],'animations':[{'samplers':[{'input':2,'output':3}],"
+        "'channels':[{'sampler':0,'target':{'node':2,'path':'translation'}}]}]}",
+        start);
+    test_write_json(
         "kit/house.gltf",
         "%s'nodes':[{'name':'House','children':[1,2,3,5,6]},"
         "{'name':'West','mesh':0,'translation':[-3,1.5,0],'scale':[4,3,0.4]},"

@@ -1,10 +1,11 @@
 /* A world with a simulation in it. In every text, ' stands for ".
  *
- * The kit has two meshes, made of cubes that are one unit across and centred:
+ * The kit has three meshes, made of cubes that are one unit across and centred:
  *   cube
+ *   mill   one at (-3, 1, 0), and one at (3, 1, 0) that a clip moves
  *   house  a wall along X with a doorway from x = -1 to 1, 3 high. In that is Door, 0.2 thick,
- * whose origin is at its middle, with Knob below it. Coin is at (3, 1, 2), and Slab, 2 by 2, has
- *          its top at (-4, 0.2, 3).
+ *          whose origin is at its middle, with Knob below it. Coin is at (3, 1, 2), and Slab,
+ *          2 by 2, has its top at (-4, 0.2, 3).
  */
 #ifndef TEST_SIM_COURSE_H
 #define TEST_SIM_COURSE_H

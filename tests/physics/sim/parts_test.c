@@ -152,39 +152,59 @@ static void a_part_vanishes_alone(void **state) {
 static void collidable_reaches_parts_and_groups(void **state) {
     (void)state;
     course c = {0};
-    open_level(
-        &c,
-        HOUSE(
-            "", "East",
-            "'collidable':{'enabled':false}") ",{'id':'whole','mesh':'house','at':[0,0,-9]},"
-                                              "{'id':'mist','features':{'collidable':{'enabled':"
-                                              "false}}}," CUBE(
-                                                  "wisp", "10,1,0",
-                                                  "1,1,1") ",'parent':'mist'}," CUBE("rock",
-                                                                                     "12,1,0",
-                                                                                     "1,1,1") ",'"
-                                                                                              "pare"
-                                                                                              "nt':"
-                                                                                              "'mis"
-                                                                                              "t','"
-                                                                                              "feat"
-                                                                                              "ures"
-                                                                                              "':{'"
-                                                                                              "coll"
-                                                                                              "idab"
-                                                                                              "le':"
-                                                                                              "{}}"
-                                                                                              "}",
-        SPAWN);
+    open_level(&c,
+               "{'id':'house','mesh':'house','subsystems':["
+               " {'node':'East','label':'a','features':{'collidable':{'enabled':false}}},"
+               " {'node':'Coin','label':'b','features':{'collidable':false}}]},"
+               "{'id':'whole','mesh':'house','at':[0,0,-9]},"
+               "{'id':'mist','features':{'collidable':{'enabled':false}}},"
+               "{'id':'wisp','mesh':'cube','at':[10,1,0],'parent':'mist'},"
+               "{'id':'rock','mesh':'cube','at':[12,1,0],'parent':'mist',"
+               " 'features':{'collidable':{}}}",
+               SPAWN);
     static const struct {
         double x, z;
         const char *id;
-    } drops[] = {
-        {3, 0, "ground"}, {-3, 0, "house"}, {3, -9, "whole"}, {10, 0, "ground"}, {12, 0, "rock"}};
+    } drops[] = {{3, 0, "ground"}, {3, 2, "ground"},  {-3, 0, "house"},
+                 {3, -9, "whole"}, {10, 0, "ground"}, {12, 0, "rock"}};
     for (size_t i = 0; i < ENS_COUNT(drops); i++)
         assert_string_equal(
             hit_by(&c, (ens_vec3){drops[i].x, 9, drops[i].z}, (ens_vec3){0, -1, 0}, NULL),
             drops[i].id);
+    close_course(&c);
+}
+
+static void a_house_that_moves_has_a_doorway_too(void **state) {
+    (void)state;
+    course c = {0};
+    open_level(&c,
+               HOUSE("'features':{'platform':{'route':'way','speed':6,'mode':'one-way'}},", "Door",
+                     "'door':{'seconds':0.1}"),
+               SPAWN ",'paths':[{'id':'way','points':[[0,0,0],[1,0,0]]}]");
+    rest(&c, 10);
+    assert_hit_where_drawn(&c, WEST);
+    assert_hit_where_drawn(&c, COIN);
+    stand(&c, 1, 0, 1.5);
+    use(&c);
+    run(&c, 70, (ens_input){.move_z = -1});
+    assert_true(feet(&c).z < -2);
+    close_course(&c);
+}
+
+static void only_what_a_clip_moves_is_a_box(void **state) {
+    (void)state;
+    course c = {0};
+    open_level(&c,
+               "{'id':'house','mesh':'mill','features':{'animation':{'autoplay':false}}},"
+               "{'id':'all','mesh':'cube','at':[9,1,0],'features':{'animation':{}}}",
+               SPAWN);
+    const ens_vec3 down = {0, -1, 0};
+    assert_contains(hit_by(&c, (ens_vec3){3, 9, 0}, down, NULL), "box:");
+    assert_string_equal(hit_by(&c, (ens_vec3){-3, 9, 0}, down, NULL), "house");
+    assert_string_equal(hit_by(&c, (ens_vec3){0, 9, 0}, down, NULL), "ground");
+    ens_collider collider;
+    assert_true(ens_get_component(c.world, entity(&c, "all"), ENS_COLLIDER, &collider));
+    assert_string_equal(collider.proxy_asset_id, "bounds");
     close_course(&c);
 }
 
@@ -298,6 +318,8 @@ int main(void) {
         test_in_folder(a_part_carries_the_player),
         test_in_folder(a_part_vanishes_alone),
         test_in_folder(collidable_reaches_parts_and_groups),
+        test_in_folder(a_house_that_moves_has_a_doorway_too),
+        test_in_folder(only_what_a_clip_moves_is_a_box),
         test_in_folder(a_model_that_collides_as_triangles_has_no_motion),
         test_in_folder(a_model_that_collides_as_triangles_stays_in_play),
         test_in_folder(a_mover_that_holds_triangles_stays),
