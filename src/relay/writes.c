@@ -144,9 +144,13 @@ static void write_plainly(ens_buffer *out, const ens_json_doc *doc, const ens_js
             write_plainly(out, doc, item);
         }
         ens_buffer_add_char(out, is_object ? '}' : ']');
-    } else {
+    } else if (ens_json_is(value, ENS_JSON_NUMBER)) {
         const char *start = doc->text.bytes + value->start;
-        ens_buffer_add(out, start, strcspn(start, ",]}/ \t\r\n"));
+        ens_buffer_add(out, start, strspn(start, "0123456789+-.eE"));
+    } else if (ens_json_is(value, ENS_JSON_NULL)) {
+        ens_buffer_add_string(out, "null");
+    } else {
+        ens_buffer_add_string(out, value->boolean ? "true" : "false");
     }
 }
 

@@ -178,6 +178,26 @@ static void poses_go_at_once_and_the_rest_when_stored(void **state) {
     rig_free(&r);
 }
 
+/* Our reader passes over these. A browser's would throw, at every player who ever joins. */
+static void odd_spaces_are_neither_passed_on_nor_stored(void **state) {
+    (void)state;
+#define CLIP(_) "{'clip':''" _ ",'time':1e0" _ ",'speed':-1" _ ",'loop':false" _ "}"
+#define SPACED(_) "'door':{'AnimationState':" CLIP(_) _ ",'Tags':null" _ "}"
+    static const char *const changes[] = {SPACED("\u00A0"), SPACED("\uFEFF"), SPACED("/**/")};
+    rig r = {0};
+    rig_start(&r, (ens_relay_desc){0});
+    for (size_t i = 0; i < ENS_COUNT(changes); i++) {
+        rig_join(&r, "ab");
+        rig_write(&r, 'a', 1, changes[i]);
+        rig_pass(&r, 0);
+        assert_hears(&r, 'b', FROM(a, SPACED("")));
+        rig_disconnect(&r, 'a');
+        rig_disconnect(&r, 'b');
+        assert_true(ens_starts_with(state_for(&r, 'z'), SPACED("")));
+    }
+    rig_free(&r);
+}
+
 static void only_the_owner_is_told_of_private_values(void **state) {
     (void)state;
     rig r = {0};
@@ -433,6 +453,7 @@ int main(void) {
         test_in_folder(the_catalog_says_who_writes),
         test_in_folder(a_write_is_all_or_nothing),
         test_in_folder(poses_go_at_once_and_the_rest_when_stored),
+        test_in_folder(odd_spaces_are_neither_passed_on_nor_stored),
         test_in_folder(only_the_owner_is_told_of_private_values),
         test_in_folder(only_durable_values_outlast_the_players),
         test_in_folder(the_epoch_only_rises),
