@@ -218,7 +218,8 @@ static bool check_tick(const ens_json_source *source, const ens_json *json) {
 /* The member may be absent. */
 static bool check_numbers(const ens_json_source *source, const ens_json *list, size_t count,
                           double largest) {
-    bool is_right = !list || (list->type == ENS_JSON_ARRAY && list->count == count);
+    if (!list) return true;
+    bool is_right = list->type == ENS_JSON_ARRAY && list->count == count;
     ENS_JSON_EACH (number, list) is_right &= fabs(ens_as_number(number, NAN)) <= largest;
     return is_right ||
            ens_source_refuse(source, list, "\"%s\" must be %zu numbers within its bounds",

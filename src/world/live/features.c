@@ -61,6 +61,13 @@ static bool each_below(const gathering *g, uint32_t top,
     return true;
 }
 
+/* A project may have given one of the preset's features a schema that does not say so. */
+static bool carries(const gathering *g, const ens_binding *binding) {
+    static const char *const own[] = {"door", "pickup", "platform", "spin"};
+    return (is_simulated(binding) && ens_is_among(binding->feature, own, ENS_COUNT(own))) ||
+           ens_feature_moves(g->scene->layout.content, binding->feature);
+}
+
 /* `pack` has done this already, but a world may be older than that, or written by hand. */
 static bool settle_colliders(gathering *g) {
     const ens_bindings *bindings = &g->scene->bindings;
@@ -79,7 +86,7 @@ static bool settle_colliders(gathering *g) {
         uint32_t slot = entity_of(binding).slot;
         if (is_feature(binding, "collidable")) {
             is_settled = each_below(g, slot, drop_collider);
-        } else if (ens_feature_moves(g->scene->layout.content, binding->feature)) {
+        } else if (carries(g, binding)) {
             is_settled = each_below(g, slot, make_box);
         }
     }

@@ -274,6 +274,8 @@ static void a_new_checksum_smuggles_nothing_in(void **state) {
         {"'tick': 270", "'tick': -1", "bad-checkpoint"},
         {"'tick': 270", "'tick': 1e300", "bad-checkpoint"},
         {"'tick': 270", "'tick': 270, 'cheat': true", "bad-checkpoint"},
+        {"'tick': 270", "'tick': 270, 'drift': [1e300, 0, 0]", "bad-checkpoint"},
+        {"'tick': 270", "'tick': 270, 'supportWas': [1, 0, 0]", "bad-checkpoint"},
         {"'placeClocks': [", "'placeClocks': [1,", "bad-checkpoint"},
         {"'jump': false", "'jump': 0", "bad-checkpoint"},
         {"'inside': [", "'inside': [{'place':'attic','id':'a','sensor':false},", "bad-checkpoint"},

@@ -1,6 +1,7 @@
 /* Features on a subsystem's nodes, and what collides as what. */
 #include "course.h"
 
+#include "ensemble/preset_interactive.h"
 #include "json/writer.h"
 
 #define HOUSE(pose, node, features)                                                                \
@@ -289,6 +290,25 @@ static void a_stored_world_gets_boxes_where_features_move_it(void **state) {
     }
 }
 
+static void a_door_with_another_schema_still_opens(void **state) {
+    (void)state;
+    course c = {0};
+    assert_true(
+        open_with_house(&c, "", "{'id':'house','entityId':'house','features':{'door':{}}}"));
+    close_course(&c);
+    c.registry = ens_registry_make(NULL);
+    ens_feature_desc door = {"door", .schema = "{\"type\": \"object\"}"};
+    assert_true(ens_add_interactive_preset(c.registry, NULL) &&
+                ens_register_feature(c.registry, &door, NULL));
+    assert_true(open_file(&c, "world.json"));
+    stand(&c, 0, 0, 5);
+    use(&c);
+    rest(&c, 5);
+    assert_codes(&c.report, "");
+    assert_true(origin_of(&c, "house").z < 0);
+    close_course(&c);
+}
+
 static void the_gate_of_a_real_kit_lets_the_player_through(void **state) {
     (void)state;
     test_path kit = test_data("kits/kenney-mini-dungeon");
@@ -324,6 +344,7 @@ int main(void) {
         test_in_folder(a_model_that_collides_as_triangles_stays_in_play),
         test_in_folder(a_mover_that_holds_triangles_stays),
         test_in_folder(a_stored_world_gets_boxes_where_features_move_it),
+        test_in_folder(a_door_with_another_schema_still_opens),
         test_in_folder(the_gate_of_a_real_kit_lets_the_player_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
