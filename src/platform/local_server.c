@@ -3,8 +3,8 @@
 #include "platform/local_server.h"
 
 #include "base/report.h"
+#include "base/shared_library.h"
 #include "base/text.h"
-#include "platform/shared_library.h"
 #include "relay/listener.h"
 
 #include <inttypes.h>

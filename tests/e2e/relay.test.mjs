@@ -76,16 +76,15 @@ check('a host that dies or goes silent is followed, with nothing lost', async (f
   assert.deepEqual(await cy.next('host'), { type: 'host', playerId: ben.id, epoch: '2' });
   ben.epoch = (await ben.next('host')).epoch;
   assert.deepEqual(await ben.next('request'), request);
-  assert.equal(await ben.write({ floor: tags('wet') }), 'ack');
+  assert.equal(await ben.write({ floor: tags('wet') }, { settles: request.ticket }), 'ack');
+  await cy.next('done');
 
   beating.delete(ben);
   cy.epoch = (await cy.next('host')).epoch;
   assert.deepEqual(await ben.next('host'), { type: 'host', playerId: cy.id, epoch: '3' });
-  assert.equal(await ben.write({ lamp: tags('late') }, { settles: request.ticket }), 'stale-epoch');
+  assert.equal(await ben.write({ lamp: tags('late') }), 'stale-epoch');
   assert.equal(await ben.write({ lamp: tags('late') }, { epoch: '3' }), 'not-allowed');
-  assert.deepEqual(await cy.next('request'), request);
-  assert.equal(await cy.write({ lamp: tags('lit') }, { settles: request.ticket }), 'ack');
-  await cy.next('done');
+  assert.equal(await cy.write({ lamp: tags('lit') }), 'ack');
 
   const back = await relay.join({ secret: ana.welcome.secret });
   const { door, floor, lamp } = back.welcome.state;
@@ -95,12 +94,17 @@ check('a host that dies or goes silent is followed, with nothing lost', async (f
 });
 
 /** Sends bytes on a connection of their own, and resolves to all that comes back. */
-async function exchange(relay, bytes) {
-  const socket = connect(relay.port, '127.0.0.1');
+async function exchange(relay, first, ...later) {
+  const socket = connect({ port: relay.port, host: '127.0.0.1', noDelay: true });
+  const closed = new Promise((resolve) => socket.on('close', resolve));
   let answer = '';
   socket.on('data', (text) => (answer += text)).on('error', () => {});
-  socket.write(bytes);
-  await new Promise((resolve) => socket.on('close', resolve));
+  socket.write(first);
+  for (const part of later) {
+    await statusOf(relay, '/healthz'); // by then, the relay has seen what came before
+    socket.write(part);
+  }
+  await closed;
   return answer;
 }
 
@@ -140,9 +144,14 @@ const mischief = {
 
   async 'a bad path'(relay) {
     const names = ['../x', '..%2Fx', '%2e%2e/%2e%2e/etc', '..', 'a/b', 'a.db', '', 'a'.repeat(65)];
-    for (const name of names) {
+    // Each of these is the room "one" once its steps are resolved.
+    const detours = ['a/../one', '../rooms/one', './one', 'a/%2e%2E/one', 'a%2F..%2Fone'];
+    for (const name of [...names, ...detours, `${'a'.repeat(300)}/../one`]) {
       assert.equal(await statusOf(relay, `/rooms/${name}`, UPGRADE), 404, name);
     }
+    const rest = ` HTTP/1.1\r\nHost: ${relay.at}\r\n\r\n`;
+    assert.match(await exchange(relay, 'GE', 'T /rooms/a', `/../one${rest}`), /^HTTP\/1.1 404/);
+    assert.match(await exchange(relay, 'GE', 'T /rooms/o', `ne?v=1.0${rest}`), /^HTTP\/1.1 426/);
     assert.equal(await statusOf(relay, '/rooms.sqlite'), 404);
     assert.equal(await statusOf(relay, '/rooms/one'), 426);
     assert.equal(await statusOf(relay, '/healthz'), 200);

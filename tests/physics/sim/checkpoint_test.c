@@ -274,6 +274,8 @@ static void a_new_checksum_smuggles_nothing_in(void **state) {
         {"'tick': 270", "'tick': -1", "bad-checkpoint"},
         {"'tick': 270", "'tick': 1e300", "bad-checkpoint"},
         {"'tick': 270", "'tick': 270, 'cheat': true", "bad-checkpoint"},
+        {"'tick': 270", "'tick': 270, 'drift': [1e300, 0, 0]", "bad-checkpoint"},
+        {"'tick': 270", "'tick': 270, 'supportWas': [1, 0, 0]", "bad-checkpoint"},
         {"'placeClocks': [", "'placeClocks': [1,", "bad-checkpoint"},
         {"'jump': false", "'jump': 0", "bad-checkpoint"},
         {"'inside': [", "'inside': [{'place':'attic','id':'a','sensor':false},", "bad-checkpoint"},
@@ -454,6 +456,7 @@ static bool restore_whole_or_not_at_all(course *c, const char *checkpoint) {
     uint64_t revision = c->world->store.revision;
     bool is_restored = restore(c, checkpoint);
     assert_int_equal(ens_sim_ticks(c->sim), is_restored ? 270 : 0);
+    assert_true(is_restored != c->report.out_of_memory);
     assert_true(is_restored || c->world->store.revision == revision);
     return is_restored;
 }

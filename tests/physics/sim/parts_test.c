@@ -1,6 +1,7 @@
 /* Features on a subsystem's nodes, and what collides as what. */
 #include "course.h"
 
+#include "ensemble/preset_interactive.h"
 #include "json/writer.h"
 
 #define HOUSE(pose, node, features)                                                                \
@@ -152,39 +153,59 @@ static void a_part_vanishes_alone(void **state) {
 static void collidable_reaches_parts_and_groups(void **state) {
     (void)state;
     course c = {0};
-    open_level(
-        &c,
-        HOUSE(
-            "", "East",
-            "'collidable':{'enabled':false}") ",{'id':'whole','mesh':'house','at':[0,0,-9]},"
-                                              "{'id':'mist','features':{'collidable':{'enabled':"
-                                              "false}}}," CUBE(
-                                                  "wisp", "10,1,0",
-                                                  "1,1,1") ",'parent':'mist'}," CUBE("rock",
-                                                                                     "12,1,0",
-                                                                                     "1,1,1") ",'"
-                                                                                              "pare"
-                                                                                              "nt':"
-                                                                                              "'mis"
-                                                                                              "t','"
-                                                                                              "feat"
-                                                                                              "ures"
-                                                                                              "':{'"
-                                                                                              "coll"
-                                                                                              "idab"
-                                                                                              "le':"
-                                                                                              "{}}"
-                                                                                              "}",
-        SPAWN);
+    open_level(&c,
+               "{'id':'house','mesh':'house','subsystems':["
+               " {'node':'East','label':'a','features':{'collidable':{'enabled':false}}},"
+               " {'node':'Coin','label':'b','features':{'collidable':false}}]},"
+               "{'id':'whole','mesh':'house','at':[0,0,-9]},"
+               "{'id':'mist','features':{'collidable':{'enabled':false}}},"
+               "{'id':'wisp','mesh':'cube','at':[10,1,0],'parent':'mist'},"
+               "{'id':'rock','mesh':'cube','at':[12,1,0],'parent':'mist',"
+               " 'features':{'collidable':{}}}",
+               SPAWN);
     static const struct {
         double x, z;
         const char *id;
-    } drops[] = {
-        {3, 0, "ground"}, {-3, 0, "house"}, {3, -9, "whole"}, {10, 0, "ground"}, {12, 0, "rock"}};
+    } drops[] = {{3, 0, "ground"}, {3, 2, "ground"},  {-3, 0, "house"},
+                 {3, -9, "whole"}, {10, 0, "ground"}, {12, 0, "rock"}};
     for (size_t i = 0; i < ENS_COUNT(drops); i++)
         assert_string_equal(
             hit_by(&c, (ens_vec3){drops[i].x, 9, drops[i].z}, (ens_vec3){0, -1, 0}, NULL),
             drops[i].id);
+    close_course(&c);
+}
+
+static void a_house_that_moves_has_a_doorway_too(void **state) {
+    (void)state;
+    course c = {0};
+    open_level(&c,
+               HOUSE("'features':{'platform':{'route':'way','speed':6,'mode':'one-way'}},", "Door",
+                     "'door':{'seconds':0.1}"),
+               SPAWN ",'paths':[{'id':'way','points':[[0,0,0],[1,0,0]]}]");
+    rest(&c, 10);
+    assert_hit_where_drawn(&c, WEST);
+    assert_hit_where_drawn(&c, COIN);
+    stand(&c, 1, 0, 1.5);
+    use(&c);
+    run(&c, 70, (ens_input){.move_z = -1});
+    assert_true(feet(&c).z < -2);
+    close_course(&c);
+}
+
+static void only_what_a_clip_moves_is_a_box(void **state) {
+    (void)state;
+    course c = {0};
+    open_level(&c,
+               "{'id':'house','mesh':'mill','features':{'animation':{'autoplay':false}}},"
+               "{'id':'all','mesh':'cube','at':[9,1,0],'features':{'animation':{}}}",
+               SPAWN);
+    const ens_vec3 down = {0, -1, 0};
+    assert_contains(hit_by(&c, (ens_vec3){3, 9, 0}, down, NULL), "box:");
+    assert_string_equal(hit_by(&c, (ens_vec3){-3, 9, 0}, down, NULL), "house");
+    assert_string_equal(hit_by(&c, (ens_vec3){0, 9, 0}, down, NULL), "ground");
+    ens_collider collider;
+    assert_true(ens_get_component(c.world, entity(&c, "all"), ENS_COLLIDER, &collider));
+    assert_string_equal(collider.proxy_asset_id, "bounds");
     close_course(&c);
 }
 
@@ -269,6 +290,25 @@ static void a_stored_world_gets_boxes_where_features_move_it(void **state) {
     }
 }
 
+static void a_door_with_another_schema_still_opens(void **state) {
+    (void)state;
+    course c = {0};
+    assert_true(
+        open_with_house(&c, "", "{'id':'house','entityId':'house','features':{'door':{}}}"));
+    close_course(&c);
+    c.registry = ens_registry_make(NULL);
+    ens_feature_desc door = {"door", .schema = "{\"type\": \"object\"}"};
+    assert_true(ens_add_interactive_preset(c.registry, NULL) &&
+                ens_register_feature(c.registry, &door, NULL));
+    assert_true(open_file(&c, "world.json"));
+    stand(&c, 0, 0, 5);
+    use(&c);
+    rest(&c, 5);
+    assert_codes(&c.report, "");
+    assert_true(origin_of(&c, "house").z < 0);
+    close_course(&c);
+}
+
 static void the_gate_of_a_real_kit_lets_the_player_through(void **state) {
     (void)state;
     test_path kit = test_data("kits/kenney-mini-dungeon");
@@ -298,10 +338,13 @@ int main(void) {
         test_in_folder(a_part_carries_the_player),
         test_in_folder(a_part_vanishes_alone),
         test_in_folder(collidable_reaches_parts_and_groups),
+        test_in_folder(a_house_that_moves_has_a_doorway_too),
+        test_in_folder(only_what_a_clip_moves_is_a_box),
         test_in_folder(a_model_that_collides_as_triangles_has_no_motion),
         test_in_folder(a_model_that_collides_as_triangles_stays_in_play),
         test_in_folder(a_mover_that_holds_triangles_stays),
         test_in_folder(a_stored_world_gets_boxes_where_features_move_it),
+        test_in_folder(a_door_with_another_schema_still_opens),
         test_in_folder(the_gate_of_a_real_kit_lets_the_player_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
