@@ -163,8 +163,8 @@ static size_t count_fitting_menus(ens_ui *ui, float room) {
 }
 
 void ens_build_menu_bar(ens_editor *editor, ens_ui *ui) {
-    enum { LEFT_FOR_HOST = 200 }; /* a page puts its own buttons at the right */
-    float room = ens_ui_width_ahead(ui) - (editor->studio.is_open ? 0 : LEFT_FOR_HOST);
+    const float left_for_host = 200; /* a page puts its own buttons at the right */
+    float room = ens_ui_width_ahead(ui) - (editor->studio.is_open ? 0 : left_for_host);
     size_t shown = count_fitting_menus(ui, room - ens_ui_theme_of(ui)->padding);
     ens_ui_menu_bar(ui);
     add_menus(editor, ui, 0, shown);

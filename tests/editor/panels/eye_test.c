@@ -35,7 +35,7 @@ static const uint8_t *color_at(const ens_pixels *pixels, const ens_view *view, e
     assert_true(ens_view_project(view, place, &x, &y));
     assert_in_range((int)x + right, 0, WIDTH - 1);
     assert_in_range((int)y, 0, HEIGHT - 1);
-    return &pixels->rgba[4 * ((int)y * WIDTH + (int)x + right)];
+    return &pixels->rgba[4 * ((size_t)y * WIDTH + (size_t)(x + (float)right))];
 }
 
 /* A point's label is green, and the rest is grey. These pixels lie clear of its mark. */
