@@ -61,7 +61,7 @@ static bool each_below(const gathering *g, uint32_t top,
     return true;
 }
 
-/* A project may have given one of the preset's features a schema that does not say so. */
+/* A game may have given one of the preset's features a schema that does not say so. */
 static bool carries(const gathering *g, const ens_binding *binding) {
     static const char *const own[] = {"door", "pickup", "platform", "spin"};
     return (is_simulated(binding) && ens_is_among(binding->feature, own, ENS_COUNT(own))) ||
