@@ -342,6 +342,9 @@ typedef struct ens_host {
      * these. They are valid until the next call for this root; the last call has NULL. If
      * they are at the same address as last time, they have not changed. */
     void (*carve)(void *user, ens_node root, const ens_provinces *provinces);
+    /* For scenarios: a node's matrix in the world, wherever features have moved it. Without this,
+     * or where it is false, a piece counts as standing where it was placed. */
+    bool (*locate)(void *user, ens_node node, ens_mat4 *matrix);
 } ens_host;
 
 typedef struct ens_clock {

@@ -103,8 +103,9 @@ ens_actor *ens_find_actor(ens_run *run, const char *id); /* NULL if it has not c
 typedef struct ens_action_desc {
     const char *name;
     /* JSON Schema text for the step's other members. Those marked "x-widget": "ref", "zone",
-     * "point", "path", "mesh", "actor" or "role" must name one that exists, and "subsystem" one of
-     * the step's "piece". A member that the schema does not list is an error. */
+     * "point", "path", "mesh", "actor" or "role" must name one that exists; "place" a piece, point,
+     * zone or actor; and "subsystem" one of the step's "piece". A member that the schema does not
+     * list is an error. */
     const char *schema;
     void (*act)(ens_run *run, const ens_json *step, void *user);
     void *user;

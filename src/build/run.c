@@ -114,8 +114,11 @@ bool ens_run_do(ens_run *run, const char *json) {
     ens_json_doc *doc = ens_json_parse(&found.alloc, "", json, strlen(json), &found);
     ens_step step;
     bool is_done = doc && ens_run_read_step(run, doc, &step, &found);
-    for (size_t i = 0; i < found.count; i++)
-        ens_run_note(run, ENS_LINE_FAILED, "%s", found.problems[i].message);
+    for (size_t i = 0; i < found.count; i++) {
+        bool is_error = found.problems[i].severity == ENS_ERROR;
+        ens_run_note(run, is_error ? ENS_LINE_FAILED : ENS_LINE_NOTE, "%s",
+                     found.problems[i].message);
+    }
     ens_run_allocated(run, !found.out_of_memory);
     run->depth++;
     is_done = is_done && do_step(run, &step);

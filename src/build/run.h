@@ -110,6 +110,11 @@ void ens_show_actors(ens_run *run); /* brings their nodes up to date */
 
 const ens_mesh *ens_run_mesh(ens_run *run, const char *name, bool *is_known);
 
+/* ---- Where things are now (run_places.c) ---- */
+
+ens_vec3 ens_run_piece_at(ens_run *run, ens_piece piece);
+ens_zone ens_run_zone(ens_run *run, const ens_zone *placed);
+
 /* Where the piece, actor, point or zone of that id is. False if there is none yet. */
 bool ens_run_locate(ens_run *run, const char *id, ens_vec3 *at);
 

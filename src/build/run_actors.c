@@ -76,18 +76,6 @@ ens_actor *ens_find_actor(ens_run *run, const char *id) {
     return &run->cast.items[index]->actor;
 }
 
-bool ens_run_locate(ens_run *run, const char *id, ens_vec3 *at) {
-    ens_piece_info piece = ens_describe(run->scene, ens_find_piece(run->scene, id));
-    const ens_actor *actor = ens_find_actor(run, id);
-    const ens_point *point = ens_find_point(run->scene, id);
-    const ens_zone *zone = ens_find_zone(run->scene, id);
-    if (zone) *at = zone->at;
-    if (point) *at = point->at;
-    if (actor) *at = actor->at;
-    if (piece.id) *at = ens_mat4_column(&piece.matrix, 3);
-    return piece.id || actor || point || zone;
-}
-
 const ens_mesh *ens_run_mesh(ens_run *run, const char *name, bool *is_known) {
     static const ens_mesh box = {.name = "actor",
                                  .node = ENS_WHOLE_SCENE,

@@ -15,9 +15,8 @@ static ens_fact number(double value) {
 
 static ens_vec3 position_of(ens_run *run, const ens_subject *subject) {
     if (subject->actor) return subject->actor->at;
-    if (subject->zone) return subject->zone->at;
-    ens_mat4 matrix = ens_describe(run->scene, subject->piece).matrix;
-    return ens_mat4_column(&matrix, 3);
+    if (subject->zone) return ens_run_zone(run, subject->zone).at;
+    return ens_run_piece_at(run, subject->piece);
 }
 
 static ens_fact find_coordinate(ens_run *run, const ens_subject *subject, void *name) {
@@ -47,22 +46,23 @@ static ens_fact find_gone(ens_run *run, const ens_subject *subject, void *user) 
 
 static ens_fact find_actors(ens_run *run, const ens_subject *subject, void *user) {
     (void)user;
+    ens_zone zone = subject->zone ? ens_run_zone(run, subject->zone) : (ens_zone){0};
     double count = 0;
     for (size_t i = 0; i < ens_actor_count(run); i++) {
         const ens_actor *actor = ens_actor_at(run, i);
-        count += !actor->is_gone && (!subject->zone || ens_zone_holds(subject->zone, actor->at));
+        count += !actor->is_gone && (!subject->zone || ens_zone_holds(&zone, actor->at));
     }
     return number(count);
 }
 
 static ens_fact find_pieces(ens_run *run, const ens_subject *subject, void *user) {
     (void)user;
-    const ens_content *content = run->scene->layout.content;
+    size_t piece_count = ens_piece_count(run->scene);
+    if (!subject->zone) return number((double)piece_count);
+    ens_zone zone = ens_run_zone(run, subject->zone);
     double count = 0;
-    for (size_t i = 0; i < content->built_count; i++) {
-        ens_mat4 matrix = ens_scene_matrix(run->scene, content->built[i]);
-        count += !subject->zone || ens_zone_holds(subject->zone, ens_mat4_column(&matrix, 3));
-    }
+    for (size_t i = 0; i < piece_count; i++)
+        count += ens_zone_holds(&zone, ens_run_piece_at(run, ens_piece_at(run->scene, i)));
     return number(count);
 }
 
@@ -142,7 +142,9 @@ static void check_bounds(ens_checker *checker, const ens_json *bounds) {
     }
 }
 
-static void check_fact(ens_run *run, ens_checker *checker, const ens_json *wanted, size_t subject) {
+static void check_fact(ens_run *run, ens_checker *checker, const ens_json *expectation,
+                       const ens_json *wanted) {
+    size_t subject = subject_of(expectation);
     const ens_fact_desc *fact = find_fact(run, wanted->key, subjects[subject].kind);
     ens_json_fault fault = {.code = "unknown-fact", .value = wanted, .on_key = true};
     if (!fact) {
@@ -154,6 +156,10 @@ static void check_fact(ens_run *run, ens_checker *checker, const ens_json *wante
         while (subjects[right].key && !(fact->about & subjects[right].kind)) right++;
         ens_fault(checker, fault, "\"%s\" is a fact of %s, and not of %s", wanted->key,
                   subjects[right].noun, subjects[subject].noun);
+    } else if (ens_json_get(expectation, "subsystem") &&
+               (fact->find == find_coordinate || fact->find == find_distance)) {
+        ens_fault(checker, fault, "\"%s\" is a fact of a whole piece, and not of a subsystem",
+                  wanted->key);
     } else if (wanted->type == ENS_JSON_NULL) {
         return;
     } else if (fact->type != ENS_JSON_NUMBER) {
@@ -170,7 +176,7 @@ void ens_check_expectation(ens_run *run, ens_checker *checker, const ens_json *e
     ENS_JSON_EACH (member, expectation) {
         ens_json_fault fault = {.code = "bad-field", .value = member, .on_key = true};
         if (is_fact(member)) {
-            check_fact(run, checker, member, subject);
+            check_fact(run, checker, expectation, member);
             fact_count++;
         } else if (ens_same(member->key, "subsystem")) {
             ens_check_subsystem(run, checker, ens_json_get(expectation, "piece"), member);

@@ -104,9 +104,24 @@ static bool exists(ens_run *run, unsigned kinds, const char *name) {
         return ens_registry_find(content->project.registry, ENS_ROLES, name) ||
                ens_pieces_with_role(run->scene, name, NULL, 0) > 0;
     }
-    bool is_known = false;
-    if (kinds & NAMES_MESH) return !ens_run_mesh(run, name, &is_known) || is_known;
     return kinds & NAMES_PIECE && ens_content_find(content, name) != ENS_NONE;
+}
+
+/* Tells what a piece with this mesh would be told. False if there is no such mesh. */
+static bool check_mesh(ens_run *run, ens_checker *checker, const ens_json *name) {
+    bool is_known;
+    if (!ens_run_mesh(run, name->string, &is_known)) return true;
+    const ens_model_file *model = ens_content_model(run->content, name->string);
+    for (size_t i = 0; model && i < model->problems.count; i++) {
+        const ens_problem *problem = &model->problems.problems[i];
+        if (problem->severity != ENS_ERROR) continue;
+        ens_fault(checker, (ens_json_fault){.code = problem->code, .value = name}, "%s: %s",
+                  model->path, problem->message);
+    }
+    if (is_known || !ens_content_lacks_a_library(run->content)) return is_known;
+    ens_fault(checker, (ens_json_fault){ENS_WARNING, "meshes-unchecked", .value = name},
+              "\"%s\" will be a box: a library that could hold it is not loaded", name->string);
+    return true;
 }
 
 bool ens_check_name(ens_run *run, ens_checker *checker, const char *widget, const ens_json *name) {
@@ -127,7 +142,8 @@ bool ens_check_name(ens_run *run, ens_checker *checker, const char *widget, cons
     if (i == ENS_COUNT(widgets)) return true;
     const char *text = ens_expect_string(checker, name);
     if (!text) return false;
-    if (exists(run, widgets[i].kinds, text)) return true;
+    bool is_mesh = widgets[i].kinds == NAMES_MESH;
+    if (is_mesh ? check_mesh(run, checker, name) : exists(run, widgets[i].kinds, text)) return true;
 
     ens_json_fault fault = {.code = widgets[i].code, .value = name};
     uint32_t actor = ens_map_get(&run->cast_by_id, text);

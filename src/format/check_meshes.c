@@ -264,3 +264,20 @@ const ens_mesh *ens_content_mesh(ens_content *content, const ens_json_doc *doc, 
     const ens_mesh *mesh = find_mesh(content, doc, library, name, is_known);
     return content->shelf.arena.failed ? NULL : mesh;
 }
+
+const ens_model_file *ens_content_model(ens_content *content, const char *name) {
+    ens_library *library;
+    for (size_t use = 0; (library = next_library(content, NULL, NULL, &use));) {
+        const ens_library_entry *entry = ens_library_find(library, name);
+        if (entry) return ens_mesh_file(&content->shelf, &(ens_mesh){.path = entry->path});
+    }
+    return NULL;
+}
+
+bool ens_content_lacks_a_library(ens_content *content) {
+    const ens_library *library;
+    for (size_t use = 0; (library = next_library(content, NULL, NULL, &use));) {
+        if (library->state == ENS_LIBRARY_UNAVAILABLE) return true;
+    }
+    return false;
+}

@@ -153,6 +153,10 @@ size_t ens_content_path_points(const ens_content *content); /* of all its paths 
 const ens_mesh *ens_content_mesh(ens_content *content, const ens_json_doc *doc, const char *library,
                                  const char *name, bool *is_known);
 
+/* After that, with no `doc` or `library`: the file that was opened for the name, if one was. */
+const ens_model_file *ens_content_model(ens_content *content, const char *name);
+bool ens_content_lacks_a_library(ens_content *content);
+
 /* Each gives the content a document to own, and is NULL where there is none. */
 ens_json_doc *ens_content_load(ens_content *content, const char *path, ens_report *report);
 ens_json_doc *ens_content_keep(ens_content *content, ens_json_doc *doc);

@@ -257,13 +257,25 @@ static void remove_node(void *user, ens_node node) {
     ens_host_remove(world, ens_node_entity(node));
 }
 
+static bool locate(void *user, ens_node node, ens_mat4 *matrix) {
+    ens_entity entity = ens_node_entity(node);
+    if (!ens_entity_matrix(user, entity, matrix)) return false;
+    ens_hosted hosted = ens_hosted_at(user, entity.slot);
+    ens_pose mirror = {.rotation = ENS_QUAT_IDENTITY,
+                       .scale = ens_flip_vec3(hosted.flip, (ens_vec3){1, 1, 1})};
+    ens_mat4 reflection = ens_mat4_from_pose(&mirror);
+    *matrix = ens_mat4_mul_affine(matrix, &reflection);
+    return !hosted.collapsed;
+}
+
 ens_host ens_world_host(ens_world *world) {
     return (ens_host){.make_root = make_root,
                       .make_node = make_node,
                       .move = move_node,
                       .remove = remove_node,
                       .user = world,
-                      .carve = carve};
+                      .carve = carve,
+                      .locate = locate};
 }
 
 /* ---- In a place whose objects stand already ---- */
@@ -298,13 +310,18 @@ static void carve_place(void *user, ens_node root, const ens_provinces *province
     carve(((const ens_place_host *)user)->world, root, provinces);
 }
 
+static bool locate_in_place(void *user, ens_node node, ens_mat4 *matrix) {
+    return locate(((const ens_place_host *)user)->world, node, matrix);
+}
+
 ens_host ens_host_in_place(ens_place_host *host) {
     return (ens_host){.make_root = make_place_root,
                       .make_node = make_place_node,
                       .move = refuse_move,
                       .remove = remove_place_node,
                       .user = host,
-                      .carve = carve_place};
+                      .carve = carve_place,
+                      .locate = locate_in_place};
 }
 
 ens_world *ens_world_of(const ens_host *host) {

@@ -400,6 +400,41 @@ static bool run_with(ens_allocator alloc, void *user) {
     return is_whole;
 }
 
+static void an_actor_is_no_box_without_a_word(void **state) {
+    (void)state;
+    bench b;
+    write_yard();
+    test_write_json("kit/wreck.glb", "%s", "!");
+    set_up(&b, (ens_insertion){0});
+    for (int i = 0; i < 2; i++) {
+        assert_null(start(&b, "{'steps': [{'do': 'spawn', 'mesh': 'wreck'}]}"));
+        assert_codes(&b.recorder.report, "bad-model");
+        assert_string_equal(b.recorder.report.problems[0].path, "/steps/0/mesh");
+    }
+    tear_down(&b);
+
+    test_write_json("level.json", "%s",
+                    "{'name': 'n', 'pieces': [],"
+                    " 'libraries': [{'name': 'far', 'url': 'https://example.com/far.glb'}]}");
+    set_up(&b, (ens_insertion){0});
+    assert_non_null(start(&b, "{'seconds': 1, 'steps': [{'do': 'spawn', 'mesh': 'jet'}]}"));
+    assert_codes(&b.recorder.report, "meshes-unchecked");
+    assert_true(ens_run_do(b.run, "{\"do\": \"spawn\", \"mesh\": \"jet\"}"));
+    assert_true(ens_run_describe(b.run).passed);
+    tear_down(&b);
+}
+
+static void a_subsystem_is_not_given_the_place_of_its_piece(void **state) {
+    (void)state;
+    bench b;
+    write_yard();
+    set_up(&b, (ens_insertion){0});
+    assert_null(
+        start(&b, "{'steps': [{'expect': {'piece': 'tank', 'subsystem': 'valve', 'x': 10}}]}"));
+    assert_codes(&b.recorder.report, "unknown-fact");
+    tear_down(&b);
+}
+
 static void a_run_survives_any_failed_allocation(void **state) {
     (void)state;
     test_write_level("'pieces': [{'id': 'tank', 'mesh': 'crate'}]");
@@ -423,6 +458,8 @@ int main(void) {
         test_in_folder(chance_is_splitmix64),
         test_in_folder(a_seed_gives_one_log_in_any_order_of_pieces),
         test_in_folder(a_callback_is_a_scenario_too),
+        test_in_folder(an_actor_is_no_box_without_a_word),
+        test_in_folder(a_subsystem_is_not_given_the_place_of_its_piece),
         test_in_folder(a_run_outlives_a_rebuild),
         cmocka_unit_test(the_registry_refuses_what_cannot_work),
         test_in_folder(a_run_survives_any_failed_allocation),
