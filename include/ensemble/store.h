@@ -208,8 +208,8 @@ bool ens_define_material(ens_world *world, const char *id, const ens_surface *su
 bool ens_turn_part(ens_world *world, ens_entity entity, int32_t node, const ens_quat *rotation,
                    ens_report *report);
 
-/* Hides one node of an entity's model, and all below it: a mast that is shot away. It too is only
- * for show. */
+/* Hides one node of an entity's model, and all below it, with their lamps: a mast that is shot
+ * away. It too is only for show. */
 bool ens_hide_part(ens_world *world, ens_entity entity, int32_t node, bool hidden,
                    ens_report *report);
 

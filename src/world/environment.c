@@ -104,6 +104,14 @@ static ens_light light_of(const ens_world *world, uint32_t slot) {
     };
 }
 
+/* A lamp goes out with the part that it is on. */
+static bool is_light_shown(const ens_world *world, uint32_t slot) {
+    ens_hosted lamp = ens_hosted_at(world, slot);
+    if (lamp.collapsed || lamp.on_part == 0) return !lamp.collapsed;
+    ens_hosted piece = ens_hosted_at(world, world->hierarchy.nodes.items[slot].parent);
+    return !piece.asset || !ens_is_part_hidden(piece.turns, piece.asset->model, lamp.on_part - 1);
+}
+
 typedef struct named_slot {
     const char *id;
     uint32_t slot;
@@ -145,7 +153,7 @@ bool ens_gather_environment(const ens_world *world, const char *place, ens_arena
     size_t count = 0;
     for (size_t row = 0; row < table->slots.count; row++) {
         uint32_t slot = table->slots.items[row];
-        if (!ens_matrix_in(world, slot, place) || ens_hosted_at(world, slot).collapsed) continue;
+        if (!ens_matrix_in(world, slot, place) || !is_light_shown(world, slot)) continue;
         lit[count++] = (named_slot){world->store.slots.items[slot].id, slot};
     }
     ens_sort(lit, count, sizeof *lit, ens_compare_strings);

@@ -164,15 +164,6 @@ static ens_surface glow_of(const ens_world *world, ens_entity entity) {
     };
 }
 
-static bool is_part_hidden(const ens_part_turn *turns, const ens_model *model, int32_t node) {
-    for (const ens_part_turn *turn = model ? turns : NULL; turn; turn = turn->next) {
-        if (turn->is_hidden && (size_t)turn->node < model->node_count && node >= turn->node &&
-            node < model->nodes[turn->node].end)
-            return true;
-    }
-    return false;
-}
-
 static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placement,
                       const ens_render_mesh *mesh) {
     const ens_world *world = feed->world;
@@ -189,7 +180,8 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
     for (size_t i = 0; i < asset->part_count; i++) {
         const ens_asset_part *part = &asset->parts[i];
         const ens_model_draw *posed = state->posture ? &feed->posed_parts.items[i] : &part->at_rest;
-        if (is_part_hidden(ens_hosted_at(world, entity.slot).turns, asset->model, posed->node)) {
+        if (ens_is_part_hidden(ens_hosted_at(world, entity.slot).turns, asset->model,
+                               posed->node)) {
             if (feed->in_step &&
                 !ens_array_push(&world->alloc, &feed->removed, draw_id(entity.slot, i)))
                 return false;
@@ -228,7 +220,8 @@ static bool show_slot(ens_feed *feed, uint32_t slot) {
     if (node && !ens_same(node->place, feed->place)) node = NULL;
 
     shown *state = &feed->shown.items[slot];
-    bool in_environment = node && (ens_hosted_at(world, slot).scenery_count > 0 ||
+    ens_hosted hosted = ens_hosted_at(world, slot);
+    bool in_environment = node && (hosted.scenery_count > 0 || hosted.has_lamps ||
                                    ens_store_get(&world->store, entity, ENS_LIGHT, NULL));
     if (in_environment || state->in_environment) feed->environment_changed = true;
     state->in_environment = in_environment;

@@ -25,6 +25,8 @@ typedef struct ens_hosted {
     ens_mesh_asset *asset;
     ens_part_turn *turns;
     uint32_t scenery_count;
+    int32_t on_part;  /* of a lamp: 1 + the node of its parent's model that it is on; or 0 */
+    bool has_lamps;   /* one of its parts has had a lamp */
     uint8_t flip;     /* ens_flip: its true matrix is the hierarchy's, times this reflection */
     uint8_t own_flip; /* the signs of its own scale; the rest comes from its parents */
     bool is_scenes;   /* the host made it, and only the host destroys it */
@@ -88,6 +90,9 @@ static inline ens_hosted ens_hosted_at(const ens_world *world, uint32_t slot) {
 
 /* Makes `hosted` reach every slot that exists, and the next. False if memory runs out. */
 bool ens_world_reserve_hosted(ens_world *world);
+
+/* Whether that node of the model is hidden, or lies below one that is. */
+bool ens_is_part_hidden(const ens_part_turn *turns, const ens_model *model, int32_t node);
 
 /* Lets go of all that `hosted` holds for a slot. */
 void ens_world_clear_hosted(ens_world *world, uint32_t slot);

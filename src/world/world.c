@@ -60,6 +60,15 @@ bool ens_world_reserve_hosted(ens_world *world) {
     return true;
 }
 
+bool ens_is_part_hidden(const ens_part_turn *turns, const ens_model *model, int32_t node) {
+    for (const ens_part_turn *turn = model ? turns : NULL; turn; turn = turn->next) {
+        if (turn->is_hidden && (size_t)turn->node < model->node_count && node >= turn->node &&
+            node < model->nodes[turn->node].end)
+            return true;
+    }
+    return false;
+}
+
 void ens_world_clear_hosted(ens_world *world, uint32_t slot) {
     if (slot >= world->hosted.count) return;
     ens_hosted *hosted = &world->hosted.items[slot];

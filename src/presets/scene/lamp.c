@@ -101,6 +101,11 @@ void *ens_bind_lamp(ens_context *context) {
     const char *refusal = ens_host_add_helper(world, self->on.entity, &pose, &self->bulb);
     if (!ens_finish_bind(context, refusal, remove_bulb, self)) return NULL;
 
+    if (context->part) {
+        world->hosted.items[self->bulb.slot].on_part = context->part->node + 1;
+        world->hosted.items[self->on.entity.slot].has_lamps = true;
+    }
+
     self->steady = source_of(settings);
     self->brightness_curve = ens_json_get(context->settings, "brightnessCurve");
     self->hue_curve = ens_json_get(context->settings, "hueCurve");
