@@ -770,6 +770,15 @@ const ens_point *ens_find_point(ens_scene *scene, const char *id);
 const ens_zone *ens_find_zone(ens_scene *scene, const char *id);
 const ens_path *ens_find_path(ens_scene *scene, const char *id);
 
+/* For checks, as ens_report_piece: a problem on one of the `values` of a zone or a link of this
+ * scene, or on the whole of it if it has no such `key`. */
+void ens_report_zone(const ens_scene *scene, const ens_zone *zone, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report);
+void ens_report_link(const ens_scene *scene, const ens_link *link, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report);
+
 /* While it binds, a feature may describe its own piece and no other. */
 ens_piece_info ens_describe(ens_scene *scene, ens_piece piece);
 

@@ -1,6 +1,7 @@
 /* ensemble::vocab_combat has the schemas of destroyable, turret, launcher, radar, launchpad,
- * protector and blip, with their roles, the link kind power, the zone kind escort and the check
- * unreachable-shield. What they do is up to your engine. docs/presets.md lists the settings. */
+ * protector and blip, with their roles, the link kind power, the zone kind escort and the checks
+ * unreachable-shield and combat-values. What they do is up to your engine. docs/presets.md lists
+ * the settings. */
 #ifndef ENSEMBLE_VOCAB_COMBAT_H
 #define ENSEMBLE_VOCAB_COMBAT_H
 

@@ -159,3 +159,33 @@ bool ens_zone_holds(const ens_zone *zone, ens_vec3 position) {
     ens_vec3 inside = ens_mat4_point(&inverse, position);
     return fabs(inside.x) <= 0.5 && fabs(inside.y) <= 0.5 && fabs(inside.z) <= 0.5;
 }
+
+/* ---- For checks ---- */
+
+/* A link's value may stand beside its ends, and not in "values". */
+static void report_value(const ens_marker *marker, const char *key, ens_json_fault fault,
+                         const char *message, ens_report *report) {
+    const ens_json *values = ens_json_get(marker->source, "values");
+    if (key) fault.value = ens_json_get(values, key);
+    if (key && !fault.value) fault.value = ens_json_get(marker->source, key);
+    if (!fault.value) fault.value = marker->source;
+    ens_instance_report(marker->instance, report, fault, "%s", message ? message : "");
+}
+
+void ens_report_zone(const ens_scene *scene, const ens_zone *zone, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report) {
+    if (!scene || !zone) return;
+    const ens_layout *layout = &scene->layout;
+    report_value(&layout->content->markers[ENS_ZONES].items[zone - layout->zones], key,
+                 (ens_json_fault){.severity = severity, .code = code}, message, report);
+}
+
+void ens_report_link(const ens_scene *scene, const ens_link *link, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report) {
+    if (!scene || !link) return;
+    const ens_layout *layout = &scene->layout;
+    report_value(&layout->content->markers[ENS_LINKS].items[link - layout->links], key,
+                 (ens_json_fault){.severity = severity, .code = code}, message, report);
+}

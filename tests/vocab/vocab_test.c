@@ -121,6 +121,33 @@ static void a_shield_needs_an_incoming_link(void **state) {
     ens_registry_free(registry);
 }
 
+static void a_value_that_combat_would_ignore_is_a_warning(void **state) {
+    (void)state;
+    test_write_level(
+        "'pieces': [{'id': 'a', 'role': 'power'}, {'id': 'b', 'role': 'target', 'zones': ["
+        " {'id': 'z', 'at': [0, 0, 0], 'radius': 1, 'kind': 'escort', 'values': {'capacity': "
+        "'3'}}]}],"
+        "'links': [{'from': 'b', 'to': 'a', 'kind': 'power', 'delay': '0.3'},"
+        " {'from': 'a', 'to': 'b', 'kind': 'power', 'values': {'delay': -1, 'beam': 'yes'}},"
+        " {'from': 'a', 'to': 'b', 'kind': 'power', 'delay': 'x', 'values': {'delay': 2}},"
+        " {'from': 'a', 'to': 'b', 'delay': 'of another kind'}]");
+    ens_registry *registry = all_presets();
+    ens_report report = {0};
+    ens_unload(test_load(registry, &report));
+    assert_codes(&report, "ignored-value ignored-value ignored-value ignored-value");
+    assert_int_equal(report.errors, 0);
+    static const char *const paths[] = {"/pieces/1/zones/0/values/capacity", "/links/0/delay",
+                                        "/links/1/values/delay", "/links/1/values/beam"};
+    for (size_t i = 0; i < ENS_COUNT(paths); i++) {
+        bool is_found = false;
+        for (size_t j = 0; j < report.count; j++)
+            is_found |= strcmp(report.problems[j].path, paths[i]) == 0;
+        assert_true(is_found);
+    }
+    ens_report_free(&report);
+    ens_registry_free(registry);
+}
+
 static bool register_presets(ens_allocator alloc, void *user) {
     (void)user;
     ens_registry *registry = ens_registry_make(&(ens_env){.alloc = alloc});
@@ -146,6 +173,7 @@ int main(void) {
         cmocka_unit_test(real_documents_have_no_error_in_their_features),
         test_in_folder(roles_give_their_features),
         test_in_folder(a_shield_needs_an_incoming_link),
+        test_in_folder(a_value_that_combat_would_ignore_is_a_warning),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

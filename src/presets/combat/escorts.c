@@ -14,6 +14,7 @@ void ens_combat_list_zones(arena *self) {
             ens_json_get(ens_describe(self->scene, zone->piece).features, "blip");
         const char *usual = ens_get_string(blip, "faction", self->faction.text);
         label faction = ens_combat_label(ens_get_string(zone->values, "faction", usual));
+        double capacity = ens_get_number(zone->values, "capacity", -1);
         bool is_box = zone->radius == 0;
         *listed = (escort_zone){
             .id = zone->id,
@@ -21,7 +22,7 @@ void ens_combat_list_zones(arena *self) {
             .side = ens_combat_side(faction.text),
             .radius = is_box ? least(zone->size.x, zone->size.z) / 2 : zone->radius,
             .half_height = is_box ? zone->size.y / 2 : zone->radius,
-            .capacity = ens_get_number(zone->values, "capacity", INFINITY),
+            .capacity = capacity < 0 ? INFINITY : capacity,
         };
     }
 }

@@ -202,8 +202,52 @@ static void check_shields(ens_scene *scene, ens_report *report, void *user) {
     resize(report, fed, 0);
 }
 
+static bool is_other_than(const ens_json *values, const char *key, ens_json_type type) {
+    ens_json_type found = ens_json_type_of(ens_json_get(values, key));
+    return found != ENS_JSON_ABSENT && found != ENS_JSON_NULL && found != type;
+}
+
+static bool is_no_amount(const ens_json *values, const char *key) {
+    return is_other_than(values, key, ENS_JSON_NUMBER) || ens_get_number(values, key, 0) < 0;
+}
+
+/* Values are an open map, so a wrong one is only a warning. */
+static void check_values(ens_scene *scene, ens_report *report, void *user) {
+    (void)user;
+    const char *code = "ignored-value";
+    for (size_t i = 0; i < ens_link_count(scene); i++) {
+        const ens_link *link = ens_link_at(scene, i);
+        if (strcmp(link->kind, "power") != 0) continue;
+        if (is_no_amount(link->values, "delay")) {
+            ens_report_link(scene, link, "delay", ENS_WARNING, code,
+                            "\"delay\" must be a number of seconds, 0 or more, with no quotes; "
+                            "as it is, the target dies at once",
+                            report);
+        }
+        if (is_other_than(link->values, "beam", ENS_JSON_BOOL)) {
+            ens_report_link(scene, link, "beam", ENS_WARNING, code,
+                            "\"beam\" must be true or false, with no quotes", report);
+        }
+    }
+    for (size_t i = 0; i < ens_zone_count(scene); i++) {
+        const ens_zone *zone = ens_zone_at(scene, i);
+        if (strcmp(zone->kind, "escort") != 0) continue;
+        if (is_no_amount(zone->values, "capacity")) {
+            ens_report_zone(scene, zone, "capacity", ENS_WARNING, code,
+                            "\"capacity\" must be a number, 0 or more, with no quotes; as it is, "
+                            "the zone takes any number of craft",
+                            report);
+        }
+        if (is_other_than(zone->values, "faction", ENS_JSON_STRING)) {
+            ens_report_zone(scene, zone, "faction", ENS_WARNING, code,
+                            "\"faction\" must be a name, such as \"hostile\"", report);
+        }
+    }
+}
+
 bool ens_add_combat_vocab(ens_registry *registry, ens_report *report) {
     size_t count = sizeof combat_entries / sizeof combat_entries[0];
     return register_entries(registry, combat_entries, count, report) &&
-           ens_register_check(registry, "unreachable-shield", check_shields, NULL, report);
+           ens_register_check(registry, "unreachable-shield", check_shields, NULL, report) &&
+           ens_register_check(registry, "combat-values", check_values, NULL, report);
 }
