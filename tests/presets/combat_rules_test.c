@@ -88,6 +88,7 @@ int main(void) {
         RULE("moving-piece"), RULE("plain"),          RULE("power"),       RULE("profile"),
         RULE("radar"),        RULE("radar-lead"),     RULE("shield"),      RULE("smart"),
         RULE("subsystem"),    RULE("subsystem-shot"), RULE("traverse"),    RULE("turret"),
+        RULE("wall"),
     };
     return cmocka_run_group_tests(tests, make_registry, free_registry);
 }

@@ -6,6 +6,7 @@
 #include "ensemble/preset_combat.h"
 #include "ensemble/simulation.h"
 #include "ensemble/world_pack.h"
+#include "world/state.h"
 
 #define assert_close(a, b) assert_near(ens_vec3_length(ens_vec3_sub(a, b)), 0, 1e-6)
 #define V(x, y, z) ((ens_vec3){x, y, z})
@@ -175,6 +176,89 @@ static void an_explosion_burns_out_and_can_be_declined(void **state) {
     ens_advance(f.scene, 19);
     assert_int_equal(count_with(f.world, "CombatEffect"), 0);
     close_fight(&f);
+}
+
+static double light_of_update(ens_feed *feed) {
+    ens_feed_update update;
+    assert_true(ens_feed_next(feed, &update, NULL));
+    const ens_environment *environment = update.envelope.environment;
+    assert_non_null(environment);
+    double light = 0;
+    for (size_t i = 0; i < environment->light_count; i++) light += environment->lights[i].intensity;
+    return light;
+}
+
+/* The barrel lies below the swivel. The piece's own lamp stays lit. */
+static void a_lamp_goes_out_with_its_subsystem(void **state) {
+    (void)state;
+    fight f = {0};
+    open_fight(&f,
+               "{'name':'n','pieces':[{'id':'gun','mesh':'turret',"
+               "'features':{'lamp':{'settings':{'intensity':1}}},'subsystems':["
+               "{'match':'^Swivel$','label':'mount','features':{'destroyable':{'explode':false},"
+               " 'lamp':{'settings':{'intensity':2}}}},"
+               "{'match':'^Barrel$','label':'sight','features':{'lamp':{'settings':{'intensity':4}}"
+               "}}]}]}");
+    ens_feed *feed = ens_feed_make(f.world, NULL);
+    assert_near(light_of_update(feed), 1 + 2 + 4, 0);
+    start_run(&f, "{'steps':[{'do':'damage','piece':'gun','subsystem':'mount','amount':99}]}");
+    assert_true(finish_run(&f));
+    assert_near(light_of_update(feed), 1, 0);
+    edit_fight(&f, ENS_EDIT_SET, "/pieces/0/at", "[0,1,0]");
+    assert_near(light_of_update(feed), 1 + 2 + 4, 0);
+    ens_feed_free(feed);
+    close_fight(&f);
+}
+
+/* The wheel is mirrored, so its +X starts at -X, which a quarter turn about Y takes to +Z. */
+static void a_scenario_finds_a_piece_where_it_is_now(void **state) {
+    (void)state;
+    fight f = {.insertion.at = {100, 0, 0}};
+    open_fight(
+        &f, "{'name':'n','pieces':[{'id':'wheel',"
+            " 'features':{'spin':{'degreesPerSecond':900}},'points':[{'id':'hook','at':[5,0,0]}],"
+            " 'zones':[{'id':'bay','at':[20,0,0],'size':[30,1,1]}]},"
+            "{'id':'car','mesh':'crate','parent':'wheel','at':[10,0,0]},"
+            "{'id':'post','mesh':'crate','at':[0,0,30]}]}");
+    edit_fight(&f, ENS_EDIT_SET, "/pieces/0/scale", "[-1,1,1]");
+    start_run(&f, "{'steps':[{'expect':{'piece':'car','x':90,'z':0}},"
+                  "{'expect':{'zone':'wheel/bay','x':80,'pieces':1}},"
+                  "{'at':0.1,'expect':{'piece':'car','x':100,'z':10,'distance':20,'to':'post'}},"
+                  "{'at':0.1,'expect':{'piece':'post','distance':25,'to':'wheel/hook'}},"
+                  "{'at':0.1,'do':'spawn','id':'guest','center':'car'},"
+                  "{'at':0.1,'expect':{'actor':'guest','z':10}},"
+                  "{'at':0.1,'expect':{'zone':'wheel/bay','z':20,'pieces':2,'actors':1}}]}");
+    bool passed = finish_run(&f);
+    ens_buffer log = log_of(&f);
+    if (!passed) fail_msg("\n%s", ens_buffer_text(&log));
+    ens_buffer_free(&log);
+    close_fight(&f);
+}
+
+static void a_slip_in_a_step_fails_the_run(void **state) {
+    (void)state;
+    static const struct {
+        const char *scenario, *line;
+        bool passes;
+    } runs[] = {{"{'seconds':0.05,'steps':[{'do':'spawn','id':'f','values':{'hp':'60'}}]}",
+                 "FAILED: hp of f must be a number", false},
+                {"{'steps':[{'do':'spawn','id':'bomber'},{'do':'attack','craft':'bombr'}]}",
+                 "FAILED: \"bombr\" begins the id of no actor", false},
+                {"{'steps':[{'do':'attack','craft':'pad#1'},{'do':'attack','craft':'pa'}]}",
+                 "no craft is there to attack", true},
+                {"{'steps':[{'do':'flyby','id':'f','distance':0},"
+                 "{'at':0.05,'expect':{'actor':'f','gone':true,'alive':true}}]}",
+                 "ok: alive of \"f\" is true", true}};
+    for (size_t i = 0; i < ENS_COUNT(runs); i++) {
+        fight f = {0};
+        open_fight(&f, "{'name':'n','pieces':[{'id':'pad','features':{'launchpad':{}}}]}");
+        start_run(&f, runs[i].scenario);
+        assert_int_equal(finish_run(&f), runs[i].passes);
+        ens_buffer log = log_of(&f);
+        assert_contains(ens_buffer_text(&log), runs[i].line);
+        ens_buffer_free(&log);
+        close_fight(&f);
+    }
 }
 
 static ens_vec3 forward_of(const ens_mat4 *matrix) {
@@ -386,11 +470,28 @@ static const char raid[] =
     "{'at':0,'do':'attack'},{'at':0,'do':'damage','piece':'a-field','amount':5},"
     "{'at':0,'do':'damageRole','role':'power','amount':99}]}";
 
-static size_t cycles = 4;
+static size_t cycles = 6;
+
+/* Free slots come back in another order each time, so a table that is indexed by slot may yet grow
+ * to reach the last of them. It ends there, and the slots do not grow. */
+static size_t bytes_by_slot(const ens_world *world) {
+    const ens_store *store = &world->store;
+    assert_true(world->hosted.count <= store->slots.count + 1);
+    size_t bytes = world->hosted.capacity * sizeof *world->hosted.items;
+    for (size_t i = 0; i < store->tables.count; i++) {
+        const ens_dense_table *table = &store->tables.items[i];
+        assert_true(table->rows.count <= store->slots.count);
+        assert_true(table->revisions.count <= store->slots.count);
+        bytes += table->rows.capacity * sizeof *table->rows.items +
+                 table->revisions.capacity * sizeof *table->revisions.items;
+    }
+    return bytes;
+}
 
 static void building_running_and_disposing_leaves_every_count(void **state) {
     (void)state;
-    test_heap heap = {0}, settled = {0};
+    test_heap heap = {0};
+    size_t blocks = 0, bytes = 0, slots = 0;
     fight f = {.alloc = test_allocator(&heap)};
     open_fight(&f, SKIRMISH("a"));
     for (size_t i = 0; i < cycles; i++) {
@@ -399,10 +500,14 @@ static void building_running_and_disposing_leaves_every_count(void **state) {
         ens_advance(f.scene, 0.3);
         dispose_fight(&f);
         assert_int_equal(look_at(f.world).geometries, 0);
-        if (i == 0) settled = heap;
-        assert_int_equal(heap.live_blocks, settled.live_blocks);
-        /* Slots come back in another order, so a table may yet grow to reach the last of them. */
-        assert_true(heap.live_bytes < settled.live_bytes + settled.live_bytes / 5);
+        if (i == 0) {
+            blocks = heap.live_blocks;
+            bytes = heap.live_bytes - bytes_by_slot(f.world);
+            slots = f.world->store.slots.count;
+        }
+        assert_int_equal(f.world->store.slots.count, slots);
+        assert_int_equal(heap.live_blocks, blocks);
+        assert_int_equal(heap.live_bytes - bytes_by_slot(f.world), bytes);
         build_fight(&f);
     }
     close_fight(&f);
@@ -462,6 +567,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(at_rest_there_are_only_conduits),
         cmocka_unit_test(the_dead_vanish_and_their_conduits_go_dark),
         cmocka_unit_test(an_explosion_burns_out_and_can_be_declined),
+        cmocka_unit_test(a_lamp_goes_out_with_its_subsystem),
+        cmocka_unit_test(a_scenario_finds_a_piece_where_it_is_now),
+        cmocka_unit_test(a_slip_in_a_step_fails_the_run),
         cmocka_unit_test(a_turret_is_seen_to_point_at_its_target),
         cmocka_unit_test(a_rebuild_starts_only_what_it_touches_afresh),
         cmocka_unit_test(pieces_can_be_taken_out_of_a_fight),

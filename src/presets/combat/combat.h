@@ -320,6 +320,7 @@ void ens_combat_fly_shots(arena *self);
 
 /* One of its step's `values`. A launched craft has the usual ones. */
 double ens_combat_trait(const craft *flier, const char *name, double usual);
+double ens_combat_first_hp(const ens_actor *actor);
 
 void ens_combat_survey_craft(arena *self);
 void ens_combat_save_craft(arena *self, craft *saved);

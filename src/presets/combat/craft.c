@@ -8,6 +8,10 @@ double ens_combat_trait(const craft *flier, const char *name, double usual) {
     return clamp(ens_get_number(flier->actor ? flier->actor->values : NULL, name, usual), 0, 1e9);
 }
 
+double ens_combat_first_hp(const ens_actor *actor) {
+    return clamp(ens_get_number(actor->values, "hp", USUAL_HP), 1e-9, 1e9);
+}
+
 /* Half of the longest edge of its box, and at least a metre. */
 static double radius_of(const ens_mesh *mesh) {
     ens_vec3 size = mesh && mesh->model ? minus(mesh->bounds.max, mesh->bounds.min) : PLAIN_CRAFT;
@@ -27,6 +31,25 @@ static bool arm(arena *self, ens_entity entity, double hp) {
 
 /* ---- The survey ---- */
 
+static void check_value(const arena *self, const ens_actor *actor, const char *key,
+                        ens_json_type type) {
+    const ens_json *value = ens_json_get(actor->values, key);
+    if (!value || ens_json_type_of(value) == type) return;
+    label subject = ens_combat_join(key, " of ", actor->id);
+    label line = ens_combat_join(subject.text, " must be ",
+                                 type == ENS_JSON_NUMBER ? "a number, with no quotes" : "a name");
+    ens_run_fail(ens_scene_run(self->scene), line.text);
+}
+
+/* With the usual figure in place of a wrong one, the run would try another fight than was meant. */
+static void check_values(const arena *self, const ens_actor *actor) {
+    static const char *const figures[] = {"hp",    "armor",    "profile", "speed",
+                                          "range", "fireRate", "damage",  "missiles"};
+    for (size_t i = 0; i < COUNT(figures); i++)
+        check_value(self, actor, figures[i], ENS_JSON_NUMBER);
+    check_value(self, actor, "faction", ENS_JSON_STRING);
+}
+
 /* What is spawned is on the level's side, and what flies by is against that. */
 static void enlist(arena *self, ens_actor *actor, size_t index) {
     const char *other = strcmp(self->faction.text, "friendly") == 0 ? "hostile" : "friendly";
@@ -40,8 +63,9 @@ static void enlist(arena *self, ens_actor *actor, size_t index) {
                                radius_of(actor->mesh) * length_of(ens_combat_frame(self, entity).x),
                            .duty = actor->is_passing ? DUTY_PASSING : DUTY_IDLE,
                            .berth = (uint32_t)index};
-    double hp = most(ens_combat_trait(&(craft){.actor = actor}, "hp", USUAL_HP), 1e-9);
-    if (arm(self, entity, hp)) ens_combat_write(self, entity, CRAFT_RECORD, &record);
+    check_values(self, actor);
+    if (arm(self, entity, ens_combat_first_hp(actor)))
+        ens_combat_write(self, entity, CRAFT_RECORD, &record);
 }
 
 static void survey(arena *self, ens_entity entity, ens_actor *actor, size_t actor_index) {

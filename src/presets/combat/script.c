@@ -92,6 +92,21 @@ static bool is_called(const arena *self, const craft *flier, const ens_json *ste
     return name || flier->body.side != ens_combat_side(self->faction.text);
 }
 
+/* Whether any craft, past or to come from a pad, could have an id that begins so. */
+static bool could_name_craft(const arena *self, ens_run *run, const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = 0; i < ens_actor_count(run); i++) {
+        if (strncmp(ens_actor_at(run, i)->id, name, length) == 0) return true;
+    }
+    for (size_t i = 0; self && i < self->units.count; i++) {
+        const unit *pad = &self->units.items[i];
+        label start = ens_combat_join(pad->body.name.text, "#", "");
+        size_t shared = strlen(start.text) < length ? strlen(start.text) : length;
+        if (pad->fittings[LAUNCHPAD] && strncmp(start.text, name, shared) == 0) return true;
+    }
+    return false;
+}
+
 static void attack(ens_run *run, const ens_json *step, void *user) {
     (void)user;
     arena *self = arena_of(run);
@@ -115,27 +130,32 @@ static void attack(ens_run *run, const ens_json *step, void *user) {
             target ? target->body.name.text : "");
         called++;
     }
-    if (called == 0) ens_run_log(run, "no craft is there to attack");
+    const char *name = ens_get_string(step, "craft", NULL);
+    if (called == 0 && name && !could_name_craft(self, run, name)) {
+        fail(run, name, " begins the id of no actor or launch pad");
+    } else if (called == 0) {
+        ens_run_log(run, "no craft is there to attack");
+    }
     ens_combat_finish(self);
 }
 
 // clang-format off
 static const ens_action_desc actions[] = {
     {"damage", JSON(
-        {"type": "object", "required": ["piece", "amount"], "additionalProperties": false,
+        {"type": "object", "required": ["piece", "amount"],
             "description": "One hit on a piece, or on each node of one of its subsystems.",
             "properties": {
                 "piece": {"type": "string", "x-widget": "ref"},
                 "subsystem": {"type": "string", "x-widget": "subsystem"},
                 "amount": {"type": "number", "minimum": 0}}}), damage, NULL},
     {"damageRole", JSON(
-        {"type": "object", "required": ["role", "amount"], "additionalProperties": false,
+        {"type": "object", "required": ["role", "amount"],
             "description": "One hit on each piece with a role.",
             "properties": {
                 "role": {"type": "string", "x-widget": "role"},
                 "amount": {"type": "number", "minimum": 0}}}), damage_role, NULL},
     {"attack", JSON(
-        {"type": "object", "additionalProperties": false,
+        {"type": "object",
             "description": "Makes craft fight: those that are not on the side of the level, unless it says which.",
             "properties": {
                 "craft": {"type": "string", "description": "How their ids begin."},
@@ -171,7 +191,8 @@ static actor_tally last_tally(const arena *self, const ens_actor *actor) {
     for (size_t i = 0; self && i < self->tallies.capacity; i++) {
         if (self->tallies.items[i].actor == actor) return self->tallies.items[i];
     }
-    return (actor_tally){0};
+    /* It was gone before a tick of the fight had seen it. */
+    return (actor_tally){.hp = ens_combat_first_hp(actor)};
 }
 
 static ens_fact find_alive(ens_run *run, const ens_subject *subject, void *user) {
