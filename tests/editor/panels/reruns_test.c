@@ -86,11 +86,12 @@ static void running_and_resetting_leaves_nothing_behind(void **state) {
 }
 
 /* The painter draws again if a draw, the environment or the time of the waves has changed. */
-static void a_pause_stops_spins_and_waves_alike(void **state) {
+static void a_pause_stops_spins_waves_and_particles(void **state) {
     (void)state;
     static const char *const levels[] = {
         "'pieces': [{'id': 'a', 'mesh': 'crate', 'features': {'spin': {}}}]",
-        "'pieces': [{'id': 'sea', 'features': {'water': {}}}]"};
+        "'pieces': [{'id': 'sea', 'features': {'water': {}}}]",
+        "'pieces': [{'id': 'air', 'features': {'ambient': {'preset': 'snow', 'count': 9}}}]"};
     for (size_t i = 0; i < ENS_COUNT(levels); i++) {
         test_heap heap = {0};
         seat *at = sit_down(&heap, NULL, levels[i]);
@@ -109,6 +110,6 @@ static void a_pause_stops_spins_and_waves_alike(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {test_in_folder(running_and_resetting_leaves_nothing_behind),
-                                       test_in_folder(a_pause_stops_spins_and_waves_alike)};
+                                       test_in_folder(a_pause_stops_spins_waves_and_particles)};
     return cmocka_run_group_tests(tests, stage_open, stage_close);
 }

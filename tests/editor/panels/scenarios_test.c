@@ -1,6 +1,7 @@
 /* The Scenarios panel, and the ranges of what is selected. */
 #include "editor/panels/seat.h"
 
+#include "ensemble/store.h"
 #include "json/document.h"
 
 #include <math.h>
@@ -117,6 +118,62 @@ static void the_clock_is_scaled_paused_and_stepped(void **state) {
     seat_key(at, ENS_KEY_ESCAPE, 0);
     assert_int_equal(status_of(at).state, ENS_TRIAL_IDLE);
     seat_free(at);
+}
+
+static void note_world(ens_context *context, void *handle) {
+    (void)handle;
+    *(ens_world **)context->user = ens_world_of(context->host);
+}
+
+/* The time of the clip, which must also be the time that particles are drawn at. */
+static double shown_time(ens_world *world) {
+    ens_animation_state clip;
+    assert_true(ens_get_component(world, ens_find_entity(world, "a"), ENS_ANIMATION_STATE, &clip));
+    ens_feed *feed = ens_feed_make(world, NULL);
+    ens_feed_update update;
+    assert_true(ens_feed_next(feed, &update, NULL));
+    assert_near(update.envelope.time, clip.time, 1e-9);
+    ens_feed_free(feed);
+    return clip.time;
+}
+
+static void clips_and_particles_keep_to_the_same_clock(void **state) {
+    (void)state;
+    ens_world *world = NULL;
+    ens_registry *registry = ens_registry_make(NULL);
+    ens_feature_desc spy = {"spy", .behaviour = {.update = note_world, .user = (void *)&world}};
+    assert_true(ens_register_feature(registry, &spy, NULL));
+    seat *at = seat_make("'pieces': [{'id': 'a', 'mesh': 'lift', 'features': {'animation': {},"
+                         " 'spy': {}}}, {'id': 'air', 'features': {'ambient': {}}}]");
+    /* Its clip lasts 8 seconds: the floats are 0, 8, and two positions at the origin. */
+    seat_write(at, "/kit/lift.gltf",
+               "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{}],"
+               " 'buffers': [{'byteLength': 32, 'uri': 'data:application/octet-stream;base64,"
+               "AAAAAAAAAEEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA='}],"
+               " 'bufferViews': [{'buffer': 0, 'byteLength': 32}], 'accessors': ["
+               " {'bufferView': 0, 'componentType': 5126, 'count': 2, 'type': 'SCALAR'},"
+               " {'bufferView': 0, 'byteOffset': 8, 'componentType': 5126, 'count': 2,"
+               " 'type': 'VEC3'}], 'animations': [{'name': 'rise',"
+               " 'samplers': [{'input': 0, 'output': 1}],"
+               " 'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]}");
+    at->registry = registry;
+    assert_true(seat_start(at));
+    seat_click(at, "Scenarios");
+    seat_fill(at, "Scenarios/Speed", "3");
+    seat_key(at, ENS_KEY_F1 + 4, 0);
+    wait_for(at, 0.1);
+    double before = shown_time(world);
+    wait_for(at, 0.1);
+    assert_near(shown_time(world) - before, 0.3, 0.017);
+
+    seat_key(at, ' ', 0);
+    before = shown_time(world);
+    wait_for(at, 0.2);
+    assert_true(shown_time(world) == before);
+    seat_click(at, "Scenarios/Step one tick");
+    assert_near(shown_time(world) - before, 1.0 / 60, 1e-9);
+    seat_free(at);
+    ens_registry_free(registry);
 }
 
 static void tell_of_files(seat *at) {
@@ -274,6 +331,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_seed_gives_one_log_at_every_speed),
         test_in_folder(the_clock_is_scaled_paused_and_stepped),
+        test_in_folder(clips_and_particles_keep_to_the_same_clock),
         test_in_folder(a_wrong_scenario_shows_why_and_is_read_again),
         test_in_folder(a_failure_is_found_in_a_long_log),
         test_in_folder(an_edit_ends_the_run_and_keeps_its_log),
