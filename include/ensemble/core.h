@@ -342,6 +342,9 @@ typedef struct ens_host {
      * these. They are valid until the next call for this root; the last call has NULL. If
      * they are at the same address as last time, they have not changed. */
     void (*carve)(void *user, ens_node root, const ens_provinces *provinces);
+    /* For scenarios: a node's matrix in the world, wherever features have moved it. Without this,
+     * or where it is false, a piece counts as standing where it was placed. */
+    bool (*locate)(void *user, ens_node node, ens_mat4 *matrix);
 } ens_host;
 
 typedef struct ens_clock {
@@ -766,6 +769,15 @@ ens_piece ens_find_piece(ens_scene *scene, const char *id);
 const ens_point *ens_find_point(ens_scene *scene, const char *id);
 const ens_zone *ens_find_zone(ens_scene *scene, const char *id);
 const ens_path *ens_find_path(ens_scene *scene, const char *id);
+
+/* For checks, as ens_report_piece: a problem on one of the `values` of a zone or a link of this
+ * scene, or on the whole of it if it has no such `key`. */
+void ens_report_zone(const ens_scene *scene, const ens_zone *zone, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report);
+void ens_report_link(const ens_scene *scene, const ens_link *link, const char *key,
+                     ens_severity severity, const char *code, const char *message,
+                     ens_report *report);
 
 /* While it binds, a feature may describe its own piece and no other. */
 ens_piece_info ens_describe(ens_scene *scene, ens_piece piece);
