@@ -23,7 +23,10 @@ async function openYard(folder, context) {
     element.save = (path, bytes) => void (window.saved = new TextDecoder().decode(bytes));
     element.setAttribute('src', '/yard/level.json');
     document.body.append(element);
-    return new Promise((resolve) => element.addEventListener('ready', () => resolve()));
+    return new Promise((resolve, reject) => {
+      element.addEventListener('ready', () => resolve());
+      element.addEventListener('error', ({ error }) => reject(error));
+    });
   });
   const editor = driveEditor(page);
   await editor.settle();
@@ -37,7 +40,7 @@ check('a narrow window places a piece, edits a field and saves', async (folder, 
 
   await editor.click('Drawers/Palette');
   await editor.click('Palette/crane');
-  await editor.click(editor.pixel([1, 0, 1]));
+  await editor.click(editor.pixel([1, 0, -0.5]));
   await editor.click('Toolbar/Select');
   await editor.click('Drawers/Outliner');
   await editor.click('Outliner/Items/a');
@@ -47,7 +50,7 @@ check('a narrow window places a piece, edits a field and saves', async (folder, 
   await editor.click('File/Save');
   const saved = await editor.until('the save', () => page.evaluate(() => window.saved));
   const pieces = parseLevel(saved).pieces.map(({ mesh, at }) => `${mesh} at ${at}`);
-  assert.deepEqual(pieces, ['crate at 0,2,0', 'crane at 1,0,1']);
+  assert.deepEqual(pieces, ['crate at 0,2,0', 'crane at 1,0,-0.5']);
 
   // The page's own buttons cover no menu.
   await editor.click('Menu/More');
