@@ -145,6 +145,14 @@ typedef struct ens_frame {
     /* The draws, the environment and the camera are those of the last frame that had a scene, so
      * the renderer may put the overlays on the picture that it kept. */
     bool same_scene;
+    /* Where in `framebuffer` the picture's lower left corner goes. The rest is left alone. */
+    int x, y;
+    /* An off-centre lens, as a headset's eye has, in place of the camera's `fov`: the left, right,
+     * bottom and top edges of what it sees one metre ahead. All zero: none. */
+    double frustum[4];
+    /* With a `fov`, the sun's shadows are laid out for this camera's square picture, which must
+     * hold all that the frame shows. Frames that have the same one share their shadow maps. */
+    ens_camera shadow_camera;
 } ens_frame;
 
 /* False after "bad-frame", "graphics-failed" or "out-of-memory". */

@@ -45,14 +45,35 @@ static ens_bounds box_at(const ens_renderer *renderer, size_t index) {
     return ens_sea_bounds(&renderer->environment.water, ens_draws_bounds(renderer, true));
 }
 
-ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect) {
-    ens_view view = lens_of(camera, aspect);
+static bool has_frustum(const ens_frame *frame) {
+    const double *edges = frame->frustum;
+    return edges[0] != 0 || edges[1] != 0 || edges[2] != 0 || edges[3] != 0;
+}
+
+bool ens_frustum_is_valid(const ens_frame *frame) {
+    double width = frame->frustum[1] - frame->frustum[0];
+    double height = frame->frustum[3] - frame->frustum[2];
+    return !has_frustum(frame) ||
+           (width > 0 && height > 0 && isfinite(width + height) && frame->camera.ortho_height == 0);
+}
+
+ens_view ens_camera_view(const ens_renderer *renderer, const ens_frame *frame) {
+    const ens_camera *camera = &frame->camera;
+    ens_view view = lens_of(camera, (double)frame->width / frame->height);
+    if (has_frustum(frame)) {
+        const double *edges = frame->frustum;
+        view.half_width = (edges[1] - edges[0]) / 2;
+        view.half_height = (edges[3] - edges[2]) / 2;
+        view.shift_x = (edges[1] + edges[0]) / 2;
+        view.shift_y = (edges[3] + edges[2]) / 2;
+    }
     view.nearest = view.orthographic ? -INFINITY : 0;
     view.farthest = INFINITY;
     double nearest = INFINITY, farthest = -INFINITY;
     double focus = ens_vec3_length(ens_vec3_sub(camera->target, camera->eye));
     /* The depth of a point in the picture's corner, over its distance. */
-    double slant = 1 / ens_vec3_length((ens_vec3){view.half_width, view.half_height, 1});
+    double slant = 1 / ens_vec3_length((ens_vec3){view.half_width + fabs(view.shift_x),
+                                                  view.half_height + fabs(view.shift_y), 1});
     for (size_t i = 0; i < renderer->draws.count + 2; i++) {
         ens_bounds box = box_at(renderer, i);
         if (!ens_view_sees(&view, box)) continue;

@@ -1,6 +1,8 @@
 /* A frame, pass by pass. */
 #include "render/renderer.h"
 
+enum { FARTHEST_CORNER = 1 << 20 };
+
 void ens_paint_from(ens_painter *painter, const ens_view *view) {
     const ens_gl *gl = &painter->renderer->gl;
     ens_uniforms *uniforms = &painter->uniforms;
@@ -9,6 +11,7 @@ void ens_paint_from(ens_painter *painter, const ens_view *view) {
     uniforms->forward = ens_floats_of(view->forward, 0);
     uniforms->right = ens_floats_of(view->right, view->half_width);
     uniforms->up = ens_floats_of(view->up, view->half_height);
+    uniforms->shift = ens_floats(view->shift_x, view->shift_y, 0, 0);
     uniforms->screen =
         ens_floats(1.0 / painter->width, 1.0 / painter->height, view->nearest, view->farthest);
     gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, painter->renderer->uniform_buffer);
@@ -62,7 +65,8 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
 void ens_paint_output(const ens_painter *painter) {
     const ens_gl *gl = &painter->renderer->gl;
     gl->BindFramebuffer(GL_FRAMEBUFFER, painter->framebuffer);
-    gl->Viewport(0, 0, painter->frame->width, painter->frame->height);
+    gl->Viewport(painter->corner.x, painter->corner.y, painter->frame->width,
+                 painter->frame->height);
 }
 
 void ens_paint_within(const ens_painter *painter, double left, double top, double right,
@@ -72,7 +76,9 @@ void ens_paint_within(const ens_painter *painter, double left, double top, doubl
     int x = (int)ens_clamp(left, 0, width), end_x = (int)ens_clamp(right, x, width);
     int y = (int)ens_clamp(top, 0, height), end_y = (int)ens_clamp(bottom, y, height);
     gl->Enable(GL_SCISSOR_TEST);
-    gl->Scissor(x, painter->top_row_first ? y : height - end_y, end_x - x, end_y - y);
+    gl->Scissor(painter->corner.x + x,
+                painter->corner.y + (painter->top_row_first ? y : height - end_y), end_x - x,
+                end_y - y);
 }
 
 void ens_bind_kept_depth(ens_renderer *renderer) {
@@ -85,7 +91,8 @@ void ens_bind_kept_depth(ens_renderer *renderer) {
 bool ens_paint_layer(ens_painter *painter, const ens_target *layer) {
     ens_paint_output(painter);
     ens_gl_bind_texture(&painter->renderer->gl, ENS_UNIT_COLOR, GL_TEXTURE_2D, layer->color);
-    return ens_paint_screen(painter, ENS_SHADER_LAYER, NULL, 0);
+    ens_float4 corner = ens_floats(painter->corner.x, painter->corner.y, 0, 0);
+    return ens_paint_screen(painter, ENS_SHADER_LAYER, &corner, 1);
 }
 
 static bool present(ens_painter *painter) {
@@ -108,9 +115,12 @@ static bool present_with_rim(ens_painter *painter) {
         ens_target_desc desc = {frame->width, frame->height, .color = GL_RGBA8};
         if (!ens_target_use(renderer, ENS_TARGET_RIMMED, desc, painter->report)) return false;
         GLuint output = painter->framebuffer;
+        ens_corner corner = painter->corner;
         painter->framebuffer = rimmed->framebuffer;
+        painter->corner = (ens_corner){0};
         if (!present(painter) || !ens_paint_outline(painter)) return false;
         painter->framebuffer = output;
+        painter->corner = corner;
         renderer->kept.rim_hash = hash;
     }
     return ens_paint_layer(painter, rimmed);
@@ -125,7 +135,17 @@ static bool check_frame(const ens_renderer *renderer, const ens_frame *frame, en
                          height);
         return false;
     }
-    if (!frame->no_scene && !ens_camera_is_valid(&frame->camera)) {
+    if (frame->x < 0 || frame->y < 0 || frame->x > FARTHEST_CORNER || frame->y > FARTHEST_CORNER) {
+        return ens_report_error(report, "bad-frame", NULL, "no framebuffer has a pixel at %d, %d",
+                                frame->x, frame->y);
+    }
+    if (!frame->no_scene && !ens_frustum_is_valid(frame)) {
+        return ens_report_error(report, "bad-frame", NULL,
+                                "a frustum needs a perspective camera, and finite edges from left "
+                                "to right and from bottom to top");
+    }
+    if (!frame->no_scene &&
+        !(ens_camera_is_valid(&frame->camera) && ens_camera_is_valid(&frame->shadow_camera))) {
         return ens_report_error(
             report, "bad-frame", NULL,
             "a camera needs finite numbers, a field of view from 0 to under 180 "
@@ -139,11 +159,18 @@ static bool same_camera(const ens_camera *a, const ens_camera *b) {
            ens_vec3_equal(a->up, b->up) && a->fov == b->fov && a->ortho_height == b->ortho_height;
 }
 
-/* Whether only the time can make this frame's scene differ from the last one. */
-static bool is_kept(const ens_kept_scene *kept, const ens_frame *frame) {
+static bool same_lens(const ens_frame *a, const ens_frame *b) {
+    bool is_same = same_camera(&a->camera, &b->camera);
+    for (size_t i = 0; i < ENS_COUNT(a->frustum); i++) is_same &= a->frustum[i] == b->frustum[i];
+    return is_same;
+}
+
+/* Whether only the camera and the time can make this frame's scene differ from the last one. */
+static bool is_alike(const ens_kept_scene *kept, const ens_frame *frame) {
     const ens_frame *last = &kept->frame;
     return kept->is_current && last->width == frame->width && last->height == frame->height &&
-           same_camera(&last->camera, &frame->camera) && last->supersample == frame->supersample &&
+           same_camera(&last->shadow_camera, &frame->shadow_camera) &&
+           last->supersample == frame->supersample &&
            last->ambient_occlusion == frame->ambient_occlusion &&
            last->no_shadows == frame->no_shadows && last->wireframe == frame->wireframe;
 }
@@ -152,15 +179,22 @@ static bool is_kept(const ens_kept_scene *kept, const ens_frame *frame) {
 static bool keep_scene(ens_painter *painter) {
     ens_renderer *renderer = painter->renderer;
     const ens_frame *frame = painter->frame;
-    painter->has_shadow_maps = is_kept(&renderer->kept, frame);
-    if (painter->has_shadow_maps && frame->same_scene) {
+    bool has_shadow_camera = frame->shadow_camera.fov > 0;
+    bool is_like_last = is_alike(&renderer->kept, frame);
+    bool is_kept = is_like_last && same_lens(&renderer->kept.frame, frame);
+    painter->has_lamp_maps = is_kept;
+    painter->has_sun_maps = has_shadow_camera ? is_like_last : is_kept;
+    if (is_kept && frame->same_scene) {
         painter->camera = renderer->kept.camera;
         return true;
     }
     renderer->kept = (ens_kept_scene){0};
     renderer->stats = (ens_render_stats){.draws = renderer->draws.count};
-    painter->camera =
-        ens_camera_view(renderer, &frame->camera, (double)frame->width / frame->height);
+    painter->camera = painter->shaded = ens_camera_view(renderer, frame);
+    if (has_shadow_camera) {
+        painter->shaded =
+            ens_camera_view(renderer, &(ens_frame){1, 1, .camera = frame->shadow_camera});
+    }
     painter->focus = frame->camera.target;
     painter->extent = ens_draws_bounds(renderer, false);
     painter->land = ens_draws_bounds(renderer, true);
@@ -203,6 +237,7 @@ static bool paint(ens_renderer *renderer, const ens_frame *frame, GLuint framebu
         .frame = frame,
         .framebuffer = framebuffer,
         .top_row_first = top_row_first,
+        .corner = top_row_first ? (ens_corner){0} : (ens_corner){frame->x, frame->y},
         .width = frame->width * scale,
         .height = frame->height * scale,
     };

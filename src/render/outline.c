@@ -16,8 +16,9 @@ static ens_bounds covered_part(const ens_painter *painter) {
         ens_vec3 local = ens_view_local(camera, ens_bounds_corner(all, corner));
         double spread = camera->orthographic ? 1 : local.z;
         if (!(spread > 0)) return (ens_bounds){{-1, -1, 0}, {1, 1, 0}};
-        ens_bounds_add(&part, (ens_vec3){local.x / (spread * camera->half_width),
-                                         local.y / (spread * camera->half_height), 0});
+        ens_bounds_add(&part,
+                       (ens_vec3){(local.x / spread - camera->shift_x) / camera->half_width,
+                                  (local.y / spread - camera->shift_y) / camera->half_height, 0});
     }
     return part;
 }

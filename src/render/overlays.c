@@ -3,7 +3,7 @@
 #include "render/renderer.h"
 
 /* The `settings` of both shaders: a matrix, the plane of the eye, and the rest. */
-enum { OVERLAY_SETTINGS = 6, MOST_VERTICES = 1 << 26 };
+enum { OVERLAY_SETTINGS = 7, MOST_VERTICES = 1 << 26 };
 
 #define NEAREST 1e-3
 
@@ -75,6 +75,7 @@ static void project(const ens_painter *painter, const ens_overlay *overlay,
     settings[5].x = (float)(1 / width);
     settings[5].y = (float)(flip / height);
     settings[5].z = (float)ens_clamp(overlay->hidden_opacity, 0, 1);
+    settings[6] = ens_floats(painter->corner.x, painter->corner.y, 0, 0);
 }
 
 static bool is_shown(const ens_frame *frame, const ens_overlay *overlay) {
@@ -134,7 +135,10 @@ static bool paint_range_smoothly(ens_painter *painter, size_t first, size_t end)
         return false;
     }
     ens_target_clear(gl);
+    ens_corner corner = painter->corner;
+    painter->corner = (ens_corner){0};
     if (!paint_range(painter, first, end)) return false;
+    painter->corner = corner;
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved->framebuffer);
     gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     return ens_paint_layer(painter, resolved);

@@ -279,23 +279,29 @@ static inline double ens_shader_time(const ens_renderer *renderer) {
 
 /* One frame in the making. Shaders get every position relative to the camera's eye, so that a place
  * far from its origin keeps its precision. */
+typedef struct ens_corner {
+    int x, y;
+} ens_corner;
+
 typedef struct ens_painter {
     ens_renderer *renderer;
     ens_report *report;
     const ens_frame *frame;
     GLuint framebuffer; /* that gets the picture */
     bool top_row_first; /* in that */
+    ens_corner corner;  /* of the picture in what is being drawn into */
     int width, height;  /* of the scene's targets */
     ens_view camera;
+    ens_view shaded;   /* what the sun's shadows are laid out for */
     ens_vec3 focus;    /* what the camera looks at */
     ens_vec3 sunward;  /* of unit length */
     ens_bounds extent; /* of every draw that is not scenery */
     ens_bounds land;   /* of those that are */
     ens_bounds water;
-    unsigned lighting;    /* the features that every lit shader needs */
-    ens_view shore;       /* looks down on the water */
-    bool has_openness;    /* ambient occlusion has been drawn */
-    bool has_shadow_maps; /* the last frame's still hold */
+    unsigned lighting;                /* the features that every lit shader needs */
+    ens_view shore;                   /* looks down on the water */
+    bool has_openness;                /* ambient occlusion has been drawn */
+    bool has_lamp_maps, has_sun_maps; /* the last frame's shadows still hold */
     ens_uniforms uniforms;
 } ens_painter;
 
@@ -346,7 +352,8 @@ bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 
 
 /* ---- camera.c, lighting.c, shadows.c, occlusion.c and planes.c ---- */
 
-ens_view ens_camera_view(const ens_renderer *renderer, const ens_camera *camera, double aspect);
+ens_view ens_camera_view(const ens_renderer *renderer, const ens_frame *frame);
+bool ens_frustum_is_valid(const ens_frame *frame);
 bool ens_camera_is_valid(const ens_camera *camera);
 
 /* What a light of intensity 1 gives. */

@@ -32,8 +32,8 @@ void ens_haze_frame(ens_painter *painter) {
 static ens_bounds shadow_box(const ens_painter *painter, const ens_view *sun, double reach) {
     ens_bounds seen = ENS_BOUNDS_EMPTY;
     for (int corner = 0; corner < 8; corner++) {
-        double depth = corner < 4 ? painter->camera.nearest : reach;
-        ens_bounds_add(&seen, ens_view_corner(&painter->camera, corner % 4, depth));
+        double depth = corner < 4 ? painter->shaded.nearest : reach;
+        ens_bounds_add(&seen, ens_view_corner(&painter->shaded, corner % 4, depth));
     }
     /* Nothing above the land's top is in its shadow. */
     seen.min.y = fmax(seen.min.y, painter->land.min.y);
@@ -48,10 +48,11 @@ static ens_bounds shadow_box(const ens_painter *painter, const ens_view *sun, do
 bool ens_paint_land_shadows(ens_painter *painter) {
     if (ens_bounds_is_empty(painter->land) || !ens_sun_casts_shadows(painter)) return true;
     ens_renderer *renderer = painter->renderer;
-    const ens_view *camera = &painter->camera;
+    const ens_view *camera = &painter->shaded;
     double reach = camera->farthest;
     if (!camera->orthographic) {
-        double focus = ens_view_local(camera, painter->focus).z;
+        const ens_camera *own = &painter->frame->shadow_camera;
+        double focus = ens_view_local(camera, own->fov > 0 ? own->target : painter->focus).z;
         reach = fmin(reach, fmax(SHADOW_REACH * focus, LEAST_SHADOW_REACH));
     }
     ens_view view = ens_view_along(ens_vec3_scale(painter->sunward, -1), (ens_vec3){0, 1, 0});
@@ -65,7 +66,7 @@ bool ens_paint_land_shadows(ens_painter *painter) {
     if (!ens_target_use(renderer, ENS_TARGET_LAND_SHADOWS, desc, painter->report)) return false;
     if (!ens_paint_shadow_map(painter, &view, ENS_PASS_LAND_CASTERS)) return false;
 
-    ens_view_matrix(&view, camera->eye, painter->uniforms.land_from_place);
+    ens_view_matrix(&view, painter->camera.eye, painter->uniforms.land_from_place);
     painter->uniforms.land_shadow =
         ens_floats(2 * fmax(view.half_width, view.half_height) / size, 1.0 / size,
                    reach < camera->farthest ? 1 / reach : 0, 0);

@@ -36,13 +36,13 @@ static void measure(const ens_painter *painter, plan *shadows) {
         ens_bounds shaded = box;
         ens_bounds_add(&shaded, ens_vec3_add(box.max, fall));
         ens_bounds_add(&shaded, ens_vec3_add((ens_vec3){box.min.x, box.max.y, box.min.z}, fall));
-        if (!ens_view_sees(&painter->camera, shaded)) continue;
-        seen = ens_bounds_union(seen, ens_view_local_bounds(&painter->camera, shaded));
+        if (!ens_view_sees(&painter->shaded, shaded)) continue;
+        seen = ens_bounds_union(seen, ens_view_local_bounds(&painter->shaded, shaded));
         shadows->casters =
             ens_bounds_union(shadows->casters, ens_view_local_bounds(&shadows->sun, box));
     }
-    shadows->nearest = fmax(seen.min.z, painter->camera.nearest);
-    shadows->farthest = fmin(seen.max.z, painter->camera.farthest);
+    shadows->nearest = fmax(seen.min.z, painter->shaded.nearest);
+    shadows->farthest = fmin(seen.max.z, painter->shaded.farthest);
 }
 
 /* Cascades are spaced as if nothing were nearer than this, or the first would be tiny. */
@@ -59,16 +59,16 @@ bool ens_sun_casts_shadows(const ens_painter *painter) {
 static plan plan_shadows(ens_painter *painter) {
     const ens_sun *sun = &painter->renderer->environment.sun;
     plan shadows = {
-        .sun = ens_view_along(ens_vec3_scale(painter->sunward, -1), painter->camera.forward),
+        .sun = ens_view_along(ens_vec3_scale(painter->sunward, -1), painter->shaded.forward),
         .casters = ENS_BOUNDS_EMPTY,
         .size = 1,
     };
     if (!ens_sun_casts_shadows(painter)) return shadows;
-    shadows.sun.eye = painter->camera.eye;
+    shadows.sun.eye = painter->shaded.eye;
     measure(painter, &shadows);
     if (ens_bounds_is_empty(shadows.casters) || shadows.nearest > shadows.farthest) return shadows;
 
-    if (sun->present && sun->active_distance > 0 && !painter->camera.orthographic &&
+    if (sun->present && sun->active_distance > 0 && !painter->shaded.orthographic &&
         shadows.nearest + sun->active_distance < shadows.farthest) {
         shadows.farthest = shadows.nearest + sun->active_distance;
         painter->uniforms.shadow.z = (float)(1 / shadows.farthest);
@@ -78,7 +78,7 @@ static plan plan_shadows(ens_painter *painter) {
     shadows.size =
         (int)fmin(ens_clamp(size, SMALLEST_SIZE, LARGEST_SIZE), painter->renderer->largest_texture);
     double cascades = 1;
-    if (!painter->camera.orthographic) {
+    if (!painter->shaded.orthographic) {
         cascades = ceil(log(shadows.farthest / first_depth(&shadows)) / log(CASCADE_RATIO));
         if (sun->present && sun->cascades > 0) cascades = sun->cascades;
     }
@@ -116,7 +116,7 @@ static ens_view cascade_view(const ens_view *camera, const plan *shadows, int ca
 }
 
 bool ens_paint_shadow_map(ens_painter *painter, const ens_view *view, ens_pass pass) {
-    if (painter->has_shadow_maps) return true;
+    if (pass == ENS_PASS_LAMP_CASTERS ? painter->has_lamp_maps : painter->has_sun_maps) return true;
     ens_target_clear(&painter->renderer->gl);
     ens_paint_from(painter, view);
     return ens_paint_draws(painter, view, pass);
@@ -134,7 +134,7 @@ bool ens_paint_shadows(ens_painter *painter) {
     if (!ens_target_use(renderer, ENS_TARGET_SHADOWS, desc, painter->report)) return false;
 
     for (int cascade = 0; cascade < shadows.cascades; cascade++) {
-        ens_view view = cascade_view(&painter->camera, &shadows, cascade);
+        ens_view view = cascade_view(&painter->shaded, &shadows, cascade);
         ens_view_matrix(&view, painter->camera.eye, painter->uniforms.shadow_from_place[cascade]);
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0, cascade);
         if (!ens_paint_shadow_map(painter, &view, ENS_PASS_CASTERS)) return false;

@@ -29,7 +29,7 @@ typedef struct ens_instance {
 /* The block in frame.glsl, which says what each field holds. */
 typedef struct ens_uniforms {
     ens_float4 clip_from_place[4];
-    ens_float4 eye, forward, right, up, screen;
+    ens_float4 eye, forward, right, up, shift, screen;
     ens_float4 sunward, sun_color, fill_above, fill_below;
     ens_float4 zenith, horizon, glow;
     ens_float4 cloud_light, cloud_shade;

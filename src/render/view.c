@@ -27,9 +27,9 @@ ens_vec3 ens_view_place(const ens_view *view, ens_vec3 local) {
 
 ens_vec3 ens_view_corner(const ens_view *view, int corner, double depth) {
     double spread = view->orthographic ? 1 : depth;
-    return ens_view_place(view,
-                          (ens_vec3){(corner & 1 ? spread : -spread) * view->half_width,
-                                     (corner & 2 ? spread : -spread) * view->half_height, depth});
+    double x = view->shift_x + (corner & 1 ? view->half_width : -view->half_width);
+    double y = view->shift_y + (corner & 2 ? view->half_height : -view->half_height);
+    return ens_view_place(view, (ens_vec3){x * spread, y * spread, depth});
 }
 
 /* How far a box reaches from its middle along an axis. */
@@ -57,12 +57,13 @@ void ens_view_enclose(ens_view *view, ens_bounds local) {
 }
 
 /* Whether any of the box lies between the two planes that bound the view along `axis`. */
-static bool within_sides(const ens_view *view, ens_bounds bounds, ens_vec3 axis, double half) {
+static bool within_sides(const ens_view *view, ens_bounds bounds, ens_vec3 axis, double half,
+                         double shift) {
     ens_vec3 offset = ens_vec3_sub(ens_bounds_middle(bounds), view->eye);
     if (view->orthographic) return fabs(ens_vec3_dot(offset, axis)) - reach(bounds, axis) <= half;
     for (int side = -1; side <= 1; side += 2) {
-        ens_vec3 out =
-            ens_vec3_sub(ens_vec3_scale(axis, side), ens_vec3_scale(view->forward, half));
+        ens_vec3 out = ens_vec3_sub(ens_vec3_scale(axis, side),
+                                    ens_vec3_scale(view->forward, half + side * shift));
         if (ens_vec3_dot(offset, out) > reach(bounds, out)) return false;
     }
     return true;
@@ -73,8 +74,8 @@ bool ens_view_sees(const ens_view *view, ens_bounds bounds) {
     double depth = ens_vec3_dot(ens_vec3_sub(ens_bounds_middle(bounds), view->eye), view->forward);
     double half_depth = reach(bounds, view->forward);
     return depth + half_depth >= view->nearest && depth - half_depth <= view->farthest &&
-           within_sides(view, bounds, view->right, view->half_width) &&
-           within_sides(view, bounds, view->up, view->half_height);
+           within_sides(view, bounds, view->right, view->half_width, view->shift_x) &&
+           within_sides(view, bounds, view->up, view->half_height, view->shift_y);
 }
 
 void ens_view_matrix(const ens_view *view, ens_vec3 origin, ens_float4 columns[4]) {
@@ -83,8 +84,9 @@ void ens_view_matrix(const ens_view *view, ens_vec3 origin, ens_float4 columns[4
     const ens_vec3 local[4] = {
         {r.x, u.x, f.x}, {r.y, u.y, f.y}, {r.z, u.z, f.z}, ens_view_local(view, origin)};
     for (int i = 0; i < 4; i++) {
-        double x = local[i].x / view->half_width, y = local[i].y / view->half_height;
         double z = local[i].z, w = i == 3;
+        double x = (local[i].x - view->shift_x * z) / view->half_width;
+        double y = (local[i].y - view->shift_y * z) / view->half_height;
         if (view->orthographic) {
             columns[i] = ens_floats(x, y, (2 * z - sum * w) / depth, w);
         } else {

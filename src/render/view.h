@@ -10,6 +10,7 @@ typedef struct ens_view {
     bool orthographic;
     bool mirrored;                  /* it shows only what is above the water, wound the other way */
     double half_width, half_height; /* in metres; in perspective, at one metre from the eye */
+    double shift_x, shift_y;        /* of the picture's middle there; only in perspective */
     double nearest, farthest;
 } ens_view;
 

@@ -9,7 +9,7 @@ ensemble_configure(test_stage)
 target_include_directories(test_stage PRIVATE ${STB_IMAGE_WRITE_INCLUDE})
 target_link_libraries(test_stage PUBLIC ensemble::render ensemble::platform test_support)
 
-foreach(name envelopes materials lighting lamps scenery weather pictures overlays)
+foreach(name envelopes materials lighting lamps scenery weather pictures overlays eyes)
   ensemble_test(${name} test_stage)
 endforeach()
 ensemble_test(worlds test_stage ensemble::world)

@@ -19,6 +19,7 @@ layout(std140) uniform Frame {
     vec4 forward;
     vec4 right;   // w: half the view's width
     vec4 up;      // w: half its height
+    vec4 shift;   // of its middle, off the way ahead
     vec4 screen;  // a pixel's width and height in UV, and the near and far planes
     vec4 sunward; // w: how much sunlight is left in a shadow
     vec4 sun_color;
@@ -59,7 +60,7 @@ vec3 toward_eye(vec3 at) {
 vec3 ray_through(vec2 clip) {
     vec2 lens = vec2(frame.right.w, frame.up.w);
     if (is_orthographic()) lens *= 0.4 / lens.y;
-    vec2 offset = clip * lens;
+    vec2 offset = clip * lens + frame.shift.xy;
     return normalize(frame.forward.xyz + frame.right.xyz * offset.x + frame.up.xyz * offset.y);
 }
 

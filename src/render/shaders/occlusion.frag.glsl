@@ -13,7 +13,8 @@ vec3 point_at(ivec2 pixel) {
     pixel = clamp(pixel, ivec2(0), size - 1);
     float depth = depth_from(texelFetch(depth_image, pixel, 0).r);
     vec2 clip = (vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0;
-    return vec3(clip * vec2(frame.right.w, frame.up.w) * (is_orthographic() ? 1.0 : depth), depth);
+    vec2 aside = clip * vec2(frame.right.w, frame.up.w) + frame.shift.xy;
+    return vec3(aside * (is_orthographic() ? 1.0 : depth), depth);
 }
 
 // A step along the surface, taken on the side of the pixel where no edge lies.

@@ -1,7 +1,8 @@
 // An overlay's encoded colour, with premultiplied alpha.
-uniform vec4 settings[6];
+uniform vec4 settings[7];
 #define pixel settings[5].xy // in UV; its height is negative in a picture that is upside down
 #define hidden_opacity settings[5].z
+#define corner settings[6].xy // of the picture, in pixels
 
 uniform sampler2D base_color_map;
 uniform sampler2D depth_image;
@@ -14,7 +15,7 @@ out vec4 result;
 
 // The farthest of the scene around this pixel decides, so that what lies on a surface shows whole.
 bool is_hidden() {
-    vec2 uv = gl_FragCoord.xy * pixel + vec2(0.0, pixel.y < 0.0);
+    vec2 uv = (gl_FragCoord.xy - corner) * pixel + vec2(0.0, pixel.y < 0.0);
     float stored = max(max(textureLod(depth_image, uv + pixel, 0.0).r,
                            textureLod(depth_image, uv - pixel, 0.0).r),
                        max(textureLod(depth_image, uv + vec2(pixel.x, -pixel.y), 0.0).r,

@@ -1,5 +1,5 @@
 // An ens_overlay_vertex, as overlays.c sets it up.
-uniform vec4 settings[6]; // a matrix, the eye's plane; and in w of the last, the nearest depth
+uniform vec4 settings[7]; // a matrix, the eye's plane; and in w of the next, the nearest depth
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 uv;
