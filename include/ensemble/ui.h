@@ -119,6 +119,38 @@ typedef struct ens_services {
     void *user;
 } ens_services;
 
+/* ---- Headsets ------------------------------------------------------------------------------- */
+
+/* Poses are in the user's room: in metres, with Y up and the floor at 0. What has one looks along
+ * its own -Z. Their scale is unused. */
+
+typedef struct ens_headset_eye {
+    ens_pose pose;
+    double frustum[4];       /* the left, right, bottom and top edges of its view, a metre ahead */
+    int x, y, width, height; /* its part of the framebuffer, from the lower left; empty: unused */
+} ens_headset_eye;
+
+typedef enum ens_controller_button {
+    ENS_CONTROLLER_TRIGGER = 1 << 0,
+    ENS_CONTROLLER_GRIP = 1 << 1,
+    ENS_CONTROLLER_STICK = 1 << 2, /* pressed in */
+    ENS_CONTROLLER_LOWER = 1 << 3, /* A or X */
+    ENS_CONTROLLER_UPPER = 1 << 4  /* B or Y */
+} ens_controller_button;
+
+typedef struct ens_controller {
+    bool is_tracked;
+    ens_pose ray, grip;      /* where it points from, and the middle of the fist */
+    unsigned buttons;        /* ens_controller_button */
+    double stick_x, stick_y; /* from -1 to 1, rightward and toward the user */
+} ens_controller;
+
+typedef struct ens_headset {
+    ens_pose head;
+    ens_headset_eye eyes[2];
+    ens_controller main_hand, off_hand;
+} ens_headset;
+
 /* ---- Apps ----------------------------------------------------------------------------------- */
 
 typedef struct ens_screen {
@@ -126,6 +158,9 @@ typedef struct ens_screen {
     float scale;          /* pixels to a point; 0: 1 */
     double time;          /* as in events */
     uint32_t framebuffer; /* 0: the window's */
+    /* While one is worn: call for a frame whenever it wants one. An app that knows of headsets then
+     * draws each eye, in place of a window. */
+    const ens_headset *headset;
 } ens_screen;
 
 /* `title` is valid until the app is next called. */
@@ -138,6 +173,7 @@ typedef struct ens_app_wish {
     ens_cursor cursor;
     bool is_typing; /* a text field has the focus, with its caret here, in pixels: */
     float caret_x, caret_y;
+    bool leave_headset; /* the user asks to go back to the window */
 } ens_app_wish;
 
 typedef struct ens_app {

@@ -14,6 +14,9 @@ list(APPEND panels scenarios.c walking.c)
 list(TRANSFORM panels PREPEND panels/)
 set(studio contents.c describe.c input.c picture.c places.c studio.c)
 list(TRANSFORM studio PREPEND studio/)
-ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels} ${studio})
+set(headset cards.c hands.c headset.c marks.c travel.c)
+list(TRANSFORM headset PREPEND headset/)
+ensemble_library(editor editor.c painter.c preferences.c thumbnails.c ${panels} ${studio}
+  ${headset})
 target_link_libraries(ensemble_editor PUBLIC ensemble::core
   PRIVATE ensemble::editor_model ensemble::editor_tools ensemble::ui_present ensemble::play)

@@ -59,6 +59,7 @@ static void stop(void *user) {
     ens_editor *editor = user;
     ens_stop_walking(editor);
     ens_trial_reset(editor->trial);
+    ens_take_off_headset(editor);
     ens_store_preferences(editor);
     ens_close_studio(editor);
     ens_ui_presenter_stop(&editor->presenter);
@@ -151,6 +152,7 @@ static bool paint(ens_editor *editor) {
 }
 
 static void run_widgets(ens_editor *editor, const ens_screen *screen) {
+    ens_follow_headset(editor, screen);
     ens_follow_choice_of_studio(editor, screen);
     if (editor->studio.is_open) {
         ens_run_studio(editor);
@@ -182,11 +184,14 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
     bool has_painted = paint(editor);
     ens_app_wish wish = ens_ui_output_of(editor->ui)->wish;
     wish.drew = present(editor, screen, has_painted || editor->is_exposed);
+    if (editor->wearer.is_on) wish.drew = ens_draw_eyes(editor, screen);
+    wish.leave_headset = editor->wearer.wants_off;
     ens_add_boards_wishes(editor, &wish);
     editor->is_exposed = false;
 
     watch_files(editor);
-    if (!ens_ui_is_busy(editor->ui) && !editor->studio.ray.buttons) ens_store_preferences(editor);
+    if (!ens_ui_is_busy(editor->ui) && !editor->studio.ray.buttons && !editor->wearer.is_on)
+        ens_store_preferences(editor);
     wish.redraw |= editor->is_moving || drew_thumbnails ||
                    ens_wants_thumbnails(editor->thumbnails) ||
                    revision != ens_workspace_revisions(editor->workspace).any;

@@ -3,6 +3,7 @@
 #ifndef ENS_EDITOR_STATE_H
 #define ENS_EDITOR_STATE_H
 
+#include "editor/headset/headset.h"
 #include "editor/model/files.h"
 #include "editor/model/trial.h"
 #include "editor/painter.h"
@@ -40,6 +41,7 @@ struct ens_editor {
     ens_ui_dock dock;
     ens_ui_drawers drawers; /* in place of the dock, in a narrow window */
     ens_studio studio;
+    ens_wearer wearer;
 
     ens_documents documents;
     ens_viewport viewport;

@@ -67,10 +67,21 @@ static void start_walking(ens_editor *editor, bool is_at_pointer) {
     }
 }
 
+/* Sliding about makes people sick in a headset, so they are only put where a walk would start. */
+static void visit_spawn(ens_editor *editor) {
+    ens_walk *walk = make_walk(editor, (ens_sim_desc){0}, NULL);
+    if (!walk) return;
+    ens_teleport(editor, ens_sim_player(walk->sim).position);
+    ens_walk_free(walk);
+    ens_log(editor->workspace, ENS_LOG_NOTE, "You stand where the player starts, at life size.");
+}
+
 void ens_verb_walk(ens_editor *editor, int unused) {
     (void)unused;
     if (editor->walking.walk || ens_tools_is_dragging(editor->tools)) return;
-    if (editor->viewport.is_hovered && !ens_ui_is_modal(editor->ui)) {
+    if (editor->wearer.is_on) {
+        visit_spawn(editor);
+    } else if (editor->viewport.is_hovered && !ens_ui_is_modal(editor->ui)) {
         start_walking(editor, true);
     } else {
         editor->walking.is_aiming = !editor->walking.is_aiming;

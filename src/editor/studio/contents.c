@@ -13,12 +13,18 @@ static bool has_level(const ens_editor *editor) {
 bool ens_is_board_wanted(const ens_editor *editor, size_t board) {
     const ens_studio *studio = &editor->studio;
     if (editor->walking.walk) return false;
+    /* What is on a hand would hide the arc that it throws. */
+    const ens_wearer *wearer = &editor->wearer;
+    if (studio->berths[board].is_pinned && wearer->arc.hand == &wearer->hands[ENS_OFF_HAND])
+        return false;
     switch (board) {
     case ENS_BOARD_MENUS:
     case ENS_BOARD_STATUS: return true;
     case ENS_BOARD_PAGE: return !has_level(editor);
     case ENS_BOARD_DIALOG: return editor->documents.dialog != ENS_NO_DIALOG;
     case ENS_BOARD_KEYBOARD: return ens_typing_ui(studio) != NULL;
+    case ENS_BOARD_WRIST: return wearer->is_on;
+    case ENS_BOARD_CONTROLS: return wearer->is_on && wearer->shows_controls;
     default: return has_level(editor) && !studio->berths[board].is_put_away;
     }
 }
@@ -107,6 +113,8 @@ static void build_framed(ens_editor *editor, size_t index, ens_ui *ui) {
     case ENS_BOARD_STATUS: build_status(editor, ui); break;
     case ENS_BOARD_PAGE: ens_build_page(editor, ui); break;
     case ENS_BOARD_KEYBOARD: ens_ui_keyboard(ui, ens_typing_ui(&editor->studio)); break;
+    case ENS_BOARD_WRIST: ens_build_wrist(editor, ui); break;
+    case ENS_BOARD_CONTROLS: ens_build_controls(editor, ui); break;
     default: build_panel(editor, index - ENS_FIRST_PANEL_BOARD, ui);
     }
     end_face(&editor->studio, ui, board);

@@ -20,6 +20,7 @@ static ens_pointer pointer_of(const ens_editor *editor, const ens_board_ray *ray
                            .time = ray->time};
     if (studio->is_worn) {
         ens_mat4 room = ens_room_matrix(studio);
+        pointer.is_tracked = true;
         pointer.from = ens_mat4_point(&room, ray->origin);
         pointer.direction = ens_vec3_normalize(ens_mat4_direction(&room, ray->direction));
         return pointer;

@@ -19,6 +19,11 @@ ens_vec3 ens_way_through_window(const ens_screen *screen, float x, float y);
 bool ens_project_to_window(const ens_screen *screen, ens_vec3 at, ens_ui_point *pixel);
 ens_station ens_desk_head(void);
 
+ens_vec3 ens_turned(ens_quat rotation, ens_vec3 way);
+ens_station ens_carried(ens_station by, ens_station own);
+ens_quat ens_about_y(double degrees);
+double ens_heading_of(ens_vec3 way); /* in degrees to the left of -Z */
+
 void ens_stand_boards(ens_editor *editor); /* gives each its size and its berth's station */
 void ens_note_moved_board(ens_editor *editor,
                           const ens_board *board); /* after its bar has been dragged */

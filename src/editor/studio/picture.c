@@ -226,5 +226,10 @@ bool ens_draw_studio(ens_editor *editor, ens_frame frame) {
     for (size_t i = 0; i < count; i++) add_in_world(editor, &boards[i]);
     add_borrowed(editor, frame.overlays, frame.overlay_count);
     end_overlays(studio, &frame);
-    return ens_paint_frame(editor->painter, frame, &editor->look);
+
+    /* A giant would see nothing but the fog. */
+    const double least_giant = 4;
+    ens_look look = editor->look;
+    look.has_fog &= studio->room.scale.x < least_giant;
+    return ens_paint_frame(editor->painter, frame, &look);
 }

@@ -26,6 +26,8 @@ static const first_place first_places[] = {
     [ENS_BOARD_CONTEXT] = {"Context", .face = {0, 0, 520, 480}},
     [ENS_BOARD_DIALOG] = {"Dialog", .face = {120, 4, 1040, 476}},
     [ENS_BOARD_KEYBOARD] = {"Keyboard", .face = {320, 492, 612, ENS_UI_KEYBOARD_HEIGHT}},
+    [ENS_BOARD_WRIST] = {"Wrist", .face = {0, 0, 284, 92}},
+    [ENS_BOARD_CONTROLS] = {"Controls", .face = {0, 0, 356, 344}},
     [ENS_FIRST_PANEL_BOARD + ENS_PANEL_PALETTE] = {.face = {24, 64, 284, 372}, .turn = 9},
     [ENS_FIRST_PANEL_BOARD +
         ENS_PANEL_OUTLINER] = {.face = {24, 464, 284, 222}, .above = 240, .beside = 240, .turn = 9},
@@ -76,23 +78,23 @@ ens_ui_rect ens_free_middle(const ens_editor *editor, ens_ui_rect window) {
 
 /* ---- Stations ---- */
 
-static ens_vec3 turned(ens_quat rotation, ens_vec3 way) {
+ens_vec3 ens_turned(ens_quat rotation, ens_vec3 way) {
     ens_mat4 matrix = ens_mat4_from_pose(&(ens_pose){.rotation = rotation, .scale = {1, 1, 1}});
     return ens_mat4_direction(&matrix, way);
 }
 
-static ens_station carried(ens_station by, ens_station own) {
-    return (ens_station){ens_vec3_add(by.at, turned(by.rotation, own.at)),
+ens_station ens_carried(ens_station by, ens_station own) {
+    return (ens_station){ens_vec3_add(by.at, ens_turned(by.rotation, own.at)),
                          ens_quat_mul(by.rotation, own.rotation)};
 }
 
 static ens_station undone(ens_station station) {
     ens_quat back = {-station.rotation.x, -station.rotation.y, -station.rotation.z,
                      station.rotation.w};
-    return (ens_station){ens_vec3_scale(turned(back, station.at), -1), back};
+    return (ens_station){ens_vec3_scale(ens_turned(back, station.at), -1), back};
 }
 
-static ens_quat about_y(double degrees) {
+ens_quat ens_about_y(double degrees) {
     return ens_quat_about((ens_vec3){0, 1, 0}, degrees);
 }
 
@@ -101,9 +103,9 @@ static ens_station first_station(const first_place *place) {
     ens_ui_rect face = place->face;
     ens_station of_face = {{(face.x + (face.width - PLAN_WIDTH) / 2) * point,
                             -(face.y + (face.height - PLAN_HEIGHT) / 2) * point, -DISTANCE},
-                           about_y(place->turn)};
+                           ens_about_y(place->turn)};
     ens_vec3 to_middle = {place->beside / 2 * point, (place->above - place->below) / 2 * point, 0};
-    return carried(of_face, (ens_station){to_middle, about_y(0)});
+    return ens_carried(of_face, (ens_station){to_middle, ens_about_y(0)});
 }
 
 void ens_stand_boards(ens_editor *editor) {
@@ -117,7 +119,7 @@ void ens_stand_boards(ens_editor *editor) {
         board->keeps_focus = i == ENS_BOARD_KEYBOARD;
         board->has_no_bar = studio->berths[i].is_pinned || i == ENS_BOARD_CONTEXT;
         if (studio->berths[i].is_pinned) continue;
-        ens_station station = carried(studio->anchor, studio->berths[i].own);
+        ens_station station = ens_carried(studio->anchor, studio->berths[i].own);
         board->at = station.at;
         board->rotation = station.rotation;
         board->point_size = DISTANCE / FOCAL_LENGTH;
@@ -127,10 +129,10 @@ void ens_stand_boards(ens_editor *editor) {
 void ens_note_moved_board(ens_editor *editor, const ens_board *board) {
     ens_studio *studio = &editor->studio;
     studio->berths[board - studio->items].own =
-        carried(undone(studio->anchor), (ens_station){board->at, board->rotation});
+        ens_carried(undone(studio->anchor), (ens_station){board->at, board->rotation});
 }
 
-static double heading_of(ens_vec3 way) {
+double ens_heading_of(ens_vec3 way) {
     return ens_atan2_degrees(-way.x, -way.z);
 }
 
@@ -141,7 +143,7 @@ void ens_stand_context_board(ens_editor *editor) {
     ens_vec3 way = ens_vec3_normalize(studio->ray.direction);
     ens_station from = ens_desk_head();
     if (studio->is_worn) {
-        from = (ens_station){studio->head.at, about_y(heading_of(way))};
+        from = (ens_station){studio->head.at, ens_about_y(ens_heading_of(way))};
         place.face.x = PLAN_WIDTH / 2;
         place.face.y = (PLAN_HEIGHT - place.face.height) / 2 - (float)(way.y * FOCAL_LENGTH);
     } else if (way.z < 0) {
@@ -151,13 +153,13 @@ void ens_stand_context_board(ens_editor *editor) {
                                         PLAN_HEIGHT - place.face.height);
     }
     studio->berths[ENS_BOARD_CONTEXT].own =
-        carried(undone(studio->anchor), carried(from, first_station(&place)));
+        ens_carried(undone(studio->anchor), ens_carried(from, first_station(&place)));
     ens_stand_boards(editor);
 }
 
 void ens_gather_boards(ens_editor *editor, ens_station head) {
-    ens_vec3 ahead = turned(ens_quat_normalize(head.rotation), (ens_vec3){0, 0, -1});
-    editor->studio.anchor = (ens_station){head.at, about_y(heading_of(ahead))};
+    ens_vec3 ahead = ens_turned(ens_quat_normalize(head.rotation), (ens_vec3){0, 0, -1});
+    editor->studio.anchor = (ens_station){head.at, ens_about_y(ens_heading_of(ahead))};
     ens_stand_boards(editor);
 }
 
@@ -190,7 +192,7 @@ void ens_keep_keyboard_clear(ens_studio *studio) {
     if (first_place_of(focused) == &lower_place && is_at_first_place(studio, focused)) {
         place.face.y = lower_place.face.y - place.face.height - ENS_BOARD_BAR_HEIGHT;
     }
-    studio->items[ENS_BOARD_KEYBOARD].at = carried(studio->anchor, first_station(&place)).at;
+    studio->items[ENS_BOARD_KEYBOARD].at = ens_carried(studio->anchor, first_station(&place)).at;
 }
 
 void ens_show_board(ens_editor *editor, size_t board, bool is_shown) {
@@ -212,17 +214,18 @@ void ens_reset_boards(ens_editor *editor) {
         studio->berths[i].is_put_away = first_place_of(i) == &lower_place;
     }
     ens_gather_boards(editor, studio->is_worn ? studio->head : ens_desk_head());
+    ens_arrange_worn_boards(editor);
 }
 
 void ens_write_boards(const ens_editor *editor, ens_json_writer *writer, const char *key) {
     ens_write_object(writer, key);
     for (size_t i = 0; i < ens_board_count(editor); i++) {
-        if (i == ENS_BOARD_CONTEXT) continue;
+        if (i == ENS_BOARD_CONTEXT || i == ENS_BOARD_WRIST || i == ENS_BOARD_CONTROLS) continue;
         const ens_board_berth *berth = &editor->studio.berths[i];
         ens_write_object(writer, ens_board_title(editor, i));
         ens_write_vec3(writer, "at", berth->own.at);
         ens_write_number(writer, "turn",
-                         heading_of(turned(berth->own.rotation, (ens_vec3){0, 0, -1})));
+                         ens_heading_of(ens_turned(berth->own.rotation, (ens_vec3){0, 0, -1})));
         ens_write_bool(writer, "hidden", berth->is_put_away);
         ens_write_object_end(writer);
     }
@@ -240,7 +243,7 @@ void ens_read_boards(ens_editor *editor, const ens_json *layout) {
                        ens_as_number(ens_json_at(list, 2), NAN)};
         double turn = ens_get_number(saved, "turn", NAN);
         if (ens_vec3_length(at) <= FARTHEST && fabs(turn) <= 360) {
-            berth->own = (ens_station){at, about_y(turn)};
+            berth->own = (ens_station){at, ens_about_y(turn)};
         }
         if (i >= ENS_FIRST_PANEL_BOARD) {
             berth->is_put_away = ens_get_bool(saved, "hidden", berth->is_put_away);

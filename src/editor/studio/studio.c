@@ -111,15 +111,16 @@ bool ens_wear_studio(ens_editor *editor, bool is_worn) {
 }
 
 void ens_studio_look(ens_editor *editor, ens_station head) {
-    /* A point then looks a little larger than a board's, and labels reach well to both sides. */
-    enum { VIEW_WIDTH = 2000, VIEW_HEIGHT = 660, TARGET_METRES = 4 };
+    /* It takes in all that a headset shows. A point is a tenth of a degree, for a hand to hit. */
+    enum { VIEW_SIDE = 1800, VIEW_DEGREES = 110, TARGET_METRES = 4 };
     ens_studio *studio = &editor->studio;
     if (!studio->is_worn) return;
     studio->head = (ens_station){head.at, ens_quat_normalize(head.rotation)};
     ens_mat4 room = ens_room_matrix(studio);
     ens_mat4 own = ens_mat4_from_pose(&(ens_pose){head.at, studio->head.rotation, {1, 1, 1}});
     ens_mat4 world = ens_mat4_mul_affine(&room, &own);
-    editor->view = (ens_view){.width = VIEW_WIDTH, .height = VIEW_HEIGHT, .scale = 1};
+    editor->view =
+        (ens_view){.width = VIEW_SIDE, .height = VIEW_SIDE, .scale = 1, .fov = VIEW_DEGREES};
     ens_view_look_from(&editor->view, ens_mat4_column(&world, 3),
                        ens_mat4_point(&world, (ens_vec3){0, 0, -TARGET_METRES}));
 }

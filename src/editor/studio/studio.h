@@ -34,6 +34,8 @@ typedef enum ens_board_id {
     ENS_BOARD_CONTEXT, /* the selection's menu */
     ENS_BOARD_DIALOG,
     ENS_BOARD_KEYBOARD,
+    ENS_BOARD_WRIST, /* these two only in a headset */
+    ENS_BOARD_CONTROLS,
     ENS_FIRST_PANEL_BOARD /* then one for each of the dock's panels */
 } ens_board_id;
 

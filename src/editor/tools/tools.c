@@ -241,6 +241,10 @@ static void release(ens_tools *tools) {
     if (!is_double) tools->last_click = tools->press;
 }
 
+static void find_pixel(const ens_view *view, ens_line ray, float *x, float *y) {
+    ens_view_project(view, ens_along(ray.from, ray.direction, view->distance), x, y);
+}
+
 static void follow(ens_tools *tools, const ens_view *view, const ens_pointer *pointer) {
     tools->view = *view;
     tools->pointer = *pointer;
@@ -248,8 +252,11 @@ static void follow(ens_tools *tools, const ens_view *view, const ens_pointer *po
     tools->pointer.is_present &= isnormal(length) && isfinite(ens_vec3_length(pointer->from));
     if (!tools->pointer.is_present) return;
     tools->ray = (ens_line){pointer->from, ens_vec3_scale(pointer->direction, 1 / length)};
-    ens_vec3 ahead = ens_along(tools->ray.from, tools->ray.direction, view->distance);
-    ens_view_project(view, ahead, &tools->x, &tools->y);
+    find_pixel(view, tools->ray, &tools->x, &tools->y);
+    if (!pointer->is_tracked) return;
+    /* A head that turns must not make a drag of a click. */
+    find_pixel(view, tools->press.ray, &tools->press.x, &tools->press.y);
+    find_pixel(view, tools->last_click.ray, &tools->last_click.x, &tools->last_click.y);
 }
 
 void ens_tools_point(ens_tools *tools, const ens_view *view, const ens_pointer *pointer) {

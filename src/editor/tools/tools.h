@@ -58,6 +58,8 @@ typedef struct ens_pointer {
     unsigned modifiers;
     bool snaps_to_vertex;
     double time;
+    bool is_tracked;   /* it is in a hand, and so moves apart from the view */
+    ens_quat rotation; /* of that hand, for a grab */
 } ens_pointer;
 
 /* Call it whenever the pointer or the view changes. */
@@ -80,6 +82,22 @@ bool ens_tools_drop(ens_tools *tools);
 
 /* The surface that a ray meets: a piece, the ground, or the ensemble's own floor. */
 bool ens_tools_surface(ens_tools *tools, ens_vec3 from, ens_vec3 direction, ens_vec3 *point);
+
+/* ---- For a pointer in a hand ---- */
+
+/* Takes what the pointer is on, and the selection with it, as a drag that lasts while ENS_MIDDLE is
+ * held. False if there is nothing there that can move. */
+bool ens_tools_grab(ens_tools *tools, const ens_view *view, const ens_pointer *pointer);
+
+/* Holds what is grabbed so many times as far away, and turns it about the ensemble's Y. */
+void ens_tools_adjust_grab(ens_tools *tools, double farther, double degrees);
+
+/* How far along the pointer lies what it holds or is on; INFINITY for nothing. */
+double ens_tools_reach(ens_tools *tools);
+
+/* The first surface between two places, and the way that it faces. */
+bool ens_tools_cross(ens_tools *tools, ens_vec3 from, ens_vec3 to, ens_vec3 *point,
+                     ens_vec3 *normal);
 
 /* ---- Output ---- */
 

@@ -12,8 +12,12 @@
 /* An orthographic camera also sees what is behind its eye, so its rays start this far back. */
 #define LEAST_SETBACK 1000.0
 
-static double half_height_at_one_metre(void) {
-    ens_sin_cos half = ens_sin_cos_degrees(FIELD_OF_VIEW / 2);
+static double fov_of(const ens_view *view) {
+    return view->fov > 0 ? view->fov : FIELD_OF_VIEW;
+}
+
+static double half_height_at_one_metre(double fov) {
+    ens_sin_cos half = ens_sin_cos_degrees(fov / 2);
     return half.sin / half.cos;
 }
 
@@ -35,7 +39,8 @@ ens_view ens_view_make(void) {
 ens_lens ens_view_lens(const ens_view *view) {
     ens_sin_cos heading = ens_sin_cos_degrees(view->heading);
     ens_vec3 back = toward_eye(view), right = {heading.sin, 0, -heading.cos};
-    double height = fmax(view->height, 1), pixel = 2 * half_height_at_one_metre() / height;
+    double height = fmax(view->height, 1),
+           pixel = 2 * half_height_at_one_metre(fov_of(view)) / height;
     return (ens_lens){
         .eye = ens_vec3_add(view->target, ens_vec3_scale(back, view->distance)),
         .right = right,
@@ -94,7 +99,7 @@ bool ens_view_equal(const ens_view *a, const ens_view *b) {
     return ens_vec3_equal(a->target, b->target) && a->distance == b->distance &&
            a->heading == b->heading && a->elevation == b->elevation &&
            a->is_orthographic == b->is_orthographic && a->width == b->width &&
-           a->height == b->height && a->scale == b->scale;
+           a->height == b->height && a->scale == b->scale && a->fov == b->fov;
 }
 
 ens_camera ens_view_camera(const ens_view *view) {
@@ -102,7 +107,7 @@ ens_camera ens_view_camera(const ens_view *view) {
     return (ens_camera){.eye = lens.eye,
                         .target = view->target,
                         .up = lens.up,
-                        .fov = FIELD_OF_VIEW,
+                        .fov = fov_of(view),
                         .ortho_height = view->is_orthographic ? lens.pixel * lens.height : 0};
 }
 
@@ -182,7 +187,8 @@ void ens_view_frame(ens_view *view, ens_bounds bounds) {
     view->target = ens_vec3_add(bounds.min, half);
 
     ens_lens lens = ens_view_lens(view);
-    double tall = half_height_at_one_metre() / FRAME_MARGIN, wide = tall * lens.width / lens.height;
+    double tall = half_height_at_one_metre(FIELD_OF_VIEW) / FRAME_MARGIN,
+           wide = tall * lens.width / lens.height;
     double distance = 0;
     for (int i = 0; i < 8; i++) {
         ens_vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,

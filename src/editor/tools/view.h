@@ -11,6 +11,7 @@ typedef struct ens_view {
     bool is_orthographic;
     int width, height; /* in pixels */
     float scale;       /* pixels to a point */
+    double fov;        /* from top to bottom, in degrees; 0: the window's */
 } ens_view;
 
 typedef enum ens_named_view {

@@ -88,6 +88,10 @@ void ens_page_free(ens_page *page) {
     free(page);
 }
 
+const ens_app *ens_page_app(const ens_page *page) {
+    return page && page->is_started ? &page->app : NULL;
+}
+
 bool ens_page_start(ens_page *page) {
     ens_page_stop(page);
     ens_report report = {0};

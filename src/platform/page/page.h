@@ -16,6 +16,9 @@ typedef struct ens_page ens_page;
 ens_page *ens_page_make(ens_app app);
 void ens_page_free(ens_page *page);
 
+/* NULL while it is stopped. */
+const ens_app *ens_page_app(const ens_page *page);
+
 /* For each WebGL context, the first and every one that replaces a lost one. A start that fails
  * tells the page why. */
 ENS_EXPORTED bool ens_page_start(ens_page *page);
