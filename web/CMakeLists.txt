@@ -25,7 +25,7 @@ function(web_program name)
     -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_FUNCTIONS=_malloc,_free ${its_OPTIONS})
 endfunction()
 
-web_program(editor SOURCES wasm/editor.c LIBRARIES ensemble::editor
+web_program(editor SOURCES wasm/editor.c wasm/headset.c LIBRARIES ensemble::editor
   OPTIONS -sEXPORTED_RUNTIME_METHODS=GL,FS)
 web_program(diagnostics SOURCES wasm/contracts.c wasm/diagnostics.c LIBRARIES ensemble::play)
 web_program(view SOURCES wasm/no_disk.c wasm/orbit.c wasm/socket.c wasm/view.c wasm/view_hud.c

@@ -13,6 +13,7 @@ import { Desk } from './lib/desk.js';
 import { normalize } from './lib/files.js';
 import { FolderSource, TreeSource, treeOfDrop, treeOfHandle, treeOfInput } from './lib/folders.js';
 import { sourceOfHandler } from './lib/handler.js';
+import { Headset } from './lib/headset.js';
 import { Shelf } from './lib/shelf.js';
 import { Site } from './lib/site.js';
 
@@ -57,6 +58,10 @@ export class EnsembleEditor extends HTMLElement {
     this.#chrome.addButton('Open folder', () => this.pickFolder()),
     this.#chrome.addButton('Open files', () => this.pickFiles()),
   ];
+  #vrButton = Object.assign(this.#chrome.addButton('Enter VR', () => this.enterVR()), { hidden: true });
+  /** @type {Headset | undefined} */
+  #headset;
+  #connection = new AbortController();
   /** @type {Shelf<Picked>} */
   #picked = new Shelf(location.pathname, 'picked');
   /** @type {Desk | undefined} */
@@ -67,6 +72,8 @@ export class EnsembleEditor extends HTMLElement {
 
   constructor() {
     super();
+    // A notice, such as that of a save that failed, cannot be seen in a headset.
+    this.#chrome.onNotice = () => this.#headset?.leave();
     this.addEventListener('dragover', (event) => event.preventDefault());
     this.addEventListener('drop', (event) => {
       event.preventDefault();
@@ -81,11 +88,14 @@ export class EnsembleEditor extends HTMLElement {
 
   connectedCallback() {
     window.addEventListener('beforeunload', this.#guard);
+    this.#connection = new AbortController();
+    Headset.watch((isThere) => (this.#vrButton.hidden = !isThere), this.#connection.signal);
     this.attributeChangedCallback();
   }
 
   disconnectedCallback() {
     window.removeEventListener('beforeunload', this.#guard);
+    this.#connection.abort();
     this.#opening.abort();
     this.#turn = this.#turn.then(() => this.#close());
   }
@@ -117,6 +127,23 @@ export class EnsembleEditor extends HTMLElement {
       project: project ? pathOf(project) : undefined,
       libraries: Object.fromEntries(libraries),
     });
+  }
+
+  /** Goes on in a headset, until the user leaves it. Call it from a click. */
+  async enterVR() {
+    const { screen } = this;
+    if (!screen || this.#vrButton.disabled) return;
+    this.#vrButton.disabled = true;
+    try {
+      this.#headset = await Headset.enter(screen);
+      this.#headset.onEnd = (error) => {
+        this.#headset = undefined;
+        this.#vrButton.disabled = false;
+        if (error) this.#fail(error);
+      };
+    } finally {
+      this.#vrButton.disabled = Boolean(this.#headset);
+    }
   }
 
   /** Asks for a project's folder. Where the browser allows, it is then saved into. */
@@ -230,6 +257,7 @@ export class EnsembleEditor extends HTMLElement {
   }
 
   async #close() {
+    this.#headset?.leave();
     await this.#desk?.close();
     this.#desk = undefined;
   }

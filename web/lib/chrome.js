@@ -17,6 +17,9 @@ const STYLE = `
 /** What each button says, and does. @typedef {Record<string, () => unknown>} Actions */
 
 export class Chrome {
+  /** Runs when a notice comes up. @type {() => void} */
+  onNotice = () => {};
+
   #buttons = Object.assign(document.createElement('div'), { className: 'buttons', part: 'buttons' });
   #notices = Object.assign(document.createElement('div'), { className: 'notices', role: 'status', part: 'notices' });
   /** @type {Map<string, HTMLElement>} */
@@ -55,6 +58,7 @@ export class Chrome {
       }));
     }
     this.#shown.set(key, this.#notices.appendChild(notice));
+    this.onNotice();
   }
 
   /** @param {string} [key] With none, every notice goes. */

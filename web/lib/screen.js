@@ -76,6 +76,10 @@ export class Screen {
     this.keys.remove();
   }
 
+  get page() {
+    return this.#page;
+  }
+
   get isLocked() {
     return this.root.pointerLockElement === this.canvas;
   }
@@ -101,6 +105,8 @@ export class Screen {
   /** @param {boolean} isPaused While it is, the app gets no frames. */
   pause(isPaused) {
     this.#isPaused = isPaused;
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
     this.wake();
   }
 
