@@ -226,7 +226,7 @@ static void warn_of_what_is_outside(cli_call *call, served *project, const ens_l
         told = path;
         ens_report_warning(&call->report, "outside-project", path,
                            "the level needs this, and the browser will not get it: %s. Copy it "
-                           "into %s, or put an ensemble.project.json in a folder that holds both",
+                           "into %s, or keep the project file in a folder that holds both",
                            refusal, project->root);
     }
     ens_unload(level);

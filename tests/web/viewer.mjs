@@ -47,7 +47,7 @@ export function difference(a, b) {
   return count / (a.width * a.height);
 }
 
-class Viewer {
+export class Viewer {
   /** The paths that the page has asked for. */
   fetched = [];
 

@@ -12,7 +12,7 @@ import { download } from './site.js';
 
 /**
  * Downloads each https library that the program misses, to where it looks for it. One that cannot
- * be had stays a problem of the level. Returns a function that waits for those under way, and says
+ * be had stays a problem of the level. Returns a function that gets those missed so far, and says
  * whether there were any.
  * @param {import('./program.js').Program} program
  * @param {import('./cache.js').CachedFiles} files
@@ -20,14 +20,20 @@ import { download } from './site.js';
 export function serveRemoteLibraries(program, files) {
   /** @type {Set<string>} */
   const asked = new Set();
-  /** @type {Promise<unknown>[]} */
-  const downloads = [];
+  /** @type {[string, string][]} */
+  const missed = [];
   program.onRemote = (path, url) => {
-    if (asked.has(url)) return;
+    if (!asked.has(url)) missed.push([path, url]);
     asked.add(url);
-    downloads.push(download(url).then((bytes) => files.put(path, bytes), () => {}));
   };
-  return async () => (await Promise.all(downloads.splice(0))).length > 0;
+  return async () => {
+    // A site may have brought its own copy meanwhile.
+    const wanted = missed.splice(0).filter(([path]) => typeof files.info(path) === 'number');
+    await Promise.allSettled(
+      wanted.map(async ([path, url]) => files.put(path, await download(url))),
+    );
+    return wanted.length > 0;
+  };
 }
 
 /**
