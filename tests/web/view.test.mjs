@@ -5,7 +5,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { crate, levelText, writeKit } from '../e2e/editor.mjs';
 import { PROGRAM, assert, check, checkWithData, data, source } from '../e2e/support.mjs';
 import { openWindow } from '../e2e/window.mjs';
-import { Canvas } from './canvas.mjs';
+import { Canvas, driveEditor } from './canvas.mjs';
 import { difference, openViewer, renderNatively, writeListing } from './viewer.mjs';
 
 const MARKUP = '<script>alert(1)</script>';
@@ -255,21 +255,22 @@ check('a host gives it files, a project and presets', async (folder, context) =>
   );
 });
 
-function writeWebpModel(folder) {
+/** A square with a picture on it. */
+function writeSign(folder, name, image, texture) {
   const uri = (bytes) =>
     `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
   const corners = new Float32Array([0, 0, 0, 2, 0, 0, 0, 2, 0, 2, 2, 0, 0, 1, 1, 1, 0, 0, 1, 0]);
-  folder.write('kit/sign.gltf', {
+  folder.write(`kit/${name}.gltf`, {
     asset: { version: '2.0' },
-    extensionsRequired: ['EXT_texture_webp'],
+    extensionsRequired: Object.keys(texture.extensions ?? {}),
     scenes: [{ nodes: [0] }],
     nodes: [{ mesh: 0 }],
     meshes: [
       { primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0, mode: 5 }] },
     ],
     materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
-    textures: [{ extensions: { EXT_texture_webp: { source: 0 } } }],
-    images: [{ uri: uri(readFileSync(source('tests/kit/images/six.webp'))) }],
+    textures: [texture],
+    images: [{ uri: uri(image) }],
     accessors: ['VEC3', 'VEC2'].map((type, i) => ({
       bufferView: 0,
       byteOffset: 48 * i,
@@ -282,37 +283,75 @@ function writeWebpModel(folder) {
   });
 }
 
-checkWithData(
-  'meshopt, Draco and WebP models fetch their decoders, and show',
-  async (folder, context) => {
-    cpSync(data('gltf/Meshopt/ship-pirate-large-meshopt.glb'), folder.path('kit/ship.glb'));
-    cpSync(data('gltf/RiggedSimple/glTF-Draco'), folder.path('kit'), { recursive: true });
-    writeWebpModel(folder);
-    writeListing(folder, 'kit');
-    const pieces = [
-      { id: 'sign', mesh: 'sign', scale: 3 },
-      { id: 'ship', mesh: 'ship', at: [12, 0, 0] },
-      { id: 'pipe', mesh: 'RiggedSimple', at: [-3, 0, 3] },
-    ];
-    const viewer = await openViewer(folder, context);
-    const decoders = () =>
-      ['images', 'meshopt', 'draco'].filter((name) =>
-        viewer.fetched.some((path) => path.endsWith(`/${name}.js`)),
-      );
-    for (const count of [1, 2, 3]) {
-      folder.write('packed.json', levelText(pieces.slice(0, count)));
-      await viewer.open({ src: '/files/packed.json' });
-      assert.deepEqual(await viewer.element.evaluate(({ problems }) => problems), []);
-      assert.deepEqual(decoders(), ['images', 'meshopt', 'draco'].slice(0, count));
-    }
-    assert(difference(await viewer.picture(), await renderNatively(folder, 'packed.json')) < 0.005);
+function writePackedKit(folder) {
+  cpSync(data('gltf/Meshopt/ship-pirate-large-meshopt.glb'), folder.path('kit/ship.glb'));
+  cpSync(data('gltf/RiggedSimple/glTF-Draco'), folder.path('kit'), { recursive: true });
+  const image = (name) => readFileSync(source('tests/kit/images', name));
+  writeSign(folder, 'sign', image('six.webp'), { extensions: { EXT_texture_webp: { source: 0 } } });
+  // It says that it is upside down, which glTF ignores.
+  const exif = 'ffd8 ffe10022 457869660000 4d4d002a00000008 0001 011200030000000100030000 00000000';
+  const start = Buffer.from(exif.replaceAll(' ', ''), 'hex');
+  writeSign(folder, 'photo', Buffer.concat([start, image('red-over-blue.jpg').subarray(2)]), {
+    source: 0,
+  });
+  writeListing(folder, 'kit');
+}
 
-    await viewer.page.reload();
-    await viewer.page.route('**/decoders/*', (route) => route.abort());
+checkWithData('packed models fetch their decoders, and show', async (folder, context) => {
+  writePackedKit(folder);
+  const pieces = [
+    { id: 'sign', mesh: 'sign', scale: 3 },
+    { id: 'ship', mesh: 'ship', at: [12, 0, 0] },
+    { id: 'pipe', mesh: 'RiggedSimple', at: [-3, 0, 3] },
+    { id: 'photo', mesh: 'photo', at: [0, 0, 8], scale: 3 },
+  ];
+  const viewer = await openViewer(folder, context);
+  const decoders = () =>
+    ['images', 'meshopt', 'draco'].filter((name) =>
+      viewer.fetched.some((path) => path.endsWith(`/${name}.js`)),
+    );
+  for (const count of [1, 2, 4]) {
+    folder.write('packed.json', levelText(pieces.slice(0, count)));
     await viewer.open({ src: '/files/packed.json' });
-    await viewer.shows(/has not got the (meshopt|Draco) decoder/);
-  },
-);
+    assert.deepEqual(await viewer.element.evaluate(({ problems }) => problems), []);
+    assert.deepEqual(decoders(), ['images', 'meshopt', 'draco'].slice(0, count));
+  }
+  const native = await renderNatively(folder, 'packed.json');
+  assert(difference(await viewer.picture(), native) < 0.005);
+  await folder.run(['pack', 'packed.json', '-o', 'world.json']);
+  await viewer.open({ src: '/files/world.json' });
+  assert(difference(await viewer.picture(), native) < 0.005);
+
+  await viewer.page.reload();
+  await viewer.page.route('**/decoders/*', (route) => route.abort());
+  await viewer.open({ src: '/files/packed.json' });
+  await viewer.shows(/has not got the (meshopt|Draco) decoder/);
+});
+
+checkWithData('the editor gets decoders while it runs', async (folder, context) => {
+  writePackedKit(folder);
+  folder.write('level.json', levelText([]));
+  const viewer = await openViewer(folder, context, { viewport: { width: 880, height: 560 } });
+  await viewer.page.evaluate(async () => {
+    await import('/ensemble/editor.js');
+    document.body.innerHTML = '<ensemble-editor src="/files/level.json"></ensemble-editor>';
+  });
+  await viewer.event('ready');
+  const editor = driveEditor(viewer.page);
+  await editor.until('the palette', () => editor.has('Palette/sign'));
+  for (const [i, name] of ['RiggedSimple', 'sign'].entries()) {
+    await editor.click(`Palette/${name}`);
+    await editor.click(editor.pixel([-4 * i, 0, 0]));
+    await editor.key('Escape');
+  }
+  await editor.click('Problems/Restore');
+  const hasFetched = (name) => viewer.fetched.some((path) => path.endsWith(name));
+  await editor.until(
+    'both to be read again',
+    () => hasFetched('draco_decoder.wasm') && hasFetched('images.js') && editor.has('No problems.'),
+  );
+  assert(editor.has('Outliner/sign'));
+});
 
 async function startRelay(folder, context) {
   const box = (entityId, position, scale, more) => ({

@@ -88,7 +88,9 @@ export class Viewer {
   }
 
   state() {
-    return this.element.evaluate((element) => element.screen?.describe() ?? {});
+    return this.page.evaluate(
+      () => document.querySelector('ensemble-view')?.screen?.describe() ?? {},
+    );
   }
 
   async until(what, condition) {
@@ -156,6 +158,7 @@ export async function openViewer(folder, context, { routes, ...options } = {}) {
   });
   context.after(() => page.context().close());
   await page.addInitScript(() => {
+    window.events = [];
     for (const type of ['ready', 'error', 'problems', 'room']) {
       document.addEventListener(
         type,
