@@ -58,7 +58,9 @@ export class EnsembleEditor extends HTMLElement {
     this.#chrome.addButton('Open folder', () => this.pickFolder()),
     this.#chrome.addButton('Open files', () => this.pickFiles()),
   ];
-  #vrButton = Object.assign(this.#chrome.addButton('Enter VR', () => this.enterVR()), { hidden: true });
+  #vrButton = Object.assign(this.#chrome.addButton('Enter VR', () => this.enterVR()), {
+    hidden: true,
+  });
   /** @type {Headset | undefined} */
   #headset;
   #connection = new AbortController();

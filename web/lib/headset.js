@@ -48,7 +48,8 @@ export class Headset {
    * @param {AbortSignal} signal
    */
   static watch(hear, signal) {
-    const ask = async () => hear(Boolean(await navigator.xr?.isSessionSupported(MODE).catch(() => false)));
+    const ask = async () =>
+      hear(Boolean(await navigator.xr?.isSessionSupported(MODE).catch(() => false)));
     navigator.xr?.addEventListener('devicechange', ask, { signal });
     ask();
   }
@@ -86,8 +87,12 @@ export class Headset {
     this.#numbers = screen.program.keep(new Uint8Array(8 * NUMBERS));
 
     const { signal } = this.#closing;
-    session.addEventListener('selectstart', (event) => this.#selecting.add(event.inputSource), { signal });
-    session.addEventListener('selectend', (event) => this.#selecting.delete(event.inputSource), { signal });
+    session.addEventListener('selectstart', (event) => this.#selecting.add(event.inputSource), {
+      signal,
+    });
+    session.addEventListener('selectend', (event) => this.#selecting.delete(event.inputSource), {
+      signal,
+    });
     session.addEventListener('end', () => this.#finish(), { signal });
     screen.canvas.addEventListener('webglcontextlost', () => this.leave(), { signal });
     screen.pause(true);
@@ -132,11 +137,17 @@ export class Headset {
    * @param {XRInputSource | undefined} source
    */
   #numbersOfHand(frame, source) {
-    const ray = source && this.session.visibilityState === 'visible' && frame.getPose(source.targetRaySpace, this.space);
+    const ray =
+      source &&
+      this.session.visibilityState === 'visible' &&
+      frame.getPose(source.targetRaySpace, this.space);
     if (!source || !ray) return Array(HAND_NUMBERS).fill(0);
     const grip = (source.gripSpace && frame.getPose(source.gripSpace, this.space)) ?? ray;
     const pad = source.hand ? undefined : source.gamepad;
-    const pressed = BUTTONS.reduce((bits, index, bit) => bits | (Number(pad?.buttons[index]?.pressed ?? false) << bit), 0);
+    const pressed = BUTTONS.reduce(
+      (bits, index, bit) => bits | (Number(pad?.buttons[index]?.pressed ?? false) << bit),
+      0,
+    );
     // A touchpad stands in for a stick while it is pressed.
     const [x = 0, y = 0] = pad?.axes.slice(pad.buttons[2]?.pressed ? 0 : 2) ?? [];
     const buttons = pad ? pressed : Number(this.#selecting.has(source));
@@ -151,7 +162,9 @@ export class Headset {
     const layer = session.renderState.baseLayer;
     if (!head || !layer) return;
     const sources = [...session.inputSources];
-    const [right, none, left] = ['right', 'none', 'left'].map((side) => sources.find(({ handedness }) => handedness === side));
+    const [right, none, left] = ['right', 'none', 'left'].map((side) =>
+      sources.find(({ handedness }) => handedness === side),
+    );
     const numbers = [
       ...numbersOfPose(head),
       ...[0, 1].flatMap((eye) => numbersOfEye(head.views[eye], layer)),
@@ -161,8 +174,15 @@ export class Headset {
 
     // A real headset has a framebuffer of its own. An emulator has none, and shows the canvas.
     program.module.GL.framebuffers[this.#framebuffer] = layer.framebuffer;
-    const wantsOut = program.call('web_headset_frame', screen.page, this.#numbers, layer.framebuffer ? this.#framebuffer : 0,
-      layer.framebufferWidth, layer.framebufferHeight, performance.now() / 1000);
+    const wantsOut = program.call(
+      'web_headset_frame',
+      screen.page,
+      this.#numbers,
+      layer.framebuffer ? this.#framebuffer : 0,
+      layer.framebufferWidth,
+      layer.framebufferHeight,
+      performance.now() / 1000,
+    );
     screen.onFrame();
     if (wantsOut) this.leave();
   }
