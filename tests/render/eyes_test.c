@@ -144,8 +144,8 @@ static void check_shared_shadows(void) {
     ens_pixels_free(&own);
 }
 
-static const ens_environment on_ground = {.sun = {true, {1, 1, -1}, 1},
-                                          .ground = {true, {0}, 40, 40, {0.5, 0.5, 0.5}}};
+static const ens_environment on_ground = {.sun = {true, {1, 1, -1}, .intensity = 1},
+                                          .ground = {true, {0}, 40, 40, .color = {0.5, 0.5, 0.5}}};
 
 static void a_picture_goes_into_its_part_of_a_framebuffer(void **state) {
     (void)state;

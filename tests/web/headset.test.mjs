@@ -85,8 +85,15 @@ class Wearer {
     await this.page.waitForFunction(() => window.device.activeSession && window.step, null, {
       polling: 20,
     });
-    do await this.step();
-    while (!this.seen.room?.worn);
+    await this.step();
+    await this.until('the headset', () => this.seen.room?.worn);
+  }
+
+  async until(what, condition) {
+    for (let frames = 0; !condition(); frames++) {
+      assert(frames < 200, `gave up waiting for ${what}`);
+      await this.step();
+    }
   }
 
   inRoom(point) {
@@ -195,6 +202,7 @@ function imitateHardware({ screen: { gl } }, [width, height, shift]) {
 }
 
 async function editTheYard(wearer) {
+  const isGrabbing = () => wearer.seen.widgets.some(({ label }) => label.includes('Twist'));
   await wearer.click('Palette/crane');
   await wearer.aim(wearer.inRoom([-3, 0, -1]));
   await wearer.tap('right', 'trigger');
@@ -204,8 +212,7 @@ async function editTheYard(wearer) {
   const step = minus(wearer.inRoom([2, 1, 0]), top);
   await wearer.aim(top);
   await wearer.hold('right', 'squeeze', 1);
-  while (!wearer.seen.widgets.some(({ label }) => label.includes('Twist your wrist')))
-    await wearer.step();
+  await wearer.until('a grab', isGrabbing);
   await wearer.aim(add(top, step), 90, add(RIGHT_HAND, step));
   await wearer.hold('right', 'squeeze', 0);
 
@@ -218,6 +225,15 @@ async function editTheYard(wearer) {
     assert.equal(wearer.find(`Inspector/${field}`).value, Number(key));
   }
   await wearer.tap('left', 'x-button');
+
+  // The headset's own menu comes up in the middle of a grab, which must then write nothing.
+  await wearer.aim(wearer.inRoom([-3, 1, -1]));
+  await wearer.hold('right', 'squeeze', 1);
+  await wearer.until('a grab', isGrabbing);
+  await wearer.aim(wearer.inRoom([-5, 1, -1]));
+  await wearer.step(() => window.device.updateVisibilityState('visible-blurred'));
+  await wearer.step(() => window.device.updateVisibilityState('visible'));
+  await wearer.hold('right', 'squeeze', 0);
 
   await wearer.aim(wearer.inRoom([-3, 0, 3]), 0, wearer.inRoom([-3, 2, 3]));
   await wearer.lean(-1);
