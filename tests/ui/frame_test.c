@@ -151,7 +151,7 @@ static void the_description_is_json(void **state) {
     ens_ui_describe(t->ui, &writer);
     ens_write_array_end(&writer);
     assert_contains(text.bytes, "{\"label\":\"Save\",\"path\":\"Tools\",\"kind\":\"button\","
-                                "\"rect\":[4,32,24,24],\"value\":false}");
+                                "\"value\":false,\"rect\":[4,32,24,24]}");
     assert_contains(text.bytes,
                     "\"path\":\"Inspector/Form/Transform/Position\",\"kind\":\"number\"");
     assert_null(strstr(text.bytes, "More"));

@@ -54,8 +54,9 @@ static size_t documents_saved;
 
 static int save_unchanged(const char *path, const struct stat *info, int type) {
     (void)info;
-    bool is_project_or_world = strstr(path, "/ensemble.") || strstr(path, "/museum.json");
-    if (type != FTW_F || !ens_ends_with_nocase(path, ".json") || is_project_or_world) return 0;
+    bool is_no_level = strstr(path, "/ensemble.") || strstr(path, "/museum.json") ||
+                       strstr(path, "/scenarios/") || strstr(path, "/walkthrough.json");
+    if (type != FTW_F || !ens_ends_with_nocase(path, ".json") || is_no_level) return 0;
     write_trap trap = {0};
     ens_workspace *workspace = open_trapped(path, &trap);
     assert_int_equal(ens_save(workspace, false), ENS_SAVED);

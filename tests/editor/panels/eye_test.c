@@ -67,6 +67,7 @@ static void boards_and_labels_stand_in_the_world(void **state) {
     ens_view view = editor->view;
     view.width = WIDTH;
     view.height = HEIGHT;
+    view.fov = 45; /* only the middle of what a headset sees, so that the labels can be read */
     ens_pixels pixels = look(editor, &view);
     for (size_t i = 0; i < ENS_COUNT(markers); i++) {
         assert_true(has_writing(&pixels, &view, markers[i], 1));
