@@ -122,7 +122,9 @@ static bool register_garden(ens_registry *registry, ens_report *report) {
     const char *thirsty = "{\"label\": \"Thirsty bed\", \"features\": {\"bed\": {\"needs\": 25}}}";
     const ens_action_desc action = {.name = "shut", .schema = shut_schema, .act = shut};
     const ens_fact_desc fact = {.name = "litres", .type = ENS_JSON_NUMBER, .find = find_litres};
-    return ens_register_action(registry, &action, report) && ens_register_fact(registry, &fact, report) && ens_register_feature(registry, &bed_feature, report) &&
+    return ens_register_action(registry, &action, report) &&
+           ens_register_fact(registry, &fact, report) &&
+           ens_register_feature(registry, &bed_feature, report) &&
            ens_register_feature(registry, &sprinkler_feature, report) &&
            ens_register_role(registry, "thirsty", thirsty, report);
 }

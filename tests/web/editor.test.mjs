@@ -163,7 +163,7 @@ check('a folder is saved into, followed, and opened again', async (folder, conte
   await addElement(editor);
   await editor.page.evaluate(() => void (window.showDirectoryPicker = () => navigator.storage.getDirectory()));
   await editor.page.getByText('Open folder').click();
-  await editor.find('Palette/crane');
+  await editor.until('the folder', () => editor.has('Palette/crane'));
 
   await disk('level.json', YARD.replace('"b"', '"theirs"'));
   await editor.until('their change', () => editor.has('Outliner/Items/theirs'));

@@ -26,7 +26,7 @@ struct ens_trial {
     size_t listed_count;
     bool is_listed, is_checked;
     ens_revisions revisions; /* that the list, the problems and the run are of */
-    const char *level_path; /* interned */
+    const char *level_path;  /* interned */
     ens_report problems;
     const char *chosen; /* a key, interned; NULL is the first */
     bool has_seed;

@@ -9,7 +9,8 @@ static const char members[] =
 
 static seat *sit_down(int width, int height) {
     seat *at = seat_make(members);
-    seat_write(at, "/stall.json", "{'name': 'stall', " DESK_KIT ", 'pieces': [{'id': 'c', 'mesh': 'crate'}]}");
+    seat_write(at, "/stall.json",
+               "{'name': 'stall', " DESK_KIT ", 'pieces': [{'id': 'c', 'mesh': 'crate'}]}");
     at->screen = (ens_screen){.width = width, .height = height};
     at->state_folder = "state";
     assert_true(seat_start(at));
