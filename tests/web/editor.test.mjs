@@ -58,6 +58,17 @@ check('the same work saves the same bytes as on the desktop', async (folder, con
     element.save = (path, bytes) => window.store(path, [...bytes]);
     element.setAttribute('src', '/yard/level.json');
   });
+
+  // First, since a save shows a notice that goes by itself.
+  await context.test('a lost context comes back with the same picture', async () => {
+    await editor.click(editor.pixel([-6, 0.5, -6]));
+    await editor.hover({ x: 500, y: 8 });
+    const before = await editor.picture();
+    await editor.loseContext();
+    assert(before.equals(await editor.picture()));
+    await editor.key('Escape');
+  });
+
   await nextSave(editor);
   await workOnTheYard(editor);
   assert.equal(await editor.page.evaluate(() => window.saved), '/yard/level.json');
@@ -66,13 +77,6 @@ check('the same work saves the same bytes as on the desktop', async (folder, con
 
   await workOnTheYard(await openEditor(folder, context, ['edit', 'level.json'], { panels: NO_BOTTOM }));
   assert.equal(folder.text('saved.json'), folder.text('level.json'));
-
-  await context.test('a lost context comes back with the same picture', async () => {
-    await editor.hover({ x: 500, y: 8 });
-    const before = await editor.picture();
-    await editor.loseContext();
-    assert(before.equals(await editor.picture()));
-  });
 
   await context.test('a save that fails says why, and can be tried again', async () => {
     await opening(editor, (element) => {
