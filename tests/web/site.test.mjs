@@ -10,6 +10,8 @@ import { HEIGHT, Viewer, WIDTH, difference, renderNatively } from './viewer.mjs'
 
 const EDITOR_SIZE = { viewport: { width: 880, height: 560 } };
 
+const mayLeave = () => window.dispatchEvent(new Event('beforeunload', { cancelable: true }));
+
 /** `page.troubles` gathers the requests that go elsewhere, and the errors in the console. */
 async function visit(context, url, options) {
   const page = await openPage(options);
@@ -106,9 +108,13 @@ check(
     await editor.select('b');
     await editor.key('Delete', 'ctrl+s');
     await editor.until('the save', () => idsOnDisk() === 'a');
-    await page.waitForFunction(() =>
-      window.dispatchEvent(new Event('beforeunload', { cancelable: true })),
+    await page.waitForFunction(mayLeave);
+    // As git does, it takes the file away first.
+    const missed = page.waitForResponse(
+      (answer) => answer.status() === 404 && /\/files\/.*1\.json$/.test(answer.url()),
     );
+    rmSync(folder.path(level));
+    await missed;
     write('a', 'c');
     await editor.until('the change on disk', () => editor.has('Outliner/Items/c'));
     folder.write('game/kit/barrel.glb', boxes({ name: 'barrel' }));
@@ -136,9 +142,17 @@ check(
     await page.getByText('Overwrite it').click();
     await editor.until('the overwriting', () => idsOnDisk() === 'a');
 
-    assert.equal((await server.stop()).status, 0);
+    // A file that cannot be looked at is not taken to be missing.
+    await page.waitForFunction(mayLeave);
+    await page.route(polls, (route) => route.fulfill({ status: 500, body: 'the disk is busy' }));
     await editor.select('a');
     await editor.key('Delete', 'ctrl+s');
+    await page.getByText('was not saved: the disk is busy').waitFor();
+    assert.equal(idsOnDisk(), 'a');
+
+    await page.unroute(polls);
+    assert.equal((await server.stop()).status, 0);
+    await page.getByText('Try again').click();
     await page.getByText('was not saved: "ensemble edit --browser" does not answer').waitFor();
   },
 );

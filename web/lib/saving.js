@@ -20,6 +20,8 @@ export class Saving {
   onOutcome = () => {};
   #queue = Promise.resolve();
   #busy = 0;
+  /** Followed files that the source has lost, and may get back. @type {Set<string>} */
+  #gone = new Set();
 
   /**
    * @param {import('./cache.js').CachedFiles} files
@@ -69,9 +71,12 @@ export class Saving {
     let hasChanged = false;
     for (const path of paths) {
       const known = this.files.stampOf(path);
-      const stamp = known && (await this.files.source.stamp?.(path));
-      if (stamp === undefined || stamp === known || this.unsent.has(path) || known !== this.files.stampOf(path)) continue;
+      if (!known && !this.#gone.has(path)) continue;
+      const stamp = (await this.files.source.stamp?.(path)) ?? undefined;
+      if (stamp === known || this.unsent.has(path) || known !== this.files.stampOf(path)) continue;
       await this.files.refresh(path);
+      if (this.files.stampOf(path)) this.#gone.delete(path);
+      else this.#gone.add(path);
       hasChanged = true;
     }
     return hasChanged;

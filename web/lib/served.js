@@ -139,7 +139,9 @@ export class Disk {
   async stamp(path) {
     const url = this.#address('stamps', path);
     const answer = url ? await get(url).catch(Disk.#gone) : null;
-    return answer?.status === 200 ? (answer.tag ?? null) : null;
+    if (!answer || answer.status === 404) return null;
+    if (answer.status !== 200) throw new Error(decode(answer.bytes));
+    return answer.tag ?? null;
   }
 
   /**
