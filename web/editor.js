@@ -175,7 +175,7 @@ export class EnsembleEditor extends HTMLElement {
   }
 
   #guard = (/** @type {Event} */ event) => {
-    if (this.#desk?.saving.isBusy) event.preventDefault();
+    if (this.#desk?.saving.isUnfinished) event.preventDefault();
   };
 
   /** @param {object} kind */

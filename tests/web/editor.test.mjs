@@ -149,6 +149,43 @@ check('a host gives every file', async (folder, context) => {
   await editor.select('box');
   await editor.find('Palette/crate');
   await editor.says(/Soft glow/);
+
+  // This host lists no folder of levels, so the editor cannot know what is there.
+  await context.test('a file that was never read is not overwritten unasked', async () => {
+    await opening(editor, (element) => {
+      const { load } = element;
+      window.stored = { '/a/other.json': '{"name": "theirs"}' };
+      element.load = (path) => window.stored[path] ?? load(path);
+      element.save = (path, bytes) => {
+        if (window.isDown) throw new Error('offline');
+        window.stored[path] = new TextDecoder().decode(bytes);
+      };
+      element.open();
+    });
+    const stored = await editor.element.evaluate(async ({ screen }) => {
+      const { files } = screen.program;
+      files.info('/a/other.json');
+      files.write('/a/other.json', new TextEncoder().encode('mine'));
+      await files.catchUp();
+      return [new TextDecoder().decode(files.read('/a/other.json')), window.stored['/a/other.json']];
+    });
+    assert.deepEqual(stored, ['mine', '{"name": "theirs"}']);
+    await notice(editor).getByText('Take the one on disk').click();
+  });
+
+  await context.test('nor is one that has changed since a save failed', async () => {
+    await editor.page.evaluate(() => (window.isDown = true));
+    await editor.select('box');
+    await editor.key('Delete', 'ctrl+s');
+    await notice(editor).getByText('own.json was not saved: offline').waitFor();
+    await opening(editor, (element) => {
+      window.isDown = false;
+      window.stored['/a/own.json'] = '{"name": "newer"}';
+      element.open();
+    });
+    await notice(editor).getByText('own.json was not saved, because it has changed').waitFor();
+    assert.match(await editor.page.evaluate(() => window.stored['/a/own.json']), /newer/);
+  });
 });
 
 check('a folder is saved into, followed, and opened again', async (folder, context) => {

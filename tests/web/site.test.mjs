@@ -148,7 +148,7 @@ check(
     await editor.select('a');
     await editor.key('Delete', 'ctrl+s');
     await page.getByText('was not saved: the disk is busy').waitFor();
-    assert.equal(idsOnDisk(), 'a');
+    assert.deepEqual([idsOnDisk(), await page.evaluate(mayLeave)], ['a', false]);
 
     await page.unroute(polls);
     assert.equal((await server.stop()).status, 0);

@@ -27,7 +27,10 @@ import { Status, folderOf, nameOf } from './files.js';
 export class CachedFiles {
   /** Whether a file that is not here yet may be waited for, where the source can. */
   mayBlock = false;
-  /** Hears of each write, which holds here at once. @type {(path: string, bytes: Uint8Array) => void} */
+  /**
+   * Hears of each write, which holds here at once, and of what it is known to replace.
+   * @type {(path: string, bytes: Uint8Array, before: Entry | null) => void}
+   */
   onWrite = () => {};
 
   /** @type {Map<string, (Entry & {version: number}) | null>} */
@@ -73,9 +76,10 @@ export class CachedFiles {
    * @param {Uint8Array} bytes
    */
   write(path, bytes) {
-    if (this.#entries.get(path)?.names) return Status.failed;
+    const before = this.#entries.get(path) ?? null;
+    if (before?.names) return Status.failed;
     this.put(path, bytes);
-    this.onWrite(path, bytes);
+    this.onWrite(path, bytes, before);
     return Status.ok;
   }
 
@@ -86,6 +90,7 @@ export class CachedFiles {
    */
   put(path, bytes) {
     this.#entries.set(path, { bytes, stamp: this.stampOf(path), version: ++this.#version });
+    this.#wanted.delete(path); // or what the source has would replace it
     for (let at = path; at !== '/'; at = folderOf(at)) {
       const names = this.#written.get(folderOf(at)) ?? new Set();
       this.#written.set(folderOf(at), names.add(nameOf(at)));

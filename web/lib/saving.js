@@ -9,9 +9,17 @@ import { Shelf } from './shelf.js';
  * @typedef {object} Write
  * @property {Uint8Array} bytes
  * @property {string} [stamp] Of the file that it replaces.
+ * @property {Uint8Array} [replaced] That file's content, if it was read.
+ * @property {boolean} isBlind Whether it is to a new name, or is left from an earlier visit.
  */
 
 /** @typedef {'saved' | 'kept' | 'changed' | Error} Outcome */
+
+/**
+ * @param {Uint8Array} a
+ * @param {Uint8Array | undefined} b
+ */
+const isSame = (a, b) => a.length === b?.length && a.every((byte, index) => byte === b[index]);
 
 export class Saving {
   /** Those that the source does not have. @type {Map<string, Write>} */
@@ -31,18 +39,20 @@ export class Saving {
     this.files = files;
     /** @type {Shelf<Write>} */
     this.shelf = new Shelf(project, 'unsent');
-    files.onWrite = (path, bytes) => this.#take(path, bytes);
+    files.onWrite = (path, bytes, before) => this.#take(path, bytes, before);
   }
 
-  get isBusy() {
-    return this.#busy > 0;
+  /** Whether a save is on its way, or has failed. */
+  get isUnfinished() {
+    return this.#busy > 0 || (Boolean(this.files.source.save) && this.unsent.size > 0);
   }
 
   async restore() {
     this.unsent = await this.shelf.all();
-    for (const [path, { bytes, stamp }] of this.unsent) {
-      this.files.put(path, bytes);
-      this.files.restamp(path, stamp);
+    for (const [path, write] of this.unsent) {
+      write.isBlind = true;
+      this.files.put(path, write.bytes);
+      this.files.restamp(path, write.stamp);
     }
   }
 
@@ -85,13 +95,28 @@ export class Saving {
   /**
    * @param {string} path
    * @param {Uint8Array} bytes
+   * @param {import('./cache.js').Entry | null} before
    */
-  #take(path, bytes) {
-    const write = { bytes, stamp: this.files.stampOf(path) };
+  #take(path, bytes, before) {
+    const { replaced, isBlind } = this.unsent.get(path) ?? { replaced: before?.bytes, isBlind: !before };
+    const write = { bytes, stamp: this.files.stampOf(path), replaced, isBlind };
     this.unsent.set(path, write);
     // If the source takes it, it does not matter that the browser would not.
     this.shelf.put(path, write).catch((error) => this.files.source.save || this.onOutcome(path, error));
     this.send(path);
+  }
+
+  /**
+   * Whether the write would replace what the user has not seen.
+   * @param {string} path
+   * @param {Write} write
+   */
+  async #isInTheWay(path, write) {
+    const { source } = this.files;
+    const stamp = await source.stamp?.(path);
+    if (source.stamp ? !stamp || stamp === this.files.stampOf(path) : !write.isBlind) return false;
+    const found = (await source.look(path, () => {}))?.bytes;
+    return found !== undefined && !isSame(found, write.bytes) && !isSame(found, write.replaced);
   }
 
   /**
@@ -104,14 +129,13 @@ export class Saving {
     const write = this.unsent.get(path);
     if (!write) return 'saved';
     if (!source.save) return 'kept';
-    const found = await source.stamp?.(path);
-    if (found && found !== this.files.stampOf(path) && !overwrites) return 'changed';
+    if (!overwrites && (await this.#isInTheWay(path, write))) return 'changed';
     await source.save(path, write.bytes);
     this.files.restamp(path, (await source.stamp?.(path)) ?? undefined);
-    if (this.unsent.get(path) === write) {
-      this.unsent.delete(path);
-      await this.shelf.put(path, undefined).catch(() => {});
-    }
+    const latest = this.unsent.get(path);
+    if (latest === write) this.unsent.delete(path);
+    else if (latest) Object.assign(latest, { stamp: this.files.stampOf(path), replaced: write.bytes });
+    await this.shelf.put(path, this.unsent.get(path)).catch(() => {});
     return 'saved';
   }
 }
