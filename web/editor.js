@@ -10,17 +10,16 @@
  */
 import { Chrome } from './lib/chrome.js';
 import { Desk } from './lib/desk.js';
-import { normalize } from './lib/files.js';
+import { nameOf, normalize } from './lib/files.js';
 import { FolderSource, TreeSource, treeOfDrop, treeOfHandle, treeOfInput } from './lib/folders.js';
 import { sourceOfHandler } from './lib/handler.js';
 import { Headset } from './lib/headset.js';
+import { PickedProjects } from './lib/picked.js';
 import { Shelf } from './lib/shelf.js';
 import { Site } from './lib/site.js';
 
 /** @typedef {import('./lib/folders.js').FileTree} FileTree */
-
-/** What was last picked or dropped on a page: a folder on disk, or copies of files. */
-/** @typedef {{key: string, handle?: FileSystemDirectoryHandle, tree?: FileTree}} Picked */
+/** @typedef {import('./lib/picked.js').Picked} Picked */
 
 /** The one level at the top, or `level.json`; else none, for the start page. @param {FileTree} tree */
 function firstLevel(tree) {
@@ -64,8 +63,7 @@ export class EnsembleEditor extends HTMLElement {
   /** @type {Headset | undefined} */
   #headset;
   #connection = new AbortController();
-  /** @type {Shelf<Picked>} */
-  #picked = new Shelf(location.pathname, 'picked');
+  #picked = new PickedProjects();
   /** @type {Desk | undefined} */
   #desk;
   #opening = new AbortController();
@@ -203,20 +201,22 @@ export class EnsembleEditor extends HTMLElement {
   /** @param {Picked} picked */
   async #openPicked(picked) {
     const tree = picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
-    await this.#picked.put('last', picked).catch(() => {});
+    await this.#picked.keep(picked, true);
     const source = picked.handle ? new FolderSource(picked.handle, tree) : new TreeSource(tree);
     return this.#open(picked.key, source, { path: firstLevel(tree) });
   }
 
   /** What was open before the page was reloaded. Leave to use a folder again may need a click. */
   async #reopen() {
-    const last = (await this.#picked.all()).get('last');
+    const last = await this.#picked.last();
     const handle = /** @type {any} */ (last?.handle);
     const access = { mode: 'readwrite' };
     if (last && (!handle || (await handle.queryPermission(access)) === 'granted')) {
       return this.#openPicked(last).catch((error) => this.#fail(error));
     }
-    await this.#open(`${location.pathname} empty`, new TreeSource(new Map()), { path: null });
+    const empty = { key: `${location.pathname} empty`, tree: new Map() };
+    await this.#picked.keep(empty, false);
+    await this.#open(empty.key, new TreeSource(empty.tree), { path: null });
     if (!last) return undefined;
     return this.#chrome.say('reopen', `You were last working in ${handle.name}.`, {
       'Open it again': async () => (await handle.requestPermission(access)) === 'granted' && this.#openPicked(last),
@@ -255,7 +255,21 @@ export class EnsembleEditor extends HTMLElement {
     this.#desk = desk;
     desk.onSaved = (path) => this.dispatchEvent(new CustomEvent('saved', { detail: path }));
     await desk.show(this.#root);
+    if (!this.#hasHost) await this.#offerWhatWasLeft(desk).catch(() => {});
     this.dispatchEvent(new Event('ready'));
+  }
+
+  /** @param {Desk} desk The one that is shown. */
+  async #offerWhatWasLeft(desk) {
+    for (const picked of await this.#picked.leftBehind(desk.project.key)) {
+      const level = picked.tree && firstLevel(picked.tree);
+      const name = level ? nameOf(level) : 'another level';
+      this.#chrome.say(picked.key, `This browser has your earlier work on ${name}.`, {
+        'Go back to it': () => this.#openPicked(picked),
+        'Discard it': () => this.#picked.discard(picked),
+        Later() {},
+      });
+    }
   }
 
   async #close() {

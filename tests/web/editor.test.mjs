@@ -39,6 +39,12 @@ const nextSave = (editor) => editor.element.evaluate((element) => {
   window.saved = new Promise((resolve) => element.addEventListener('saved', (event) => resolve(event.detail)));
 });
 
+function dropLevel(element, text) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], 'dropped.json'));
+  element.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+}
+
 async function workOnTheYard(editor) {
   await editor.click('Palette/crane');
   await editor.click(editor.pixel([-4, 0, 0]));
@@ -235,4 +241,15 @@ check('picked files are a project', async (folder, context) => {
   const [chooser] = await Promise.all([editor.page.waitForEvent('filechooser'), editor.page.getByText('Open folder').click()]);
   await chooser.setFiles(folder.root);
   await editor.until('the level', () => editor.has('Outliner/Items/b') && editor.has('Palette/crane'));
+
+  await context.test('work on them can be gone back to from other files', async () => {
+    await editor.select('b');
+    await editor.key('Delete');
+    await opening(editor, dropLevel, levelText([crate('other', [0, 0, 0])]));
+    await notice(editor).getByText('your earlier work on level.json').waitFor();
+    await notice(editor).getByText('Go back to it').click();
+    await editor.until('the offer', () => editor.has('Recover'));
+    await editor.click('Recover');
+    assert.deepEqual(editor.labels('row', 'Outliner').slice(1), ['a']);
+  });
 });

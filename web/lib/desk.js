@@ -93,7 +93,7 @@ export class Desk {
     this.program.call('web_editor_free', this.#editor);
     if (this.#editor) await this.state.store().catch(() => {});
     this.#editor = 0;
-    this.state.close();
+    await this.state.close();
   }
 
   /**

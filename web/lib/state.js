@@ -7,10 +7,23 @@ import { Shelf } from './shelf.js';
 export const STATE_FOLDER = '/state';
 const JOURNALS = `${STATE_FOLDER}/unsaved`;
 
+const LOCK = 'ensemble ';
+
+/** @param {string} path */
+export const isJournal = (path) => path.startsWith(JOURNALS);
+
+/** The keys of the projects that are open in any tab, and the journals being written there. */
+export async function heldLocks() {
+  const names = ((await navigator.locks?.query())?.held ?? []).map(({ name }) => name ?? '');
+  return new Set(names.filter((name) => name.startsWith(LOCK)).map((name) => name.slice(LOCK.length)));
+}
+
 export class StateFolder {
   /** The time and size of each file, when it was last copied. @type {Map<string, string>} */
   #copied = new Map();
   #lock = new AbortController();
+  /** @type {Promise<unknown>[]} */
+  #releases = [];
 
   /**
    * @param {any} disk Emscripten's file system.
@@ -18,6 +31,7 @@ export class StateFolder {
    */
   constructor(disk, project) {
     this.disk = disk;
+    this.project = project;
     /** @type {Shelf<Uint8Array>} */
     this.shelf = new Shelf(project, 'state');
   }
@@ -25,9 +39,10 @@ export class StateFolder {
   /** A journal that another tab is writing is not offered here. */
   async restore() {
     this.disk.mkdirTree(JOURNALS);
-    const locks = (await navigator.locks?.query())?.held ?? [];
+    this.#hold(this.project);
+    const held = await heldLocks();
     for (const [path, bytes] of await this.shelf.all()) {
-      if (locks.some(({ name }) => name === `ensemble ${path}`)) continue;
+      if (held.has(path)) continue;
       this.disk.writeFile(path, bytes);
       this.#copied.set(path, this.#markOf(path));
     }
@@ -41,7 +56,7 @@ export class StateFolder {
     const changes = [];
     for (const path of paths) {
       if (this.#copied.get(path) === this.#markOf(path)) continue;
-      if (!this.#copied.has(path) && path.startsWith(JOURNALS)) this.#hold(path);
+      if (!this.#copied.has(path) && isJournal(path)) this.#hold(path);
       this.#copied.set(path, this.#markOf(path));
       changes.push(this.shelf.put(path, this.disk.readFile(path)));
     }
@@ -53,8 +68,10 @@ export class StateFolder {
     return Promise.all(changes);
   }
 
-  close() {
+  /** Once it is done, the journals are free for whoever opens the project next. */
+  async close() {
     this.#lock.abort();
+    await Promise.allSettled(this.#releases);
   }
 
   /** @param {string} path */
@@ -63,9 +80,10 @@ export class StateFolder {
     return `${mtime.getTime()} ${size} ${ino}`;
   }
 
-  /** @param {string} path */
-  #hold(path) {
+  /** @param {string} name */
+  #hold(name) {
+    if (!navigator.locks || this.#lock.signal.aborted) return;
     const closed = new Promise((resolve) => this.#lock.signal.addEventListener('abort', resolve));
-    navigator.locks?.request(`ensemble ${path}`, () => closed);
+    this.#releases.push(navigator.locks.request(LOCK + name, { mode: 'shared' }, () => closed));
   }
 }
