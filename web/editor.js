@@ -112,9 +112,10 @@ export class EnsembleEditor extends HTMLElement {
 
   /** Opens `src` anew, with the properties as they are now. */
   async open() {
+    const signal = this.#beginOpening();
     const src = this.getAttribute('src');
     for (const picker of this.#pickers) picker.hidden = this.#hasHost;
-    if (src === null && !this.load && !this.source) return this.#reopen();
+    if (src === null && !this.load && !this.source) return this.#reopen(signal);
     const web = this.load || this.source ? null : Site.of(src ?? '');
     const pathOf = (/** @type {string} */ name) => (web ? Site.of(name).path : normalize(name));
     const source = this.source ?? web?.site ?? sourceOfHandler(/** @type {import('./lib/handler.js').Load} */ (this.load));
@@ -126,7 +127,7 @@ export class EnsembleEditor extends HTMLElement {
       path: src && pathOf(src),
       project: project ? pathOf(project) : undefined,
       libraries: Object.fromEntries(libraries),
-    });
+    }, signal);
   }
 
   /** Goes on in a headset, until the user leaves it. Call it from a click. */
@@ -160,12 +161,13 @@ export class EnsembleEditor extends HTMLElement {
 
   /** @param {FileSystemDirectoryHandle} handle */
   async openFolder(handle) {
+    const signal = this.#beginOpening();
     let key = `folder ${Date.now()} ${handle.name}`;
     /** @type {Shelf<FileSystemDirectoryHandle>} */
     const folders = new Shelf('folders');
     for (const [known, other] of await folders.all()) if (await other.isSameEntry(handle)) key = known;
     await folders.put(key, handle).catch(() => {});
-    return this.#openPicked({ key, handle });
+    return this.#openPicked({ key, handle }, signal);
   }
 
   get #hasHost() {
@@ -198,44 +200,62 @@ export class EnsembleEditor extends HTMLElement {
     return this.#desk?.addKits(tree);
   }
 
-  /** @param {Picked} picked */
-  async #openPicked(picked) {
-    const tree = picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
-    await this.#picked.keep(picked, true);
-    const source = picked.handle ? new FolderSource(picked.handle, tree) : new TreeSource(tree);
-    return this.#open(picked.key, source, { path: firstLevel(tree) });
+  /** Every earlier load gives way, however far it has got. */
+  #beginOpening() {
+    this.#opening.abort();
+    this.#opening = new AbortController();
+    return this.#opening.signal;
   }
 
-  /** What was open before the page was reloaded. Leave to use a folder again may need a click. */
-  async #reopen() {
+  /** @param {Picked} picked */
+  async #openPicked(picked, signal = this.#beginOpening()) {
+    const tree = picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
+    if (signal.aborted) return undefined;
+    await this.#picked.keep(picked, true);
+    const source = picked.handle ? new FolderSource(picked.handle, tree) : new TreeSource(tree);
+    return this.#open(picked.key, source, { path: firstLevel(tree) }, signal);
+  }
+
+  /**
+   * What was open before the page was reloaded. Leave to use a folder again may need a click.
+   * @param {AbortSignal} signal
+   */
+  async #reopen(signal) {
     const last = await this.#picked.last();
     const handle = /** @type {any} */ (last?.handle);
     const access = { mode: 'readwrite' };
     if (last && (!handle || (await handle.queryPermission(access)) === 'granted')) {
-      return this.#openPicked(last).catch((error) => this.#fail(error));
+      return this.#openPicked(last, signal).catch((error) => signal.aborted || this.#fail(error));
     }
     const empty = { key: `${location.pathname} empty`, tree: new Map() };
     await this.#picked.keep(empty, false);
-    await this.#open(empty.key, new TreeSource(empty.tree), { path: null });
-    if (!last) return undefined;
+    await this.#open(empty.key, new TreeSource(empty.tree), { path: null }, signal);
+    if (!last || signal.aborted) return undefined;
     return this.#chrome.say('reopen', `You were last working in ${handle.name}.`, {
       'Open it again': async () => (await handle.requestPermission(access)) === 'granted' && this.#openPicked(last),
     });
   }
 
   /**
-   * The project that is open stays until the next is ready, and an earlier load gives way.
+   * The project that is open stays until the next is ready.
    * @param {string} key
    * @param {import('./lib/cache.js').Source} source
    * @param {import('./lib/level.js').LoadOptions} given
+   * @param {AbortSignal} signal
    */
-  async #open(key, source, given) {
-    this.#opening.abort();
-    const { signal } = (this.#opening = new AbortController());
+  async #open(key, source, given, signal) {
+    if (signal.aborted) return;
     const options = { ...given, presets: this.presets, panels: this.getAttribute('panels') ?? undefined };
     this.#chrome.say('loading', 'Loading…');
     try {
-      const desk = await Desk.prepare({ key, source, options }, this.#chrome, signal);
+      // Files that are read while the same project is being saved would be out of date.
+      const saving = this.#desk?.project.key === key ? this.#desk.saving : undefined;
+      let desk, saves;
+      do {
+        saves = saving?.queue;
+        await saves;
+        desk = await Desk.prepare({ key, source, options }, this.#chrome, signal);
+      } while (saves !== saving?.queue);
       const shown = this.#turn.then(() => this.#show(desk, signal));
       this.#turn = shown.catch(() => {});
       await shown;

@@ -140,6 +140,21 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
   await Promise.all([editor.page.waitForResponse(/slow/), answer()]);
   await editor.select('a');
   assert(!editor.has('Outliner/Items/slow'));
+
+  await context.test('nor does a folder that is slow to list', async () => {
+    await opening(editor, async (element) => {
+      const handle = await navigator.storage.getDirectory();
+      const listed = new Promise((resolve) => (window.list = resolve));
+      handle.values = () => ({
+        [Symbol.asyncIterator]: () => ({ next: () => listed.then(() => ({ done: true })) }),
+      });
+      window.folderOpened = element.openFolder(handle);
+      element.open();
+    });
+    await editor.page.evaluate(() => (window.list(), window.folderOpened));
+    await editor.settle();
+    assert(editor.has('Outliner/Items/a'));
+  });
 });
 
 check('a host gives every file', async (folder, context) => {
@@ -191,6 +206,23 @@ check('a host gives every file', async (folder, context) => {
     });
     await notice(editor).getByText('own.json was not saved, because it has changed').waitFor();
     assert.match(await editor.page.evaluate(() => window.stored['/a/own.json']), /newer/);
+  });
+
+  await context.test('a save made while the level opens again is not undone', async () => {
+    await notice(editor).getByText('Overwrite it').click();
+    await opening(editor, (element, text) => {
+      const { load, screen } = element;
+      element.load = async (path) => {
+        const found = await load(path);
+        if (path === '/a/own.json' && !window.hasSaved) {
+          window.hasSaved = true;
+          screen.program.files.write('/a/own.json', new TextEncoder().encode(text));
+        }
+        return found;
+      };
+      element.open();
+    }, levelText([{ id: 'late', mesh: 'crate' }], { libraries: [] }));
+    assert(editor.has('Outliner/Items/late'));
   });
 });
 

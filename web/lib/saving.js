@@ -47,6 +47,11 @@ export class Saving {
     return this.#busy > 0 || (Boolean(this.files.source.save) && this.unsent.size > 0);
   }
 
+  /** Done when the saves so far have ended, well or not. Each save makes it another promise. */
+  get queue() {
+    return this.#queue;
+  }
+
   async restore() {
     this.unsent = await this.shelf.all();
     for (const [path, write] of this.unsent) {
