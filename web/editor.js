@@ -67,6 +67,7 @@ export class EnsembleEditor extends HTMLElement {
   /** @type {Desk | undefined} */
   #desk;
   #opening = new AbortController();
+  #askedAt = 0;
   #turn = Promise.resolve();
   #isDue = false;
 
@@ -77,7 +78,7 @@ export class EnsembleEditor extends HTMLElement {
     this.addEventListener('dragover', (event) => event.preventDefault());
     this.addEventListener('drop', (event) => {
       event.preventDefault();
-      if (event.dataTransfer) treeOfDrop(event.dataTransfer).then((tree) => this.#take(tree)).catch((error) => this.#fail(error));
+      if (event.dataTransfer) treeOfDrop(event.dataTransfer).then((tree) => this.#take(tree, event.timeStamp)).catch((error) => this.#fail(error));
     });
   }
 
@@ -191,17 +192,24 @@ export class EnsembleEditor extends HTMLElement {
     input.click();
   }
 
-  /** Anything with a level in it is a project, unless the host owns the files. @param {FileTree} tree */
-  async #take(tree) {
+  /**
+   * Anything with a level in it is a project, unless the host owns the files.
+   * @param {FileTree} tree
+   */
+  async #take(tree, askedAt = performance.now()) {
     const paths = [...tree.keys()];
     const hasModels = paths.some((path) => /\.(glb|gltf)$/i.test(path));
-    if (paths.some(isLevel) && !this.#hasHost) return this.#openPicked({ key: `files ${Date.now()}`, tree });
+    if (paths.some(isLevel) && !this.#hasHost) {
+ return this.#openPicked({ key: `files ${Date.now()}`, tree }, this.#beginOpening(askedAt));
+}
     if (!hasModels) throw new Error('there is no level or glTF model in that');
     return this.#desk?.addKits(tree);
   }
 
   /** Every earlier load gives way, however far it has got. */
-  #beginOpening() {
+  #beginOpening(askedAt = performance.now()) {
+    if (askedAt < this.#askedAt) return AbortSignal.abort();
+    this.#askedAt = askedAt;
     this.#opening.abort();
     this.#opening = new AbortController();
     return this.#opening.signal;

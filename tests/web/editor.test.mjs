@@ -155,6 +155,18 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
     await editor.settle();
     assert(editor.has('Outliner/Items/a'));
   });
+
+  await context.test('nor does a drop that is slow to read', async () => {
+    await opening(editor, async (element, text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], 'early.json'));
+      const drop = new DragEvent('drop', { dataTransfer });
+      while (performance.now() < drop.timeStamp + 1) await new Promise((resolve) => setTimeout(resolve));
+      element.open();
+      element.dispatchEvent(drop);
+    }, levelText([]));
+    assert(editor.has('Outliner/Items/a'));
+  });
 });
 
 check('a host gives every file', async (folder, context) => {
