@@ -4,8 +4,8 @@
  *     <script type="module" src="ensemble-3d/editor.js"></script>
  *     <ensemble-editor src="level.json"></ensemble-editor>
  *
- * Its attributes are `src`, the address of a level or, with `load`, its path; `project`, likewise of
- * the project file; and `panels="scene"`. It sends the events `ready`, `error`, and `saved` with
+ * Its attributes are `src`, the address of a level or, with `load`, its path; `project`, likewise
+ * of the project file; and `panels="scene"`. It sends the events `ready`, `error`, and `saved` with
  * the path in `detail`.
  */
 import { Chrome } from './lib/chrome.js';
@@ -21,11 +21,18 @@ import { Site } from './lib/site.js';
 /** @typedef {import('./lib/folders.js').FileTree} FileTree */
 /** @typedef {import('./lib/picked.js').Picked} Picked */
 
-/** The one level at the top, or `level.json`; else none, for the start page. @param {FileTree} tree */
+/**
+ * The one level at the top, or `level.json`; else none, for the start page.
+ * @param {FileTree} tree
+ */
 function firstLevel(tree) {
   const depth = Math.min(...[...tree.keys()].filter(isLevel).map((path) => path.split('/').length));
-  const levels = [...tree.keys()].filter((path) => isLevel(path) && path.split('/').length === depth);
-  return levels.length === 1 ? levels[0] : (levels.find((path) => path.endsWith('/level.json')) ?? null);
+  const levels = [...tree.keys()].filter(
+    (path) => isLevel(path) && path.split('/').length === depth,
+  );
+  return levels.length === 1
+    ? levels[0]
+    : (levels.find((path) => path.endsWith('/level.json')) ?? null);
 }
 
 /** @param {string} path */
@@ -38,10 +45,14 @@ export class EnsembleEditor extends HTMLElement {
   libraries = /** @type {any} */ (this).libraries ?? {};
   /** To switch on, beside those of the project file. @type {string[]} */
   presets = /** @type {any} */ (this).presets ?? [];
-  /** Gets every file and folder, in place of the web. @type {import('./lib/handler.js').Load | undefined} */
+  /**
+   * Gets every file and folder, in place of the web.
+   * @type {import('./lib/handler.js').Load | undefined}
+   */
   load = /** @type {any} */ (this).load;
   /**
-   * Stores a file, and throws if it cannot. Without it, a save is kept in the browser and downloaded.
+   * Stores a file, and throws if it cannot. Without it, a save is kept in the browser and
+   * downloaded.
    * @type {((path: string, bytes: Uint8Array) => unknown) | undefined}
    */
   save = /** @type {any} */ (this).save;
@@ -57,9 +68,12 @@ export class EnsembleEditor extends HTMLElement {
     this.#chrome.addButton('Open folder', () => this.pickFolder()),
     this.#chrome.addButton('Open files', () => this.pickFiles()),
   ];
-  #vrButton = Object.assign(this.#chrome.addButton('Enter VR', () => this.enterVR()), {
-    hidden: true,
-  });
+  #vrButton = Object.assign(
+    this.#chrome.addButton('Enter VR', () => this.enterVR()),
+    {
+      hidden: true,
+    },
+  );
   /** @type {Headset | undefined} */
   #headset;
   #connection = new AbortController();
@@ -78,7 +92,10 @@ export class EnsembleEditor extends HTMLElement {
     this.addEventListener('dragover', (event) => event.preventDefault());
     this.addEventListener('drop', (event) => {
       event.preventDefault();
-      if (event.dataTransfer) treeOfDrop(event.dataTransfer).then((tree) => this.#take(tree, event.timeStamp)).catch((error) => this.#fail(error));
+      if (event.dataTransfer)
+        treeOfDrop(event.dataTransfer)
+          .then((tree) => this.#take(tree, event.timeStamp))
+          .catch((error) => this.#fail(error));
     });
   }
 
@@ -119,16 +136,31 @@ export class EnsembleEditor extends HTMLElement {
     if (src === null && !this.load && !this.source) return this.#reopen(signal);
     const web = this.load || this.source ? null : Site.of(src ?? '');
     const pathOf = (/** @type {string} */ name) => (web ? Site.of(name).path : normalize(name));
-    const source = this.source ?? web?.site ?? sourceOfHandler(/** @type {import('./lib/handler.js').Load} */ (this.load));
+    const source =
+      this.source ??
+      web?.site ??
+      sourceOfHandler(/** @type {import('./lib/handler.js').Load} */ (this.load));
     const { save } = this;
-    if (save) Object.assign(source, { save: async (/** @type {string} */ path, /** @type {Uint8Array} */ bytes) => save(path, bytes) });
+    if (save)
+      Object.assign(source, {
+        save: async (/** @type {string} */ path, /** @type {Uint8Array} */ bytes) =>
+          save(path, bytes),
+      });
     const project = this.getAttribute('project');
-    const libraries = Object.entries(this.libraries).map(([name, url]) => [name, url.startsWith('https:') ? url : pathOf(url)]);
-    return this.#open(`${this.source?.key ?? web?.site.origin ?? location.pathname} ${src && pathOf(src)}`, source, {
-      path: src && pathOf(src),
-      project: project ? pathOf(project) : undefined,
-      libraries: Object.fromEntries(libraries),
-    }, signal);
+    const libraries = Object.entries(this.libraries).map(([name, url]) => [
+      name,
+      url.startsWith('https:') ? url : pathOf(url),
+    ]);
+    return this.#open(
+      `${this.source?.key ?? web?.site.origin ?? location.pathname} ${src && pathOf(src)}`,
+      source,
+      {
+        path: src && pathOf(src),
+        project: project ? pathOf(project) : undefined,
+        libraries: Object.fromEntries(libraries),
+      },
+      signal,
+    );
   }
 
   /** Goes on in a headset, until the user leaves it. Call it from a click. */
@@ -166,7 +198,8 @@ export class EnsembleEditor extends HTMLElement {
     let key = `folder ${Date.now()} ${handle.name}`;
     /** @type {Shelf<FileSystemDirectoryHandle>} */
     const folders = new Shelf('folders');
-    for (const [known, other] of await folders.all()) if (await other.isSameEntry(handle)) key = known;
+    for (const [known, other] of await folders.all())
+      if (await other.isSameEntry(handle)) key = known;
     await folders.put(key, handle).catch(() => {});
     return this.#openPicked({ key, handle }, signal);
   }
@@ -200,8 +233,8 @@ export class EnsembleEditor extends HTMLElement {
     const paths = [...tree.keys()];
     const hasModels = paths.some((path) => /\.(glb|gltf)$/i.test(path));
     if (paths.some(isLevel) && !this.#hasHost) {
- return this.#openPicked({ key: `files ${Date.now()}`, tree }, this.#beginOpening(askedAt));
-}
+      return this.#openPicked({ key: `files ${Date.now()}`, tree }, this.#beginOpening(askedAt));
+    }
     if (!hasModels) throw new Error('there is no level or glTF model in that');
     return this.#desk?.addKits(tree);
   }
@@ -217,7 +250,8 @@ export class EnsembleEditor extends HTMLElement {
 
   /** @param {Picked} picked */
   async #openPicked(picked, signal = this.#beginOpening()) {
-    const tree = picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
+    const tree =
+      picked.tree ?? (await treeOfHandle(/** @type {FileSystemDirectoryHandle} */ (picked.handle)));
     if (signal.aborted) return undefined;
     await this.#picked.keep(picked, true);
     const source = picked.handle ? new FolderSource(picked.handle, tree) : new TreeSource(tree);
@@ -240,7 +274,8 @@ export class EnsembleEditor extends HTMLElement {
     await this.#open(empty.key, new TreeSource(empty.tree), { path: null }, signal);
     if (!last || signal.aborted) return undefined;
     return this.#chrome.say('reopen', `You were last working in ${handle.name}.`, {
-      'Open it again': async () => (await handle.requestPermission(access)) === 'granted' && this.#openPicked(last),
+      'Open it again': async () =>
+        (await handle.requestPermission(access)) === 'granted' && this.#openPicked(last),
     });
   }
 
@@ -253,7 +288,11 @@ export class EnsembleEditor extends HTMLElement {
    */
   async #open(key, source, given, signal) {
     if (signal.aborted) return;
-    const options = { ...given, presets: this.presets, panels: this.getAttribute('panels') ?? undefined };
+    const options = {
+      ...given,
+      presets: this.presets,
+      panels: this.getAttribute('panels') ?? undefined,
+    };
     this.#chrome.say('loading', 'Loading…');
     try {
       // Files that are read while the same project is being saved would be out of date.

@@ -7,7 +7,12 @@ import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 
 export const PACKAGE = resolve(process.env.ENSEMBLE_WEB ?? 'build/web/package');
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.json': 'application/json', '.wasm': 'application/wasm' };
+const TYPES = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.json': 'application/json',
+  '.wasm': 'application/wasm',
+};
 
 let browser;
 const servers = [];
@@ -25,13 +30,21 @@ after(async () => {
  * function of the request and the response. The package is at /ensemble/.
  */
 export async function serve(routes) {
-  const all = Object.entries({ '/ensemble/': PACKAGE, ...routes }).sort(([a], [b]) => b.length - a.length);
+  const all = Object.entries({ '/ensemble/': PACKAGE, ...routes }).sort(
+    ([a], [b]) => b.length - a.length,
+  );
   const server = createServer(async (request, response) => {
     const path = decodeURIComponent(new URL(request.url, 'http://127.0.0.1').pathname);
-    const [start, target] = all.find(([key, value]) => (typeof value === 'function' ? path === key : path.startsWith(key))) ?? [];
+    const [start, target] =
+      all.find(([key, value]) =>
+        typeof value === 'function' ? path === key : path.startsWith(key),
+      ) ?? [];
     if (typeof target === 'function') return target(request, response);
-    const bytes = target && (await readFile(join(target, path.slice(start.length))).catch(() => null));
-    response.writeHead(bytes ? 200 : 404, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
+    const bytes =
+      target && (await readFile(join(target, path.slice(start.length))).catch(() => null));
+    response.writeHead(bytes ? 200 : 404, {
+      'content-type': TYPES[extname(path)] ?? 'application/octet-stream',
+    });
     return response.end(bytes ?? '');
   });
   servers.push(server);
@@ -49,9 +62,15 @@ export const html = (body) => (request, response) => {
 export async function openPage(options = {}) {
   browser ??= chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking'],
+    args: [
+      '--use-angle=swiftshader',
+      '--enable-unsafe-swiftshader',
+      '--disable-background-networking',
+    ],
   });
-  const context = await (await browser).newContext({ viewport: { width: 1024, height: 640 }, ...options });
+  const context = await (
+    await browser
+  ).newContext({ viewport: { width: 1024, height: 640 }, ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(120_000);
   page.errors = [];

@@ -20,8 +20,12 @@ export class Canvas {
   }
 
   async settle() {
-    await this.page.waitForFunction((element) => element.screen?.isIdle, await this.element.elementHandle());
-    this.#widgets = (await this.element.evaluate((element) => element.screen?.describe()))?.widgets ?? [];
+    await this.page.waitForFunction(
+      (element) => element.screen?.isIdle,
+      await this.element.elementHandle(),
+    );
+    this.#widgets =
+      (await this.element.evaluate((element) => element.screen?.describe()))?.widgets ?? [];
     assert.deepEqual(this.page.errors, []);
   }
 
@@ -59,7 +63,10 @@ export class Canvas {
   /** Takes the WebGL context away, and gives it back. */
   async loseContext() {
     await this.element.evaluate(async ({ screen: { gl, canvas } }) => {
-      const next = (type) => new Promise((resolve) => canvas.addEventListener(type, () => setTimeout(resolve), { once: true }));
+      const next = (type) =>
+        new Promise((resolve) =>
+          canvas.addEventListener(type, () => setTimeout(resolve), { once: true }),
+        );
       const switches = gl.getExtension('WEBGL_lose_context');
       await Promise.all([next('webglcontextlost'), switches.loseContext()]);
       await Promise.all([next('webglcontextrestored'), switches.restoreContext()]);
@@ -89,7 +96,8 @@ export class Canvas {
   }
 
   async key(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key.replace(/\w+/g, (name) => KEY_NAMES[name] ?? name));
+    for (const key of keys)
+      await this.page.keyboard.press(key.replace(/\w+/g, (name) => KEY_NAMES[name] ?? name));
     await this.settle();
   }
 
@@ -110,8 +118,11 @@ export const driveEditor = (page) => Object.assign(new Canvas(page, 'ensemble-ed
 
 /** Gives the project with this key the layout that the desktop's tests have. */
 export function storeSmallLayout(page, key, panels) {
-  return page.evaluate(async ([project, text]) => {
-    const { Shelf } = await import('/ensemble/lib/shelf.js');
-    await new Shelf(project, 'state').put('/state/editor.json', new TextEncoder().encode(text));
-  }, [key, JSON.stringify(smallLayout(panels))]);
+  return page.evaluate(
+    async ([project, text]) => {
+      const { Shelf } = await import('/ensemble/lib/shelf.js');
+      await new Shelf(project, 'state').put('/state/editor.json', new TextEncoder().encode(text));
+    },
+    [key, JSON.stringify(smallLayout(panels))],
+  );
 }

@@ -1,6 +1,16 @@
 // <ensemble-editor> in Chromium: editing, and each way in which files come and go.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { NO_BOTTOM, add, boxes, byId, crate, levelText, openEditor, parseLevel, writeKit } from '../e2e/editor.mjs';
+import {
+  NO_BOTTOM,
+  add,
+  boxes,
+  byId,
+  crate,
+  levelText,
+  openEditor,
+  parseLevel,
+  writeKit,
+} from '../e2e/editor.mjs';
 import { assert, check } from '../e2e/support.mjs';
 import { html, openPage, serve } from './browser.mjs';
 import { driveEditor, storeSmallLayout } from './canvas.mjs';
@@ -13,7 +23,12 @@ const YARD = levelText([crate('a', [0, 0, 0]), crate('b', [-6, 0, -6])]);
 async function visit(folder, context, routes) {
   writeKit(folder);
   folder.write('level.json', YARD);
-  folder.write('kit/ensemble.files.json', { files: { 'crate.glb': folder.bytes('kit/crate.glb').length, 'crane.glb': folder.bytes('kit/crane.glb').length } });
+  folder.write('kit/ensemble.files.json', {
+    files: {
+      'crate.glb': folder.bytes('kit/crate.glb').length,
+      'crane.glb': folder.bytes('kit/crane.glb').length,
+    },
+  });
   const origin = await serve({ '/yard/': folder.root, '/': PAGE, ...routes });
   const page = await openPage(SIZE);
   context.after(() => page.context().close());
@@ -22,22 +37,33 @@ async function visit(folder, context, routes) {
   return Object.assign(driveEditor(page), { origin });
 }
 
-/** Runs `change` on the element, which is made if need be, and waits for the project that it opens. */
+/** Runs `change` on the element, which is made if need be, and waits for what it opens. */
 async function opening(editor, change, argument) {
-  const element = await editor.page.evaluateHandle(() => document.querySelector('ensemble-editor') ?? document.createElement('ensemble-editor'));
-  await element.evaluate((it) => void (window.opened = new Promise((resolve) => it.addEventListener('ready', resolve))));
+  const element = await editor.page.evaluateHandle(
+    () => document.querySelector('ensemble-editor') ?? document.createElement('ensemble-editor'),
+  );
+  await element.evaluate(
+    (it) => void (window.opened = new Promise((resolve) => it.addEventListener('ready', resolve))),
+  );
   await element.evaluate(change, argument);
   await element.evaluate((it) => (it.isConnected || document.body.append(it), window.opened));
   await editor.settle();
 }
 
 const addElement = (editor, attributes = '') =>
-  editor.page.evaluate((text) => (document.body.innerHTML = text), `<ensemble-editor ${attributes}></ensemble-editor>`);
-const openYard = (editor) => opening(editor, (element) => element.setAttribute('src', '/yard/level.json'));
+  editor.page.evaluate(
+    (text) => (document.body.innerHTML = text),
+    `<ensemble-editor ${attributes}></ensemble-editor>`,
+  );
+const openYard = (editor) =>
+  opening(editor, (element) => element.setAttribute('src', '/yard/level.json'));
 const notice = (editor) => editor.page.getByRole('status');
-const nextSave = (editor) => editor.element.evaluate((element) => {
-  window.saved = new Promise((resolve) => element.addEventListener('saved', (event) => resolve(event.detail)));
-});
+const nextSave = (editor) =>
+  editor.element.evaluate((element) => {
+    window.saved = new Promise((resolve) =>
+      element.addEventListener('saved', (event) => resolve(event.detail)),
+    );
+  });
 
 function dropLevel(element, text) {
   const dataTransfer = new DataTransfer();
@@ -59,7 +85,9 @@ async function workOnTheYard(editor) {
 
 check('the same work saves the same bytes as on the desktop', async (folder, context) => {
   const editor = await visit(folder, context);
-  await editor.page.exposeFunction('store', (path, bytes) => writeFileSync(folder.path('saved.json'), Buffer.from(bytes)));
+  await editor.page.exposeFunction('store', (path, bytes) =>
+    writeFileSync(folder.path('saved.json'), Buffer.from(bytes)),
+  );
   await opening(editor, (element) => {
     element.save = (path, bytes) => window.store(path, [...bytes]);
     element.setAttribute('src', '/yard/level.json');
@@ -79,14 +107,24 @@ check('the same work saves the same bytes as on the desktop', async (folder, con
   await workOnTheYard(editor);
   assert.equal(await editor.page.evaluate(() => window.saved), '/yard/level.json');
   const { a, crane } = byId(parseLevel(folder.text('saved.json')).pieces);
-  assert.deepEqual([a.at, a.rot, crane.at], [[-2, 0, 0], [0, 22.5, 0], [-4, 0, 0]]);
+  assert.deepEqual(
+    [a.at, a.rot, crane.at],
+    [
+      [-2, 0, 0],
+      [0, 22.5, 0],
+      [-4, 0, 0],
+    ],
+  );
 
-  await workOnTheYard(await openEditor(folder, context, ['edit', 'level.json'], { panels: NO_BOTTOM }));
+  await workOnTheYard(
+    await openEditor(folder, context, ['edit', 'level.json'], { panels: NO_BOTTOM }),
+  );
   assert.equal(folder.text('saved.json'), folder.text('level.json'));
 
   await context.test('a save that fails says why, and can be tried again', async () => {
     await opening(editor, (element) => {
-      element.save = (path, bytes) => (window.isUp ? window.store(path, [...bytes]) : Promise.reject(new Error('<b>offline</b>')));
+      element.save = (path, bytes) =>
+        window.isUp ? window.store(path, [...bytes]) : Promise.reject(new Error('<b>offline</b>'));
       element.open();
     });
     await editor.select('b');
@@ -96,7 +134,10 @@ check('the same work saves the same bytes as on the desktop', async (folder, con
     await editor.page.evaluate(() => (window.isUp = true));
     await notice(editor).getByText('Try again').click();
     await editor.page.evaluate(() => window.saved);
-    assert.deepEqual(Object.keys(byId(parseLevel(folder.text('saved.json')).pieces)), ['a', 'crane']);
+    assert.deepEqual(Object.keys(byId(parseLevel(folder.text('saved.json')).pieces)), [
+      'a',
+      'crane',
+    ]);
   });
 });
 
@@ -112,8 +153,14 @@ check('work on a site outlives the page', async (folder, context) => {
   await editor.click('Recover');
   assert.deepEqual(editor.labels('row', 'Outliner').slice(1), [id, 'b']);
 
-  const [download] = await Promise.all([editor.page.waitForEvent('download'), editor.key('ctrl+s')]);
-  assert.equal(readFileSync(await download.path(), 'utf8'), YARD.replace('"a"', JSON.stringify(id)));
+  const [download] = await Promise.all([
+    editor.page.waitForEvent('download'),
+    editor.key('ctrl+s'),
+  ]);
+  assert.equal(
+    readFileSync(await download.path(), 'utf8'),
+    YARD.replace('"a"', JSON.stringify(id)),
+  );
   await editor.page.reload();
   await openYard(editor);
   assert(!editor.has('Recover'));
@@ -130,7 +177,8 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
   asked.promise = new Promise((resolve) => (asked.resolve = resolve));
   const editor = await visit(folder, context, {
     '/yard/slow.json': (request, response) => {
-      answer = () => new Promise((resolve) => response.end(levelText([crate('slow', [0, 0, 0])]), resolve));
+      answer = () =>
+        new Promise((resolve) => response.end(levelText([crate('slow', [0, 0, 0])]), resolve));
       asked.resolve();
     },
   });
@@ -157,14 +205,19 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
   });
 
   await context.test('nor does a drop that is slow to read', async () => {
-    await opening(editor, async (element, text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], 'early.json'));
-      const drop = new DragEvent('drop', { dataTransfer });
-      while (performance.now() < drop.timeStamp + 1) await new Promise((resolve) => setTimeout(resolve));
-      element.open();
-      element.dispatchEvent(drop);
-    }, levelText([]));
+    await opening(
+      editor,
+      async (element, text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], 'early.json'));
+        const drop = new DragEvent('drop', { dataTransfer });
+        while (performance.now() < drop.timeStamp + 1)
+          await new Promise((resolve) => setTimeout(resolve));
+        element.open();
+        element.dispatchEvent(drop);
+      },
+      levelText([]),
+    );
     assert(editor.has('Outliner/Items/a'));
   });
 });
@@ -172,13 +225,21 @@ check('a slow earlier load never replaces a later one', async (folder, context) 
 check('a host gives every file', async (folder, context) => {
   const editor = await visit(folder, context);
   const level = { name: 'own', pieces: [{ id: 'box', mesh: 'crate', features: { glow: {} } }] };
-  await opening(editor, (element, [text, model]) => {
-    const files = { '/a/own.json': text, '/models': ['crate.glb'], '/models/crate.glb': new Uint8Array(model),
-      '/p.json': '{"features": {"glow": {"title": "Soft glow"}}}' };
-    Object.assign(element, { load: async (path) => files[path], libraries: { kit: '/models' } });
-    element.setAttribute('project', 'p.json');
-    element.setAttribute('src', 'a/own.json');
-  }, [JSON.stringify(level), [...boxes({ name: 'crate' })]]);
+  await opening(
+    editor,
+    (element, [text, model]) => {
+      const files = {
+        '/a/own.json': text,
+        '/models': ['crate.glb'],
+        '/models/crate.glb': new Uint8Array(model),
+        '/p.json': '{"features": {"glow": {"title": "Soft glow"}}}',
+      };
+      Object.assign(element, { load: async (path) => files[path], libraries: { kit: '/models' } });
+      element.setAttribute('project', 'p.json');
+      element.setAttribute('src', 'a/own.json');
+    },
+    [JSON.stringify(level), [...boxes({ name: 'crate' })]],
+  );
   await editor.select('box');
   await editor.find('Palette/crate');
   await editor.says(/Soft glow/);
@@ -200,7 +261,10 @@ check('a host gives every file', async (folder, context) => {
       files.info('/a/other.json');
       files.write('/a/other.json', new TextEncoder().encode('mine'));
       await files.catchUp();
-      return [new TextDecoder().decode(files.read('/a/other.json')), window.stored['/a/other.json']];
+      return [
+        new TextDecoder().decode(files.read('/a/other.json')),
+        window.stored['/a/other.json'],
+      ];
     });
     assert.deepEqual(stored, ['mine', '{"name": "theirs"}']);
     await notice(editor).getByText('Take the one on disk').click();
@@ -222,18 +286,22 @@ check('a host gives every file', async (folder, context) => {
 
   await context.test('a save made while the level opens again is not undone', async () => {
     await notice(editor).getByText('Overwrite it').click();
-    await opening(editor, (element, text) => {
-      const { load, screen } = element;
-      element.load = async (path) => {
-        const found = await load(path);
-        if (path === '/a/own.json' && !window.hasSaved) {
-          window.hasSaved = true;
-          screen.program.files.write('/a/own.json', new TextEncoder().encode(text));
-        }
-        return found;
-      };
-      element.open();
-    }, levelText([{ id: 'late', mesh: 'crate' }], { libraries: [] }));
+    await opening(
+      editor,
+      (element, text) => {
+        const { load, screen } = element;
+        element.load = async (path) => {
+          const found = await load(path);
+          if (path === '/a/own.json' && !window.hasSaved) {
+            window.hasSaved = true;
+            screen.program.files.write('/a/own.json', new TextEncoder().encode(text));
+          }
+          return found;
+        };
+        element.open();
+      },
+      levelText([{ id: 'late', mesh: 'crate' }], { libraries: [] }),
+    );
     assert(editor.has('Outliner/Items/late'));
   });
 });
@@ -241,36 +309,50 @@ check('a host gives every file', async (folder, context) => {
 check('a folder is saved into, followed, and opened again', async (folder, context) => {
   const editor = await visit(folder, context);
   // The browser's own storage gives the same kind of handle as its picker, which no test can click.
-  const disk = (path, content) => editor.page.evaluate(async ([steps, bytes]) => {
-    let at = await navigator.storage.getDirectory();
-    for (const step of steps.slice(0, -1)) at = await at.getDirectoryHandle(step, { create: true });
-    const file = await at.getFileHandle(steps.at(-1), { create: Boolean(bytes) });
-    if (!bytes) return (await file.getFile()).text();
-    const stream = await file.createWritable();
-    await stream.write(new Uint8Array(bytes));
-    return stream.close();
-  }, [path.split('/'), content && [...Buffer.from(content)]]);
-  for (const path of ['level.json', 'kit/crate.glb', 'kit/crane.glb']) await disk(path, folder.bytes(path));
+  const disk = (path, content) =>
+    editor.page.evaluate(
+      async ([steps, bytes]) => {
+        let at = await navigator.storage.getDirectory();
+        for (const step of steps.slice(0, -1))
+          at = await at.getDirectoryHandle(step, { create: true });
+        const file = await at.getFileHandle(steps.at(-1), { create: Boolean(bytes) });
+        if (!bytes) return (await file.getFile()).text();
+        const stream = await file.createWritable();
+        await stream.write(new Uint8Array(bytes));
+        return stream.close();
+      },
+      [path.split('/'), content && [...Buffer.from(content)]],
+    );
+  for (const path of ['level.json', 'kit/crate.glb', 'kit/crane.glb'])
+    await disk(path, folder.bytes(path));
   await addElement(editor);
-  await editor.page.evaluate(() => void (window.showDirectoryPicker = () => navigator.storage.getDirectory()));
+  await editor.page.evaluate(
+    () => void (window.showDirectoryPicker = () => navigator.storage.getDirectory()),
+  );
   await editor.page.getByText('Open folder').click();
   await editor.until('the folder', () => editor.has('Palette/crane'));
 
   await disk('level.json', YARD.replace('"b"', '"theirs"'));
   await editor.until('their change', () => editor.has('Outliner/Items/theirs'));
 
-  await editor.element.evaluate((element, bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], 'barrel.glb'));
-    element.dispatchEvent(new DragEvent('drop', { dataTransfer }));
-  }, [...boxes({ name: 'barrel' })]);
+  await editor.element.evaluate(
+    (element, bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], 'barrel.glb'));
+      element.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    },
+    [...boxes({ name: 'barrel' })],
+  );
   await editor.until('the new library', () => editor.has('Palette/barrel'));
   await editor.select('a');
   await nextSave(editor);
   await editor.key('Delete', 'ctrl+s');
   await editor.page.evaluate(() => window.saved);
   const saved = parseLevel(await disk('level.json'));
-  assert.deepEqual([saved.libraries.at(-1).url, saved.pieces.map(({ id }) => id)], ['kits/barrel.glb', ['theirs']]);
+  assert.deepEqual(
+    [saved.libraries.at(-1).url, saved.pieces.map(({ id }) => id)],
+    ['kits/barrel.glb', ['theirs']],
+  );
   assert.match(await disk('kits/barrel.glb'), /^glTF/);
 
   await editor.page.reload();
@@ -282,9 +364,15 @@ check('picked files are a project', async (folder, context) => {
   const editor = await visit(folder, context);
   await addElement(editor);
   await editor.page.evaluate(() => (window.showDirectoryPicker = undefined));
-  const [chooser] = await Promise.all([editor.page.waitForEvent('filechooser'), editor.page.getByText('Open folder').click()]);
+  const [chooser] = await Promise.all([
+    editor.page.waitForEvent('filechooser'),
+    editor.page.getByText('Open folder').click(),
+  ]);
   await chooser.setFiles(folder.root);
-  await editor.until('the level', () => editor.has('Outliner/Items/b') && editor.has('Palette/crane'));
+  await editor.until(
+    'the level',
+    () => editor.has('Outliner/Items/b') && editor.has('Palette/crane'),
+  );
 
   await context.test('work on them can be gone back to from other files', async () => {
     await editor.select('b');

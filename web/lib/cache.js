@@ -52,9 +52,17 @@ export class CachedFiles {
 
   /** @param {string} path */
   info(path) {
-    const entry = this.#find(path, (known) => Boolean(known.names || known.bytes) || known.size !== undefined);
-    if (typeof entry === 'number') return this.#written.has(path) ? { isFolder: true, size: 0, version: 0 } : entry;
-    return { isFolder: Boolean(entry.names), size: entry.bytes?.length ?? entry.size ?? 0, version: entry.version };
+    const entry = this.#find(
+      path,
+      (known) => Boolean(known.names || known.bytes) || known.size !== undefined,
+    );
+    if (typeof entry === 'number')
+      return this.#written.has(path) ? { isFolder: true, size: 0, version: 0 } : entry;
+    return {
+      isFolder: Boolean(entry.names),
+      size: entry.bytes?.length ?? entry.size ?? 0,
+      version: entry.version,
+    };
   }
 
   /** @param {string} path */

@@ -20,8 +20,15 @@ export class Chrome {
   /** Runs when a notice comes up. @type {() => void} */
   onNotice = () => {};
 
-  #buttons = Object.assign(document.createElement('div'), { className: 'buttons', part: 'buttons' });
-  #notices = Object.assign(document.createElement('div'), { className: 'notices', role: 'status', part: 'notices' });
+  #buttons = Object.assign(document.createElement('div'), {
+    className: 'buttons',
+    part: 'buttons',
+  });
+  #notices = Object.assign(document.createElement('div'), {
+    className: 'notices',
+    role: 'status',
+    part: 'notices',
+  });
   /** @type {Map<string, HTMLElement>} */
   #shown = new Map();
 
@@ -52,10 +59,12 @@ export class Chrome {
     const notice = document.createElement('div');
     notice.append(text);
     for (const [label, action] of Object.entries(actions)) {
-      notice.append(this.#button(label, () => {
-        this.unsay(key);
-        return action();
-      }));
+      notice.append(
+        this.#button(label, () => {
+          this.unsay(key);
+          return action();
+        }),
+      );
     }
     this.#shown.set(key, this.#notices.appendChild(notice));
     this.onNotice();

@@ -77,11 +77,15 @@ export class Desk {
     this.files.mayBlock = true;
     this.screen = new Screen(program, root);
     this.screen.onFrame = () => this.#followFrame();
-    this.#editor = program.call('web_editor_make', JSON.stringify({ ...this.project.options, state: STATE_FOLDER }));
+    this.#editor = program.call(
+      'web_editor_make',
+      JSON.stringify({ ...this.project.options, state: STATE_FOLDER }),
+    );
     if (!this.#editor) throw new Error('the editor could not start');
     this.screen.show(program.call('web_editor_page', this.#editor));
     this.#watch();
-    if (this.files.source.save) for (const path of this.saving.unsent.keys()) this.saving.send(path);
+    if (this.files.source.save)
+      for (const path of this.saving.unsent.keys()) this.saving.send(path);
     else if (this.saving.unsent.size > 0) this.#tellOfCopies();
   }
 
@@ -103,21 +107,32 @@ export class Desk {
   async addKits(tree) {
     const tops = new Set([...tree.keys()].map((path) => `/${path.split('/')[1]}`));
     const kits = normalize(`${this.project.options.path ?? '/level.json'}/../kits`);
-    await this.files.settle(() => [...tops].map((top) => this.files.info(kits + top)), new AbortController().signal);
+    await this.files.settle(
+      () => [...tops].map((top) => this.files.info(kits + top)),
+      new AbortController().signal,
+    );
     const taken = [...tops].find((top) => typeof this.files.info(kits + top) !== 'number');
-    if (taken) throw new Error(`the project has ${kits}${taken} already; add that from the palette, or rename yours`);
+    if (taken)
+      throw new Error(
+        `the project has ${kits}${taken} already; add that from the palette, or rename yours`,
+      );
     for (const [path, file] of tree) {
       this.#brought.add(kits + path);
       this.files.write(kits + path, new Uint8Array(await file.arrayBuffer()));
     }
     for (const top of tops) {
-      if (!tree.has(top) || /\.(glb|gltf)$/i.test(top)) this.screen?.send({ kind: Kind.drop, text: kits + top });
+      if (!tree.has(top) || /\.(glb|gltf)$/i.test(top))
+        this.screen?.send({ kind: Kind.drop, text: kits + top });
     }
   }
 
   async #followFrame() {
     this.state.store().catch((error) => {
-      this.chrome.say('state', `This browser will not keep unsaved edits over a reload: ${error.message}`, { Close() {} });
+      this.chrome.say(
+        'state',
+        `This browser will not keep unsaved edits over a reload: ${error.message}`,
+        { Close() {} },
+      );
     });
     const news = await Promise.all([this.files.catchUp(), this.#finishDownloads()]);
     if (news.includes(true)) this.screen?.send({ kind: Kind.filesChanged });
@@ -126,7 +141,8 @@ export class Desk {
   #watch() {
     if (!this.screen || !this.files.source.stamp) return;
     this.#timer = setTimeout(async () => {
-      if (await this.saving.follow(this.#watched).catch(() => false)) this.screen?.send({ kind: Kind.filesChanged });
+      if (await this.saving.follow(this.#watched).catch(() => false))
+        this.screen?.send({ kind: Kind.filesChanged });
       this.#watch();
     }, WATCH_INTERVAL);
   }
@@ -152,7 +168,8 @@ export class Desk {
    */
   #tell(path, outcome) {
     const name = nameOf(path);
-    const download = () => offerDownload(path, this.saving.unsent.get(path)?.bytes ?? new Uint8Array());
+    const download = () =>
+      offerDownload(path, this.saving.unsent.get(path)?.bytes ?? new Uint8Array());
     if (outcome === 'changed') {
       this.chrome.say(path, `${name} was not saved, because it has changed on disk.`, {
         'Overwrite it': () => this.saving.send(path, true),

@@ -1,12 +1,34 @@
 /** The numbers of <ensemble/ui.h>. */
 
 export const Kind = Object.freeze({
-  move: 0, press: 1, release: 2, wheel: 3, leave: 4, keyDown: 5, keyUp: 6, text: 7, compose: 8,
-  blur: 9, drop: 10, filesChanged: 11, expose: 12, close: 13, stick: 14,
+  move: 0,
+  press: 1,
+  release: 2,
+  wheel: 3,
+  leave: 4,
+  keyDown: 5,
+  keyUp: 6,
+  text: 7,
+  compose: 8,
+  blur: 9,
+  drop: 10,
+  filesChanged: 11,
+  expose: 12,
+  close: 13,
+  stick: 14,
 });
 
 /** By ens_cursor. */
-export const CURSORS = ['default', 'text', 'pointer', 'crosshair', 'move', 'ew-resize', 'ns-resize', 'none'];
+export const CURSORS = [
+  'default',
+  'text',
+  'pointer',
+  'crosshair',
+  'move',
+  'ew-resize',
+  'ns-resize',
+  'none',
+];
 export const LOCKED_CURSOR = 7;
 
 /**
@@ -27,5 +49,7 @@ export const LOCKED_CURSOR = 7;
  * @param {MouseEvent | KeyboardEvent} event
  */
 export function modifiersOf(event) {
-  return (event.shiftKey ? 1 : 0) | (event.ctrlKey || event.metaKey ? 2 : 0) | (event.altKey ? 4 : 0);
+  return (
+    (event.shiftKey ? 1 : 0) | (event.ctrlKey || event.metaKey ? 2 : 0) | (event.altKey ? 4 : 0)
+  );
 }

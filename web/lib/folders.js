@@ -20,7 +20,8 @@ const stampOf = (file) => `${file.lastModified} ${file.size}`;
  * @param {File} file
  */
 function addFile(tree, path, file) {
-  if (tree.size === MOST_FILES) throw new Error(`that holds more than ${MOST_FILES} files; choose a folder inside it`);
+  if (tree.size === MOST_FILES)
+    throw new Error(`that holds more than ${MOST_FILES} files; choose a folder inside it`);
   tree.set(normalize(path), file);
 }
 
@@ -46,7 +47,9 @@ export async function treeOfHandle(folder, path = '', tree = new Map()) {
 async function addEntry(entry, tree) {
   if (isSkipped(entry.name)) return;
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     addFile(tree, entry.fullPath, file);
     return;
   }
@@ -121,7 +124,14 @@ export class TreeSource {
     const start = path.replace(/\/?$/, '/');
     const below = [...this.tree].filter(([name]) => name.startsWith(start));
     if (below.length === 0 && path !== '/') return null;
-    return tellTree(path, below.map(([name, file]) => [name.slice(start.length), { size: file.size, stamp: stampOf(file) }]), tell);
+    return tellTree(
+      path,
+      below.map(([name, file]) => [
+        name.slice(start.length),
+        { size: file.size, stamp: stampOf(file) },
+      ]),
+      tell,
+    );
   }
 }
 
@@ -141,7 +151,8 @@ export class FolderSource extends TreeSource {
     try {
       this.tree.set(path, await (await this.#file(path, false)).getFile());
     } catch (error) {
-      if (!['NotFoundError', 'TypeMismatchError'].includes(/** @type {Error} */ (error).name)) throw error;
+      if (!['NotFoundError', 'TypeMismatchError'].includes(/** @type {Error} */ (error).name))
+        throw error;
       this.tree.delete(path);
     }
     const file = this.tree.get(path);
@@ -165,7 +176,8 @@ export class FolderSource extends TreeSource {
    */
   async #file(path, create) {
     let folder = this.handle;
-    for (const name of folderOf(path).split('/').filter(Boolean)) folder = await folder.getDirectoryHandle(name, { create });
+    for (const name of folderOf(path).split('/').filter(Boolean))
+      folder = await folder.getDirectoryHandle(name, { create });
     return folder.getFileHandle(nameOf(path), { create });
   }
 }

@@ -9,7 +9,7 @@ let gl = null;
  */
 function hideExif(bytes) {
   const [EXIF, COMMENT, SCAN] = [0xe1, 0xfe, 0xda];
-  for (let at = 2; bytes[at] === 0xff && bytes[at + 1] !== SCAN; ) {
+  for (let at = 2; bytes[at] === 0xff && bytes[at + 1] !== SCAN;) {
     if (bytes[at + 1] === EXIF) bytes[at + 1] = COMMENT;
     at += 2 + 256 * bytes[at + 2] + bytes[at + 3];
   }

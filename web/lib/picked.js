@@ -43,7 +43,9 @@ export class PickedProjects {
     const left = [];
     for (const [key, picked] of projects) {
       if (key === shown || held.has(key)) continue;
-      const [state, unsent] = await Promise.all(['state', 'unsent'].map((part) => new Shelf(key, part).all()));
+      const [state, unsent] = await Promise.all(
+        ['state', 'unsent'].map((part) => new Shelf(key, part).all()),
+      );
       const hasWork = unsent.size > 0 || [...state.keys()].some(isJournal);
       if (picked.tree && hasWork) left.push(picked);
       else if (key !== last) await this.#projects.put(key, undefined);

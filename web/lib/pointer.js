@@ -24,7 +24,8 @@ export function followPointer(screen, signal) {
       [dx, dy] = pointer.isKnown ? [x - pointer.x, y - pointer.y] : [0, 0];
       Object.assign(pointer, { x, y });
     }
-    if (dx || dy || !pointer.isKnown) screen.send({ kind: Kind.move, dx, dy, modifiers: modifiersOf(event) });
+    if (dx || dy || !pointer.isKnown)
+      screen.send({ kind: Kind.move, dx, dy, modifiers: modifiersOf(event) });
     pointer.isKnown = true;
   }
 
@@ -42,7 +43,11 @@ export function followPointer(screen, signal) {
     for (let button = 0; button < BUTTON_COUNT; button++) {
       const bit = 1 << button;
       if ((held ^ event.buttons) & bit) {
-        screen.send({ kind: held & bit ? Kind.release : Kind.press, button, modifiers: modifiersOf(event) });
+        screen.send({
+          kind: held & bit ? Kind.release : Kind.press,
+          button,
+          modifiers: modifiersOf(event),
+        });
       }
     }
     held = event.buttons;
@@ -52,17 +57,30 @@ export function followPointer(screen, signal) {
   canvas.addEventListener('pointermove', follow, { signal });
   canvas.addEventListener('pointerup', follow, { signal });
   canvas.addEventListener('pointercancel', follow, { signal });
-  canvas.addEventListener('pointerleave', () => {
-    if (screen.isLocked) return;
-    screen.pointer.isKnown = false;
-    screen.send({ kind: Kind.leave });
-  }, { signal });
-  canvas.addEventListener('wheel', (event) => {
-    event.preventDefault();
-    move(event);
-    const notch = NOTCH[event.deltaMode];
-    screen.send({ kind: Kind.wheel, dx: event.deltaX / notch, dy: -event.deltaY / notch, modifiers: modifiersOf(event) });
-  }, { signal, passive: false });
+  canvas.addEventListener(
+    'pointerleave',
+    () => {
+      if (screen.isLocked) return;
+      screen.pointer.isKnown = false;
+      screen.send({ kind: Kind.leave });
+    },
+    { signal },
+  );
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      event.preventDefault();
+      move(event);
+      const notch = NOTCH[event.deltaMode];
+      screen.send({
+        kind: Kind.wheel,
+        dx: event.deltaX / notch,
+        dy: -event.deltaY / notch,
+        modifiers: modifiersOf(event),
+      });
+    },
+    { signal, passive: false },
+  );
 
   // The first would take the focus from the keyboard's element.
   for (const type of ['mousedown', 'contextmenu']) {

@@ -16,7 +16,8 @@ import { Status, normalize } from './files.js';
 
 /**
  * What Emscripten's script gives.
- * @typedef {{HEAPU8: Uint8Array, HEAPU32: Uint32Array, HEAPF64: Float64Array} & Record<string, any>} Module
+ * @typedef {{HEAPU8: Uint8Array, HEAPU32: Uint32Array, HEAPF64: Float64Array}
+ *   & Record<string, any>} Module
  */
 
 /** @typedef {Record<string, (...numbers: number[]) => number | boolean | void>} Imports */
@@ -34,9 +35,15 @@ export class Program {
   onProblems = () => {};
   /** @type {(paths: string[]) => void} */
   onWatch = () => {};
-  /** Hears where a library from the web is looked for. @type {(path: string, url: string) => void} */
+  /**
+   * Hears where a library from the web is looked for.
+   * @type {(path: string, url: string) => void}
+   */
   onRemote = () => {};
-  /** Whoever runs a part of the program adds the functions that the part imports. @type {Imports} */
+  /**
+   * Whoever runs a part of the program adds the functions that the part imports.
+   * @type {Imports}
+   */
   imports = {
     ...this.#fileImports(),
     ...this.#regexImports(),
@@ -55,7 +62,9 @@ export class Program {
 
   /** @param {string} name Of a script in the package's `wasm` folder. */
   static async load(name) {
-    const { default: instantiate } = await import(new URL(`../wasm/${name}.js`, import.meta.url).href);
+    const { default: instantiate } = await import(
+      new URL(`../wasm/${name}.js`, import.meta.url).href
+    );
     return new Program(await instantiate());
   }
 
@@ -66,7 +75,9 @@ export class Program {
    * @returns {number}
    */
   call(name, ...values) {
-    const numbers = values.map((value) => (typeof value === 'string' ? this.keep(value) : Number(value)));
+    const numbers = values.map((value) =>
+      typeof value === 'string' ? this.keep(value) : Number(value),
+    );
     try {
       return this.module[`_${name}`](...numbers);
     } finally {
@@ -107,7 +118,10 @@ export class Program {
    */
   fill(text, address, capacity) {
     const heap = this.module.HEAPU8;
-    const { read, written } = encoder.encodeInto(text, heap.subarray(address, address + capacity - 1));
+    const { read, written } = encoder.encodeInto(
+      text,
+      heap.subarray(address, address + capacity - 1),
+    );
     heap[address + written] = 0;
     return read === text.length;
   }

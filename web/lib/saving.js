@@ -68,7 +68,9 @@ export class Saving {
   send(path, overwrites = false) {
     this.#busy++;
     this.#queue = this.#queue.then(async () => {
-      const outcome = await this.#deliver(path, overwrites).catch((error) => (error instanceof Error ? error : new Error(error)));
+      const outcome = await this.#deliver(path, overwrites).catch((error) =>
+        error instanceof Error ? error : new Error(error),
+      );
       this.#busy--;
       this.onOutcome(path, outcome);
     });
@@ -103,11 +105,16 @@ export class Saving {
    * @param {import('./cache.js').Entry | null} before
    */
   #take(path, bytes, before) {
-    const { replaced, isBlind } = this.unsent.get(path) ?? { replaced: before?.bytes, isBlind: !before };
+    const { replaced, isBlind } = this.unsent.get(path) ?? {
+      replaced: before?.bytes,
+      isBlind: !before,
+    };
     const write = { bytes, stamp: this.files.stampOf(path), replaced, isBlind };
     this.unsent.set(path, write);
     // If the source takes it, it does not matter that the browser would not.
-    this.shelf.put(path, write).catch((error) => this.files.source.save || this.onOutcome(path, error));
+    this.shelf
+      .put(path, write)
+      .catch((error) => this.files.source.save || this.onOutcome(path, error));
     this.send(path);
   }
 
@@ -139,7 +146,8 @@ export class Saving {
     this.files.restamp(path, (await source.stamp?.(path)) ?? undefined);
     const latest = this.unsent.get(path);
     if (latest === write) this.unsent.delete(path);
-    else if (latest) Object.assign(latest, { stamp: this.files.stampOf(path), replaced: write.bytes });
+    else if (latest)
+      Object.assign(latest, { stamp: this.files.stampOf(path), replaced: write.bytes });
     await this.shelf.put(path, this.unsent.get(path)).catch(() => {});
     return 'saved';
   }

@@ -35,21 +35,33 @@ export class Screen {
     this.root = root;
     const { canvas, keys } = this;
     const gl = /** @type {WebGL2RenderingContext | null} */ (canvas.getContext('webgl2', CONTEXT));
-    if (!gl) throw new Error('Ensemble needs WebGL 2, which this browser lacks or has switched off');
+    if (!gl)
+      throw new Error('Ensemble needs WebGL 2, which this browser lacks or has switched off');
     this.gl = gl;
-    canvas.style.cssText = 'position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none';
-    keys.style.cssText = 'position: absolute; width: 1px; height: 1px; opacity: 0; pointer-events: none';
-    Object.assign(keys, { autocapitalize: 'off', spellcheck: false, inputMode: 'none', ariaLabel: 'Ensemble' });
+    canvas.style.cssText =
+      'position: absolute; inset: 0; width: 100%; height: 100%; touch-action: none';
+    keys.style.cssText =
+      'position: absolute; width: 1px; height: 1px; opacity: 0; pointer-events: none';
+    Object.assign(keys, {
+      autocapitalize: 'off',
+      spellcheck: false,
+      inputMode: 'none',
+      ariaLabel: 'Ensemble',
+    });
     root.prepend(canvas, keys);
 
     const { signal } = this.#closing;
     followPointer(this, signal);
     followKeyboard(this, signal);
     followGamepads(this, signal);
-    canvas.addEventListener('webglcontextlost', (event) => {
-      event.preventDefault(); // or it would never come back
-      this.#stop();
-    }, { signal });
+    canvas.addEventListener(
+      'webglcontextlost',
+      (event) => {
+        event.preventDefault(); // or it would never come back
+        this.#stop();
+      },
+      { signal },
+    );
     canvas.addEventListener('webglcontextrestored', () => this.#start(), { signal });
     document.addEventListener('pointerlockchange', () => this.#followLock(), { signal });
     this.#sizes.observe(canvas);
@@ -97,8 +109,21 @@ export class Screen {
   send({ kind, dx = 0, dy = 0, button = 0, key = 0, isRepeat = false, modifiers = 0, text = '' }) {
     if (!this.#context) return;
     const { x, y } = this.pointer;
-    this.program.call('ens_page_event', this.#page, kind, performance.now() / 1000, x, y, dx, dy, button, key,
-      isRepeat, modifiers, text);
+    this.program.call(
+      'ens_page_event',
+      this.#page,
+      kind,
+      performance.now() / 1000,
+      x,
+      y,
+      dx,
+      dy,
+      button,
+      key,
+      isRepeat,
+      modifiers,
+      text,
+    );
     this.wake();
   }
 
@@ -117,13 +142,18 @@ export class Screen {
 
   /** For tests: the widgets of the last frame, by label, with their rectangles and values. */
   describe() {
-    return this.#context ? JSON.parse(this.program.text(this.program.call('ens_page_describe', this.#page))) : {};
+    return this.#context
+      ? JSON.parse(this.program.text(this.program.call('ens_page_describe', this.#page)))
+      : {};
   }
 
   #start() {
     if (!this.#page || this.gl.isContextLost()) return true;
     const { GL } = this.program.module;
-    this.#context = GL.registerContext(this.gl, { majorVersion: 2, enableExtensionsByDefault: true });
+    this.#context = GL.registerContext(this.gl, {
+      majorVersion: 2,
+      enableExtensionsByDefault: true,
+    });
     GL.makeContextCurrent(this.#context);
     if (!this.program.call('ens_page_start', this.#page)) {
       this.#stop();
@@ -144,7 +174,9 @@ export class Screen {
 
   #frame() {
     const { canvas } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
     if (width > 0 && height > 0 && (width !== canvas.width || height !== canvas.height)) {
       Object.assign(canvas, { width, height });
       this.send({ kind: Kind.expose });
@@ -152,7 +184,14 @@ export class Screen {
     this.#request = 0;
     clearTimeout(this.#timer);
     if (width === 0 || height === 0) return;
-    this.program.call('ens_page_frame', this.#page, width, height, devicePixelRatio, performance.now() / 1000);
+    this.program.call(
+      'ens_page_frame',
+      this.#page,
+      width,
+      height,
+      devicePixelRatio,
+      performance.now() / 1000,
+    );
     this.onFrame();
   }
 

@@ -37,8 +37,13 @@ export class Shelf {
       const store = (await (database ??= openDatabase())).transaction(STORE).objectStore(STORE);
       // An array sorts after every string.
       const range = IDBKeyRange.bound([...this.name, ''], [...this.name, []]);
-      const [keys, values] = await Promise.all([resultOf(store.getAllKeys(range)), resultOf(store.getAll(range))]);
-      return new Map(keys.map((key, index) => [/** @type {string[]} */ (key)[this.name.length], values[index]]));
+      const [keys, values] = await Promise.all([
+        resultOf(store.getAllKeys(range)),
+        resultOf(store.getAll(range)),
+      ]);
+      return new Map(
+        keys.map((key, index) => [/** @type {string[]} */ (key)[this.name.length], values[index]]),
+      );
     } catch {
       return new Map();
     }

@@ -46,7 +46,9 @@ function isFile({ status, type }) {
 /** The names that a server's own page for a folder links to. @param {Uint8Array} page */
 function linkedNames(page) {
   const links = new DOMParser().parseFromString(new TextDecoder().decode(page), 'text/html').links;
-  const names = [...links].map((link) => /^(?:\.\/)?([^/?#:]+)\/?$/.exec(link.getAttribute('href') ?? '')?.[1]);
+  const names = [...links].map(
+    (link) => /^(?:\.\/)?([^/?#:]+)\/?$/.exec(link.getAttribute('href') ?? '')?.[1],
+  );
   return names.flatMap((name) => (name && !name.startsWith('.') ? [decodeURIComponent(name)] : []));
 }
 
@@ -64,7 +66,10 @@ export class Site {
     this.origin = origin;
   }
 
-  /** The site and the path of an address, which may be relative to the page. @param {string} address */
+  /**
+   * The site and the path of an address, which may be relative to the page.
+   * @param {string} address
+   */
   static of(address) {
     const url = new URL(address, document.baseURI);
     return { site: new Site(url.origin), path: decodeURIComponent(url.pathname) };
@@ -109,10 +114,16 @@ export class Site {
     const listing = yield folder + LISTING;
     if (isFile(listing)) {
       const sizes = Object.entries(JSON.parse(new TextDecoder().decode(listing.bytes)).files);
-      return tellTree(path, sizes.map(([name, size]) => [name, { size: Number(size) }]), tell);
+      return tellTree(
+        path,
+        sizes.map(([name, size]) => [name, { size: Number(size) }]),
+        tell,
+      );
     }
     const page = yield folder;
     const names = page.status === 200 ? linkedNames(page.bytes) : [];
-    return names.some((name) => /\.(glb|gltf|json|png)$/i.test(name) || !name.includes('.')) ? { names } : null;
+    return names.some((name) => /\.(glb|gltf|json|png)$/i.test(name) || !name.includes('.'))
+      ? { names }
+      : null;
   }
 }

@@ -15,7 +15,9 @@ export const isJournal = (path) => path.startsWith(JOURNALS);
 /** The keys of the projects that are open in any tab, and the journals being written there. */
 export async function heldLocks() {
   const names = ((await navigator.locks?.query())?.held ?? []).map(({ name }) => name ?? '');
-  return new Set(names.filter((name) => name.startsWith(LOCK)).map((name) => name.slice(LOCK.length)));
+  return new Set(
+    names.filter((name) => name.startsWith(LOCK)).map((name) => name.slice(LOCK.length)),
+  );
 }
 
 export class StateFolder {
@@ -51,7 +53,9 @@ export class StateFolder {
   /** Copies what has changed. It costs little when nothing has. */
   store() {
     const paths = [STATE_FOLDER, JOURNALS]
-      .flatMap((folder) => this.disk.readdir(folder).map((/** @type {string} */ name) => `${folder}/${name}`))
+      .flatMap((folder) =>
+        this.disk.readdir(folder).map((/** @type {string} */ name) => `${folder}/${name}`),
+      )
       .filter((path) => this.disk.isFile(this.disk.stat(path).mode));
     const changes = [];
     for (const path of paths) {
