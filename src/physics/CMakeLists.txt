@@ -12,7 +12,7 @@ target_sources(ensemble_physics PRIVATE sim/checkpoint.c sim/difference.c sim/fa
 ensemble_optional(ODE "settling in the editor" HEADER ode/ode.h)
 if(TARGET ensemble_with_ODE)
   target_sources(ensemble_physics PRIVATE settle.c)
-  target_link_libraries(ensemble_physics PRIVATE ensemble_with_ODE ${CMAKE_DL_LIBS})
+  target_link_libraries(ensemble_physics PRIVATE ensemble_with_ODE ensemble::shared_library)
 else()
   target_sources(ensemble_physics PRIVATE settle_without_ode.c)
 endif()

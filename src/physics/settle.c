@@ -5,8 +5,8 @@
 #include "base/arena.h"
 #include "base/math.h"
 #include "base/report.h"
+#include "base/shared_library.h"
 
-#include <dlfcn.h>
 #include <ode/ode.h>
 #include <string.h>
 
@@ -43,23 +43,13 @@ typedef struct ode_library {
     ODE_FUNCTIONS(DECLARE)
 } ode_library;
 
-static bool find_function(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address); /* ISO C has no cast to a function pointer */
-    return address != NULL;
-}
-
-/* The library stays loaded. */
 static bool load_ode(ode_library *ode) {
-    static const char *const names[] = {"libode.so.8", "libode.so", "libode.dylib"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < ENS_COUNT(names); i++)
-        library = dlopen(names[i], RTLD_NOW | RTLD_LOCAL);
-    bool is_whole = library != NULL;
-#define FIND(name) is_whole = is_whole && find_function(library, #name, &ode->name);
-    ODE_FUNCTIONS(FIND)
+    static const char *const names[] = {"libode.so.8", "libode.so", "libode.dylib", NULL};
+#define WANT(name) {#name, &ode->name},
+    const ens_shared_function functions[] = {ODE_FUNCTIONS(WANT)};
     const char *precision = sizeof(dReal) == 8 ? "ODE_double_precision" : "ODE_single_precision";
-    return is_whole && ode->dCheckConfiguration(precision);
+    return ens_shared_library_load(names, functions, ENS_COUNT(functions)) &&
+           ode->dCheckConfiguration(precision);
 }
 
 bool ens_can_settle(void) {
