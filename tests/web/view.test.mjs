@@ -45,6 +45,22 @@ checkWithData('the pirate cove is like the native picture', async (folder, conte
   assert((await unlike(folder.write('no-ships.json', { ...cove, pieces }))) > 0.005);
 });
 
+check('a level gaze sees water and ground as on the desktop', async (folder, context) => {
+  writeYard(folder);
+  const viewer = await openViewer(folder, context);
+  for (const plane of ['water', 'ground']) {
+    const pieces = [
+      crate('a', [0, 0, 0]),
+      { id: 'plane', features: { [plane]: {} } },
+      { id: 'eye', at: [0, 1, 0], features: { camera: { distance: 4, heading: 0, elevation: 0 } } },
+    ];
+    const file = folder.write(`${plane}.json`, levelText(pieces));
+    await viewer.open({ src: `/files/${file}` });
+    const share = difference(await viewer.picture(), await renderNatively(folder, file));
+    assert(share < 0.02, `${share} of the pixels of ${plane} differ`);
+  }
+});
+
 check('it orbits, draws only on a change, and outlives its context', async (folder, context) => {
   writeYard(folder);
   const viewer = await openViewer(folder, context, { hasTouch: true });
