@@ -32,10 +32,6 @@ ens_json_writer cli_json(cli_call *call) {
     return (ens_json_writer){.out = &call->out, .open_levels = 2};
 }
 
-static const char *severity_name(ens_severity severity) {
-    return severity == ENS_ERROR ? "error" : "warning";
-}
-
 void cli_write_problems(ens_json_writer *writer, const ens_report *report) {
     ens_write_problems(writer, "problems", report);
 }
@@ -78,7 +74,7 @@ static void print_problem(const ens_problem *problem, bool in_colour) {
     const char *bold = "\033[1m", *plain = "\033[0m";
     if (!in_colour) tint = bold = plain = "";
     /* The summary is "PLACE SEVERITY: MESSAGE [CODE]", and the place is already safe to print. */
-    const char *severity = severity_name(problem->severity);
+    const char *severity = ens_severity_name(problem->severity);
     size_t tail = strlen(severity) + strlen(problem->message) + strlen(problem->code) + 5;
     size_t length = strlen(problem->summary), place = length > tail ? length - tail : 0;
     fprintf(stderr, "%s%s%.*s%s%s:%s%s\n", bold, place ? "" : "ensemble: ", (int)place,

@@ -4,6 +4,7 @@
 
 #include "json/writer.h"
 
+const char *ens_severity_name(ens_severity severity);
 void ens_write_problems(ens_json_writer *writer, const char *key, const ens_report *report);
 
 #endif
