@@ -71,8 +71,8 @@ void *ens_find_handle(ens_scene *scene, ens_piece piece, const char *part, const
     return binding ? binding->handle : NULL;
 }
 
-static size_t hand_over(ens_scene *scene, ens_found_pieces pieces, ens_piece *found,
-                        size_t capacity) {
+static size_t copy_found(ens_scene *scene, ens_found_pieces pieces, ens_piece *found,
+                         size_t capacity) {
     if (!pieces.items) {
         if (scene->running) ens_binding_fail_for_memory(scene->running);
         ens_report_out_of_memory(scene->report);
@@ -87,9 +87,9 @@ static size_t hand_over(ens_scene *scene, ens_found_pieces pieces, ens_piece *fo
 size_t ens_pieces_with_role(ens_scene *scene, const char *role, ens_piece *found, size_t capacity) {
     if (!ask(scene, (ens_question){.kind = ENS_ASKED_ROLE, .name = role})) return 0;
     ens_layout *layout = &scene->layout;
-    return hand_over(scene,
-                     ens_index_by_role(&layout->index, &layout->landing, &layout->arena, role),
-                     found, capacity);
+    return copy_found(scene,
+                      ens_index_by_role(&layout->index, &layout->landing, &layout->arena, role),
+                      found, capacity);
 }
 
 size_t ens_pieces_near(ens_scene *scene, ens_piece centre, double radius, ens_piece *found,
@@ -103,7 +103,7 @@ size_t ens_pieces_near(ens_scene *scene, ens_piece centre, double radius, ens_pi
     if (!ask(scene, question)) return 0;
     ens_found_pieces near = ens_index_near(&layout->index, &layout->landing, &layout->arena,
                                            ens_scene_index(scene, centre), question.radius);
-    return hand_over(scene, near, found, capacity);
+    return copy_found(scene, near, found, capacity);
 }
 
 /* ---- Points, zones, paths and links ---- */

@@ -95,7 +95,7 @@ static const struct {
                 {"zone", "zone", "a zone", ENS_ABOUT_ZONE},
                 {NULL, NULL, "the scene", ENS_ABOUT_SCENE}};
 
-static size_t subject_of(const ens_json *expectation) {
+static size_t expectation_subject(const ens_json *expectation) {
     size_t i = 0;
     while (subjects[i].key && !ens_json_get(expectation, subjects[i].key)) i++;
     return i;
@@ -144,7 +144,7 @@ static void check_bounds(ens_checker *checker, const ens_json *bounds) {
 
 static void check_fact(ens_run *run, ens_checker *checker, const ens_json *expectation,
                        const ens_json *wanted) {
-    size_t subject = subject_of(expectation);
+    size_t subject = expectation_subject(expectation);
     const ens_fact_desc *fact = find_fact(run, wanted->key, subjects[subject].kind);
     ens_json_fault fault = {.code = "unknown-fact", .value = wanted, .on_key = true};
     if (!fact) {
@@ -172,7 +172,7 @@ static void check_fact(ens_run *run, ens_checker *checker, const ens_json *expec
 }
 
 void ens_check_expectation(ens_run *run, ens_checker *checker, const ens_json *expectation) {
-    size_t subject = subject_of(expectation), fact_count = 0;
+    size_t subject = expectation_subject(expectation), fact_count = 0;
     ENS_JSON_EACH (member, expectation) {
         ens_json_fault fault = {.code = "bad-field", .value = member, .on_key = true};
         if (is_fact(member)) {
@@ -268,7 +268,7 @@ static bool judge_fact(ens_run *run, const ens_subject *subject, const ens_json 
 }
 
 bool ens_judge(ens_run *run, const ens_json *expectation) {
-    size_t about = subject_of(expectation);
+    size_t about = expectation_subject(expectation);
     ens_subject subject = {
         .kind = subjects[about].kind,
         .id = subjects[about].key ? ens_get_string(expectation, subjects[about].key, NULL) : NULL,

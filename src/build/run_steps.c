@@ -189,14 +189,14 @@ typedef struct action_check {
     bool is_of_names; /* the second pass, once every actor has its id */
 } action_check;
 
-static void offer_choices(const void *choices, ens_suggestion *suggestion) {
+static void offer_setting_choices(const void *choices, ens_suggestion *suggestion) {
     ENS_JSON_EACH (choice, (const ens_json *)choices) {
         const char *name = choice->key ? choice->key : ens_as_string(choice, NULL);
         if (name) ens_suggest(suggestion, name);
     }
 }
 
-static void check_widget(const action_check *check, const ens_finding *finding) {
+static void check_named_setting(const action_check *check, const ens_finding *finding) {
     const ens_json *source = check->step->source;
     const ens_json *written = ens_json_find(source, finding->pointer);
     const char *widget = ens_get_string(finding->schema, "x-widget", "");
@@ -208,12 +208,12 @@ static void check_widget(const action_check *check, const ens_finding *finding) 
     }
 }
 
-static void report_finding(void *user, const ens_finding *finding) {
+static void report_setting(void *user, const ens_finding *finding) {
     const action_check *check = user;
     ens_checker *checker = check->checker;
     if (check->is_of_names != (finding->kind == ENS_FOUND_WIDGET)) return;
     if (check->is_of_names) {
-        check_widget(check, finding);
+        check_named_setting(check, finding);
         return;
     }
     char *subject =
@@ -224,9 +224,10 @@ static void report_finding(void *user, const ens_finding *finding) {
     bool is_key = finding->on_key || is_unknown;
     const char *wanted =
         is_key ? ens_json_key(finding->value) : ens_as_string(finding->value, NULL);
-    const char *hint = finding->choices && wanted
-                           ? ens_hint(checker, subject, wanted, offer_choices, finding->choices)
-                           : "";
+    const char *hint =
+        finding->choices && wanted
+            ? ens_hint(checker, subject, wanted, offer_setting_choices, finding->choices)
+            : "";
     ens_json_fault fault = {.code = is_unknown ? "unknown-field" : "bad-field",
                             .value = check->step->source,
                             .below = finding->pointer,
@@ -235,10 +236,11 @@ static void report_finding(void *user, const ens_finding *finding) {
               is_unknown ? "is no known setting" : finding->message, hint);
 }
 
-static bool validate(ens_run *run, ens_checker *checker, const ens_step *step, bool is_of_names) {
+static bool validate_settings(ens_run *run, ens_checker *checker, const ens_step *step,
+                              bool is_of_names) {
     size_t faults = checker->fault_count;
     action_check check = {run, checker, step, is_of_names};
-    ens_schema_visitor visitor = {report_finding, &check, run->arena.alloc};
+    ens_schema_visitor visitor = {report_setting, &check, run->arena.alloc};
     ens_validity validity = ens_schema_validate(step->action->schema, &step->settings, &visitor);
     ens_allocated(checker, validity != ENS_VALIDITY_OUT_OF_MEMORY);
     return validity == ENS_VALID && checker->fault_count == faults;
@@ -275,7 +277,7 @@ static bool read_action(ens_run *run, ens_checker *checker, ens_step *step) {
             *ens_members_claim(&members, member->key) = *member;
     }
     step->settings = ens_members_end(&members);
-    return validate(run, checker, step, false) && !checker->instance->doc->arena.failed;
+    return validate_settings(run, checker, step, false) && !checker->instance->doc->arena.failed;
 }
 
 /* ---- Steps ---- */
@@ -299,7 +301,7 @@ static void check_names(ens_run *run, ens_checker *checker, const ens_step *step
     if (step->kind == ENS_STEP_EXPECT) {
         ens_check_expectation(run, checker, ens_json_get(step->source, "expect"));
     } else {
-        validate(run, checker, step, true);
+        validate_settings(run, checker, step, true);
     }
 }
 

@@ -195,8 +195,8 @@ static void write_feature(flattening *flat, const ens_content_piece *piece,
     if (own || written > 0) ens_write_object_end(&flat->writer);
 }
 
-static void write_features(flattening *flat, const ens_content_piece *piece,
-                           const ens_json *resolved, const ens_json *own, const char *role) {
+static void write_flat_features(flattening *flat, const ens_content_piece *piece,
+                                const ens_json *resolved, const ens_json *own, const char *role) {
     const ens_entry *entry =
         role ? ens_registry_find(flat->content->project.registry, ENS_ROLES, role) : NULL;
     const ens_json *given = entry ? ens_json_get(entry->json, "features") : NULL;
@@ -234,8 +234,8 @@ static void write_subsystems(flattening *flat, const ens_content_piece *piece) {
         const ens_json *source = ens_json_at(sources, i);
         ens_write_object(&flat->writer, NULL);
         copy_members(flat, source, rewritten, ENS_COUNT(rewritten));
-        write_features(flat, piece, piece->subsystems[i].features, ens_json_get(source, "features"),
-                       NULL);
+        write_flat_features(flat, piece, piece->subsystems[i].features,
+                            ens_json_get(source, "features"), NULL);
         ens_write_object_end(&flat->writer);
     }
     ens_write_array_end(&flat->writer);
@@ -272,8 +272,8 @@ static void write_piece(flattening *flat, uint32_t index) {
     if (piece->is_disabled) ens_write_bool(writer, "enabled", false);
     if (piece->is_grounded != piece->is_in_province)
         ens_write_bool(writer, "grounded", piece->is_grounded);
-    write_features(flat, piece, piece->features, ens_json_get(piece->source, "features"),
-                   piece->role);
+    write_flat_features(flat, piece, piece->features, ens_json_get(piece->source, "features"),
+                        piece->role);
     /* A piece that is not built has no markers in the content, so it keeps those that it was given.
      */
     size_t kept = piece->is_built ? 0 : 2;

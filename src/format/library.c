@@ -196,8 +196,8 @@ static void list_file(ens_shelf *shelf, ens_library *library, const ens_outline 
     for (int32_t i = 0; i < count; i++) add_node_entry(shelf, library, outline, i, false);
 }
 
-static const ens_model_file *open_model(ens_shelf *shelf, const char *path,
-                                        const ens_model_file **opened) {
+static const ens_model_file *open_model_file(ens_shelf *shelf, const char *path,
+                                             const ens_model_file **opened) {
     bool is_new;
     const ens_model_file *model = ens_shelf_model(shelf, path, &is_new);
     if (is_new) *opened = model;
@@ -230,7 +230,7 @@ ens_io ens_library_list(ens_shelf *shelf, ens_library *library, const ens_model_
         return status;
     }
     if (stamp.info.kind != ENS_FILE_REGULAR) return ENS_IO_NOT_REGULAR;
-    const ens_model_file *file = open_model(shelf, library->path, model);
+    const ens_model_file *file = open_model_file(shelf, library->path, model);
     if (!file) return ENS_IO_OUT_OF_MEMORY;
     if (file->problems.errors == 0) {
         library->state = file->is_open ? ENS_LIBRARY_LISTED : ENS_LIBRARY_UNOPENED;
@@ -283,7 +283,7 @@ const ens_mesh *ens_library_mesh(ens_shelf *shelf, ens_library *library, ens_lib
                                  const ens_model_file **model) {
     *model = NULL;
     if (entry->mesh) return entry->mesh;
-    const ens_model_file *file = open_model(shelf, entry->path, model);
+    const ens_model_file *file = open_model_file(shelf, entry->path, model);
     if (!file) return NULL;
     if (file->problems.errors > 0) {
         entry->mesh = ens_placeholder_mesh(shelf, entry->name);

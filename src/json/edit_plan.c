@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_MEMBERS_SEARCHED = 32 };
+enum { MOST_MEMBERS_UNINDEXED = 32 };
 
 typedef struct edit_planner {
     ens_json_doc *doc;
@@ -53,7 +53,7 @@ static ens_map_entry *claim_member(edit_planner *planner, const ens_json *object
 
 static const ens_json *take_step(edit_planner *planner, const ens_json *container,
                                  const char **pointer) {
-    if (container->type != ENS_JSON_OBJECT || container->count <= MOST_MEMBERS_SEARCHED) {
+    if (container->type != ENS_JSON_OBJECT || container->count <= MOST_MEMBERS_UNINDEXED) {
         return ens_json_step(container, pointer);
     }
     ens_map_entry *entry = claim_member(planner, container, NULL);

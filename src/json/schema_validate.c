@@ -63,7 +63,7 @@ unsigned ens_schema_type_bit(const ens_json *value) {
     return has_fraction ? ENS_TYPE_FRACTION : 1U << value->type;
 }
 
-static bool stop_for_memory(schema_validator *validator) {
+static bool run_out_of_memory(schema_validator *validator) {
     validator->stopped = validator->out_of_memory = true;
     return false;
 }
@@ -88,7 +88,7 @@ static void tell(schema_validator *validator, const value_site *site, const char
     add_pointer(site, &validator->pointer);
     if (missing_key) ens_pointer_add_key(&validator->pointer, missing_key);
     if (validator->pointer.failed) {
-        stop_for_memory(validator);
+        run_out_of_memory(validator);
         return;
     }
     finding.pointer = ens_buffer_text(&validator->pointer);
@@ -132,7 +132,7 @@ static void add_to_set(schema_validator *validator, size_t first, const ens_sche
         }
     }
     if (!ens_array_push(&validator->nodes_alloc, &validator->nodes, node)) {
-        stop_for_memory(validator);
+        run_out_of_memory(validator);
     }
 }
 
@@ -164,7 +164,7 @@ static void tell_broken_rule(schema_validator *validator, const value_site *site
     if (validator->is_quiet || validator->stopped) return;
     ens_buffer message = {.alloc = validator->visitor->alloc};
     ens_schema_explain(node, rule, site->value, &message);
-    if (message.failed) stop_for_memory(validator);
+    if (message.failed) run_out_of_memory(validator);
     ens_finding finding = {.schema = node->source, .message = message.bytes};
     if (rule == ENS_RULE_ENUM && site->value->type == ENS_JSON_STRING) {
         finding.choices = node->choices;
@@ -221,8 +221,8 @@ static bool is_color(const char *text) {
     return (digits == 3 || digits == 6) && text[1 + digits] == '\0';
 }
 
-static ens_schema_rule check_string(schema_validator *validator, const value_site *site,
-                                    const ens_schema_node *node) {
+static ens_schema_rule check_string_rules(schema_validator *validator, const value_site *site,
+                                          const ens_schema_node *node) {
     const char *text = site->value->string;
     if (node->min_length > 0 || isfinite(node->max_length)) {
         double length = (double)ens_utf8_length(text, strlen(text));
@@ -251,7 +251,7 @@ static const ens_json *find_repeat(schema_validator *validator, const ens_json *
     }
     ens_hashed_value *sorted = ens_alloc(&validator->visitor->alloc, count, sizeof *sorted);
     if (!sorted) {
-        stop_for_memory(validator);
+        run_out_of_memory(validator);
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
@@ -278,7 +278,7 @@ static ens_schema_rule check_own_rules(schema_validator *validator, const value_
     if (node->constant && !ens_json_equal(node->constant, value)) return ENS_RULE_CONST;
     if (node->choices && !is_choice(node, value)) return ENS_RULE_ENUM;
     if (value->type == ENS_JSON_NUMBER) return check_number(node, value->number);
-    if (value->type == ENS_JSON_STRING) return check_string(validator, site, node);
+    if (value->type == ENS_JSON_STRING) return check_string_rules(validator, site, node);
     double count = value->count;
     if (value->type == ENS_JSON_ARRAY && (count < node->min_items || count > node->max_items)) {
         return ENS_RULE_ITEM_COUNT;

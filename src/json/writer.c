@@ -59,13 +59,13 @@ static void start_item(ens_json_writer *writer, const char *key) {
     writer->has_items = true;
 }
 
-static void open_container(ens_json_writer *writer, const char *key, const char *bracket) {
+static void write_opening(ens_json_writer *writer, const char *key, const char *bracket) {
     ens_write_raw(writer, key, bracket);
     writer->depth++;
     writer->has_items = false;
 }
 
-static void close_container(ens_json_writer *writer, char bracket) {
+static void write_closing(ens_json_writer *writer, char bracket) {
     if (writer->has_items && writer->depth <= writer->open_levels) {
         start_line(writer, writer->depth - 1);
     }
@@ -80,19 +80,19 @@ void ens_write_raw(ens_json_writer *writer, const char *key, const char *json) {
 }
 
 void ens_write_object(ens_json_writer *writer, const char *key) {
-    open_container(writer, key, "{");
+    write_opening(writer, key, "{");
 }
 
 void ens_write_object_end(ens_json_writer *writer) {
-    close_container(writer, '}');
+    write_closing(writer, '}');
 }
 
 void ens_write_array(ens_json_writer *writer, const char *key) {
-    open_container(writer, key, "[");
+    write_opening(writer, key, "[");
 }
 
 void ens_write_array_end(ens_json_writer *writer) {
-    close_container(writer, ']');
+    write_closing(writer, ']');
 }
 
 void ens_write_null(ens_json_writer *writer, const char *key) {

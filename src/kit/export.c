@@ -6,18 +6,18 @@
 #include "kit/prefab.h"
 
 /* A piece, or the root. Indices are into the exporter's arrays, and ENS_NONE is none. */
-typedef struct placed {
+typedef struct exported_node {
     ens_piece piece;
     uint32_t prefab;
     uint32_t first_inner; /* the glTF node where its copy of the prefab starts */
     uint32_t first_child, next_sibling;
-} placed;
+} exported_node;
 
 typedef struct exporter {
     ens_scene *scene;
     ens_glb glb;
     ENS_ARRAY(ens_prefab) prefabs;
-    placed *nodes; /* the root, then the pieces */
+    exported_node *nodes; /* the root, then the pieces */
     uint32_t node_count;
     uint32_t inner_count; /* the glTF has all the prefabs' nodes first, and then these */
 } exporter;
@@ -37,18 +37,18 @@ static uint32_t prefab_of(exporter *out, const ens_mesh *mesh) {
 
 static bool link_pieces(exporter *out) {
     out->node_count = (uint32_t)ens_piece_count(out->scene) + 1;
-    out->nodes = ENS_NEW(&out->glb.arena, placed, out->node_count);
+    out->nodes = ENS_NEW(&out->glb.arena, exported_node, out->node_count);
     /* No piece has slot 0, so a missing parent comes out as node 0, the root. */
     uint32_t *node_of_slot = ENS_NEW(&out->glb.arena, uint32_t, out->scene->slots.count + 1);
     if (!out->nodes || !node_of_slot) return false;
     for (uint32_t i = 0; i < out->node_count; i++) {
         ens_piece piece = i > 0 ? ens_piece_at(out->scene, i - 1) : (ens_piece){0};
-        out->nodes[i] = (placed){piece, ENS_NONE, 0, ENS_NONE, ENS_NONE};
+        out->nodes[i] = (exported_node){piece, ENS_NONE, 0, ENS_NONE, ENS_NONE};
         node_of_slot[piece.slot] = i;
     }
     for (uint32_t i = out->node_count; i-- > 1;) {
         ens_piece parent = ens_describe(out->scene, out->nodes[i].piece).parent;
-        placed *above = &out->nodes[node_of_slot[parent.slot]];
+        exported_node *above = &out->nodes[node_of_slot[parent.slot]];
         out->nodes[i].next_sibling = above->first_child;
         above->first_child = i;
     }
@@ -57,7 +57,7 @@ static bool link_pieces(exporter *out) {
 
 static void add_inner_nodes(exporter *out) {
     for (uint32_t i = 1; i < out->node_count && !ens_glb_has_failed(&out->glb); i++) {
-        placed *node = &out->nodes[i];
+        exported_node *node = &out->nodes[i];
         ens_piece_info piece = ens_describe(out->scene, node->piece);
         if (piece.mesh) node->prefab = prefab_of(out, piece.mesh);
         if (node->prefab == ENS_NONE) continue;
@@ -67,7 +67,8 @@ static void add_inner_nodes(exporter *out) {
     out->inner_count = out->glb.lists[ENS_GLTF_NODES].count;
 }
 
-static void write_contents(const exporter *out, ens_json_writer *writer, const placed *node) {
+static void write_contents(const exporter *out, ens_json_writer *writer,
+                           const exported_node *node) {
     const ens_prefab none = {.own_mesh = ENS_NONE, .first_root = ENS_NONE};
     const ens_prefab *prefab = node->prefab == ENS_NONE ? &none : &out->prefabs.items[node->prefab];
     if (prefab->own_mesh != ENS_NONE) ens_write_number(writer, "mesh", prefab->own_mesh);

@@ -179,7 +179,7 @@ static void add_chunk_header(ens_buffer *out, size_t size, uint32_t type) {
     ens_buffer_add(out, header, sizeof header);
 }
 
-static bool refuse_size(const char *path, ens_report *report) {
+static bool refuse_glb_size(const char *path, ens_report *report) {
     return ens_report_error(report, "limit-exceeded", path, "cannot write the GLB: %s",
                             ens_io_reason(ENS_IO_TOO_LARGE));
 }
@@ -191,7 +191,7 @@ bool ens_glb_finish(ens_glb *glb, const char *path, ens_buffer *out, ens_report 
         ens_glb_end(glb, ENS_GLTF_BUFFERS, &buffer);
     }
     if (is_out_of_memory(glb)) return ens_report_out_of_memory(report);
-    if (ens_glb_has_failed(glb)) return refuse_size(path, report);
+    if (ens_glb_has_failed(glb)) return refuse_glb_size(path, report);
 
     size_t start = out->size;
     ens_buffer_repeat(out, 0, ENS_GLB_HEADER_SIZE);
@@ -207,5 +207,5 @@ bool ens_glb_finish(ens_glb *glb, const char *path, ens_buffer *out, ens_report 
     if (out->failed) return ens_report_out_of_memory(report);
     const size_t words[] = {ENS_GLB_MAGIC, 2, out->size - start, json_size};
     for (size_t i = 0; i < ENS_COUNT(words); i++) put_32(out->bytes + start + 4 * i, words[i]);
-    return out->size - start <= ENS_MAX_FILE_SIZE || refuse_size(path, report);
+    return out->size - start <= ENS_MAX_FILE_SIZE || refuse_glb_size(path, report);
 }

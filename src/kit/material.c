@@ -88,7 +88,7 @@ static void read_sampler(ens_gltf *gltf, const ens_json *sampler, ens_model_text
     texture->wrap_t = read_wrap(gltf, sampler, "wrapT");
 }
 
-static void read_transform(ens_gltf *gltf, const ens_json *json, ens_model_texture *texture) {
+static void read_uv_transform(ens_gltf *gltf, const ens_json *json, ens_model_texture *texture) {
     float *offset = texture->offset, *scale = texture->scale;
     scale[0] = scale[1] = 1;
     ens_gltf_floats(gltf, json, "offset", offset, 2);
@@ -107,7 +107,7 @@ static void read_texture(ens_gltf *gltf, const ens_json *info, ens_model_texture
     const ens_json *transform = ens_gltf_extension(gltf, info, "KHR_texture_transform");
     const ens_json *index = info ? ens_gltf_need(gltf, info, "index", ENS_JSON_NUMBER) : NULL;
     const ens_json *json = ens_gltf_follow(gltf, ENS_GLTF_TEXTURES, index);
-    read_transform(gltf, transform, texture);
+    read_uv_transform(gltf, transform, texture);
     read_sampler(gltf, ens_gltf_follow(gltf, ENS_GLTF_SAMPLERS, ens_json_get(json, "sampler")),
                  texture);
     if (!json) return;

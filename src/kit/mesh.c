@@ -14,16 +14,16 @@ static const char *const attribute_names[ATTRIBUTES] = {
 static const size_t attribute_widths[ATTRIBUTES] = {3, 3, 2, 2, 0, 4, 4};
 
 /* One primitive as the file has it. An accessor with no `bytes` is absent. */
-typedef struct source {
+typedef struct primitive_source {
     const ens_json *json;
     size_t mode;
     ens_gltf_accessor attributes[ATTRIBUTES], indices;
     const uint32_t *picks; /* the file's vertex for each of ours; NULL where they are the same */
-} source;
+} primitive_source;
 
 #ifdef ENS_HAVE_DRACO
 static void take_from_draco(ens_gltf *gltf, const ens_json *json, const ens_draco_mesh *mesh,
-                            ens_draco_size size, source *from) {
+                            ens_draco_size size, primitive_source *from) {
     const ens_json *ids = ens_gltf_need(gltf, json, "attributes", ENS_JSON_OBJECT);
     for (size_t i = 0; i < ATTRIBUTES; i++) {
         ens_gltf_accessor *attribute = &from->attributes[i];
@@ -50,7 +50,7 @@ static void take_from_draco(ens_gltf *gltf, const ens_json *json, const ens_drac
                                         .component = ENS_GLTF_UINT32};
 }
 
-static void decompress(ens_gltf *gltf, source *from) {
+static void decompress(ens_gltf *gltf, primitive_source *from) {
     enum { WORKING_BYTES_AN_ITEM = 64 };
     const ens_json *json = ens_gltf_extension(gltf, from->json, "KHR_draco_mesh_compression");
     if (!json) return;
@@ -83,8 +83,9 @@ static void decompress(ens_gltf *gltf, source *from) {
 #endif
 
 /* False also for a primitive that has no triangles to draw. */
-static bool find_source(ens_gltf *gltf, const ens_json *json, source *from) {
-    *from = (source){.json = json, .mode = ens_gltf_size(gltf, json, "mode", MODE_TRIANGLES)};
+static bool find_source(ens_gltf *gltf, const ens_json *json, primitive_source *from) {
+    *from =
+        (primitive_source){.json = json, .mode = ens_gltf_size(gltf, json, "mode", MODE_TRIANGLES)};
     const ens_json *attributes = ens_gltf_need(gltf, json, "attributes", ENS_JSON_OBJECT);
     if (from->mode > MODE_FAN) {
         return ens_gltf_fail(gltf, json, "%zu is no mode that glTF knows", from->mode);
@@ -114,7 +115,8 @@ static size_t place_of_corner(size_t mode, size_t triangle, size_t corner) {
     return 3 * triangle + corner;
 }
 
-static uint32_t *list_triangles(ens_gltf *gltf, const source *from, size_t *triangle_count) {
+static uint32_t *list_triangles(ens_gltf *gltf, const primitive_source *from,
+                                size_t *triangle_count) {
     size_t vertex_count = from->attributes[POSITION].count;
     size_t length = from->indices.bytes ? from->indices.count : vertex_count;
     *triangle_count = from->mode == MODE_TRIANGLES ? length / 3 : length - 2;
@@ -133,7 +135,8 @@ static uint32_t *list_triangles(ens_gltf *gltf, const source *from, size_t *tria
 }
 
 /* Flat shading needs a vertex for each corner. Returns how many that makes. */
-static size_t unshare_vertices(ens_gltf *gltf, source *from, uint32_t *indices, size_t count) {
+static size_t unshare_vertices(ens_gltf *gltf, primitive_source *from, uint32_t *indices,
+                               size_t count) {
     uint32_t *picks = ens_gltf_borrow(gltf, count, sizeof *picks);
     for (size_t i = 0; picks && i < count; i++) {
         picks[i] = indices[i];
@@ -145,7 +148,8 @@ static size_t unshare_vertices(ens_gltf *gltf, source *from, uint32_t *indices, 
 
 /* Primitives often share one large array of vertices, and each keeps only those that it uses. The
  * table outlives the call, so that this costs the primitive's size and not the array's. */
-static size_t drop_unused_vertices(ens_gltf *gltf, source *from, uint32_t *indices, size_t count) {
+static size_t drop_unused_vertices(ens_gltf *gltf, primitive_source *from, uint32_t *indices,
+                                   size_t count) {
     size_t available = from->attributes[POSITION].count, known = gltf->renumbering.count;
     if (available > known) {
         if (!ens_gltf_spend_memory(gltf, available - known, sizeof(uint32_t))) return 0;
@@ -173,8 +177,8 @@ static size_t drop_unused_vertices(ens_gltf *gltf, source *from, uint32_t *indic
 }
 
 /* A bad normal or texture coordinate is common and harmless, so only positions are strict. */
-static float *gather(ens_gltf *gltf, const source *from, const ens_gltf_accessor *accessor,
-                     size_t count, size_t width) {
+static float *gather(ens_gltf *gltf, const primitive_source *from,
+                     const ens_gltf_accessor *accessor, size_t count, size_t width) {
     if (!accessor || !accessor->bytes) return NULL;
     if (accessor->count < from->attributes[POSITION].count) {
         ens_gltf_fail(gltf, accessor->json, "it has %zu elements for %zu vertices", accessor->count,
@@ -188,7 +192,7 @@ static float *gather(ens_gltf *gltf, const source *from, const ens_gltf_accessor
     return values;
 }
 
-static const float *read_normals(ens_gltf *gltf, const source *from,
+static const float *read_normals(ens_gltf *gltf, const primitive_source *from,
                                  const ens_model_primitive *primitive) {
     size_t count = primitive->vertex_count;
     float *normals;
@@ -204,7 +208,7 @@ static const float *read_normals(ens_gltf *gltf, const source *from,
     return normals;
 }
 
-static const float *read_colors(ens_gltf *gltf, const source *from, size_t count) {
+static const float *read_colors(ens_gltf *gltf, const primitive_source *from, size_t count) {
     const ens_gltf_accessor *accessor = &from->attributes[COLOR_0];
     if (accessor->bytes && accessor->width != 3 && accessor->width != 4) {
         ens_gltf_fail(gltf, accessor->json, "a colour must be 3 or 4 numbers");
@@ -230,7 +234,8 @@ static void tidy_influences(uint16_t joints[4], float weights[4]) {
 }
 
 /* Returns how many joints a skin must have for it, or 0 if it has no influences. */
-static size_t read_influences(ens_gltf *gltf, const source *from, ens_model_primitive *primitive) {
+static size_t read_influences(ens_gltf *gltf, const primitive_source *from,
+                              ens_model_primitive *primitive) {
     ens_gltf_accessor accessor = from->attributes[JOINTS_0];
     if (!accessor.bytes || !from->attributes[WEIGHTS_0].bytes) return 0;
     if (accessor.component != ENS_GLTF_UINT8 && accessor.component != ENS_GLTF_UINT16) {
@@ -256,7 +261,7 @@ static size_t read_influences(ens_gltf *gltf, const source *from, ens_model_prim
     return highest + 1;
 }
 
-static const ens_model_morph *read_morphs(ens_gltf *gltf, const source *from,
+static const ens_model_morph *read_morphs(ens_gltf *gltf, const primitive_source *from,
                                           const ens_model_primitive *primitive, size_t count) {
     const ens_json *targets = ens_gltf_get(gltf, from->json, "targets", ENS_JSON_ARRAY);
     ens_model_morph *morphs = count > 0 ? ens_gltf_keep(gltf, count, sizeof *morphs) : NULL;
@@ -273,7 +278,7 @@ static const ens_model_morph *read_morphs(ens_gltf *gltf, const source *from,
     return morphs;
 }
 
-static bool read_geometry(ens_gltf *gltf, source *from, ens_model_primitive *primitive) {
+static bool read_geometry(ens_gltf *gltf, primitive_source *from, ens_model_primitive *primitive) {
     uint32_t *indices = list_triangles(gltf, from, &primitive->triangle_count);
     if (!indices) return false;
     size_t corner_count = 3 * primitive->triangle_count;
@@ -305,7 +310,7 @@ const ens_model_mesh *ens_gltf_mesh(ens_gltf *gltf, const ens_json *json) {
     }
     bool all_have_joints = true;
     ENS_JSON_EACH (item, list) {
-        source from;
+        primitive_source from;
         ens_model_primitive *primitive = &primitives[mesh->primitive_count];
         if (!find_source(gltf, item, &from) || !read_geometry(gltf, &from, primitive)) continue;
         size_t joints_needed = read_influences(gltf, &from, primitive);

@@ -72,7 +72,7 @@ static void choose_nodes(ens_glb *glb, ens_prefab *prefab, ens_model_span span, 
     }
 }
 
-static void link_nodes(ens_prefab *prefab) {
+static void link_prefab_nodes(ens_prefab *prefab) {
     for (uint32_t i = prefab->node_count; i-- > 0;) {
         ens_prefab_node *node = &prefab->nodes[i];
         uint32_t parent = ENS_NONE;
@@ -118,7 +118,7 @@ ens_prefab ens_prefab_plan_alone(ens_glb *glb, const ens_model *model, ens_model
     bool has_holder = !ens_vec3_equal(span.offset, (ens_vec3){0, 0, 0}) ||
                       ens_span_has_outside_joints(model, span);
     choose_nodes(glb, &prefab, span, has_holder);
-    link_nodes(&prefab);
+    link_prefab_nodes(&prefab);
     for (size_t i = 0; i < model->clip_count; i++) {
         prefab.is_animated |= moves_in(&prefab, &model->clips[i]);
         prefab.needs_clock |= ends_early(&prefab, &model->clips[i]);
@@ -137,7 +137,7 @@ ens_prefab ens_prefab_plan(ens_glb *glb, const ens_mesh *mesh, const ens_model *
         (ens_pose){ens_vec3_scale(span.offset, scale), ENS_QUAT_IDENTITY, {scale, scale, scale}};
     ens_mat4 holder = ens_mat4_from_pose(&prefab.holder);
     choose_nodes(glb, &prefab, span, !is_identity(&holder));
-    link_nodes(&prefab);
+    link_prefab_nodes(&prefab);
     for (size_t i = 0; i < model->clip_count && !prefab.is_animated; i++) {
         prefab.is_animated = moves_in(&prefab, &model->clips[i]);
     }
