@@ -37,6 +37,29 @@ static double round_digits(const char *start, const char *end, int64_t exponent)
     return strtod(text, NULL);
 }
 
+/* Exporters write 17 digits, which one operation on doubles cannot round right. Where the machine
+ * divides 128 bits, that can, and is several times as quick as strtod. */
+static double round_long_number(const char *start, const char *end, uint64_t digits,
+                                int64_t exponent) {
+#if defined(__SIZEOF_INT128__) && UINTPTR_MAX == UINT64_MAX
+    enum { MOST_FIVES = 27 }; /* that fit a uint64_t */
+    const char *first = start + strspn(start, "0.");
+    if (digits != 0 && end - first <= EXACT_DIGITS && exponent < 0 && exponent >= -MOST_FIVES) {
+        uint64_t fives = 1;
+        for (int64_t i = exponent; i < 0; i++) fives *= 5;
+        int digits_shift = __builtin_clzll(digits), fives_shift = __builtin_clzll(fives);
+        __extension__ unsigned __int128 dividend = digits << digits_shift;
+        dividend <<= 63;
+        uint64_t divisor = fives << fives_shift, quotient = (uint64_t)(dividend / divisor);
+        /* The quotient has ten bits to spare, and the last says whether anything was left. */
+        quotient |= quotient * divisor != (uint64_t)dividend;
+        return ldexp((double)quotient, (int)exponent + fives_shift - digits_shift - 63);
+    }
+#endif
+    (void)digits;
+    return round_digits(start, end, exponent);
+}
+
 static const char *read_digits(const char *at, uint64_t *digits) {
     uint64_t value = *digits;
     for (; ens_is_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
@@ -82,7 +105,7 @@ static ENS_ALWAYS_INLINE const char *read_unsigned(const char *start, bool as_ty
     } else if (is_exact && exponent > 0 && exponent <= 22) {
         *value = (double)(int64_t)digits * exact_powers[exponent];
     } else {
-        *value = round_digits(start, digits_end, exponent);
+        *value = round_long_number(start, digits_end, digits, exponent);
     }
     return at;
 }

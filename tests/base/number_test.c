@@ -61,6 +61,22 @@ static void random_decimals_read_as_strtod_does(void **state) {
     }
 }
 
+/* As exporters write them, and on or beside the point half way between two doubles. */
+static void long_decimals_read_as_strtod_does(void **state) {
+    (void)state;
+    test_random random = {3};
+    for (int i = 0; i < 20000; i++) {
+        char text[80];
+        int digits = 16 + (int)test_below(&random, 4);
+        double value = ldexp(test_between(&random, 1, 2), (int)test_below(&random, 90) - 40);
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        assert_reads_as_strtod(text);
+        unsigned long long whole = test_bits(&random) >> 12 | 1ULL << 52;
+        snprintf(text, sizeof text, "%llu.%d", whole, 49 + i % 3);
+        assert_reads_as_strtod(text);
+    }
+}
+
 static void only_the_grammar_of_json_is_read(void **state) {
     (void)state;
     static const char *const texts[] = {"", "-", "+1", ".5", "1.", "01", "1e", "1e+", "NaN", " 1"};
@@ -149,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_cases_read_as_strtod_does),
         cmocka_unit_test(random_decimals_read_as_strtod_does),
+        cmocka_unit_test(long_decimals_read_as_strtod_does),
         cmocka_unit_test(only_the_grammar_of_json_is_read),
         cmocka_unit_test(typed_numbers_are_parsed_whole),
         cmocka_unit_test(numbers_are_written_in_their_shortest_form),
