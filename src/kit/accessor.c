@@ -134,8 +134,37 @@ static float component_value(const ens_gltf_accessor *accessor, const uint8_t *e
     return value < -largest ? -1 : value / largest;
 }
 
+static bool is_little_endian(void) {
+    const union {
+        uint16_t number;
+        uint8_t first_byte;
+    } probe = {1};
+    return probe.first_byte == 1;
+}
+
+/* Adding one to an exponent of all ones carries into the sign. Blocks of a fixed size are what
+ * compilers turn into vector instructions. */
+static bool are_finite(const float *values, size_t count) {
+    enum { BLOCK = 16, EXPONENT = 0x7F800000, EXPONENT_ONE = 0x00800000 };
+    uint32_t carries[BLOCK] = {0}, bits[BLOCK];
+    for (; count >= BLOCK; count -= BLOCK, values += BLOCK) {
+        memcpy(bits, values, sizeof bits);
+        for (size_t i = 0; i < BLOCK; i++) carries[i] |= (bits[i] & EXPONENT) + EXPONENT_ONE;
+    }
+    for (size_t i = 0; i < BLOCK; i++) {
+        if (carries[i] >> 31 || (i < count && !isfinite(values[i]))) return false;
+    }
+    return true;
+}
+
 bool ens_gltf_decode(const ens_gltf_accessor *accessor, const uint32_t *picks, size_t count,
                      size_t width, float *values) {
+    bool is_packed = accessor->component == ENS_GLTF_FLOAT && accessor->width == width &&
+                     accessor->stride == width * sizeof(float);
+    if (is_packed && !picks && is_little_endian()) {
+        memcpy(values, accessor->bytes, count * accessor->stride);
+        if (are_finite(values, count * width)) return true;
+    }
     bool all_finite = true;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *element = accessor->bytes + (picks ? picks[i] : i) * accessor->stride;
@@ -169,4 +198,16 @@ uint32_t ens_gltf_unsigned(const ens_gltf_accessor *accessor, size_t element) {
     const uint8_t *at = accessor->bytes + element * accessor->stride;
     if (accessor->component == ENS_GLTF_UINT8) return *at;
     return accessor->component == ENS_GLTF_UINT16 ? ens_little_16(at) : ens_little_32(at);
+}
+
+void ens_gltf_decode_unsigned(const ens_gltf_accessor *accessor, size_t count, uint32_t *values) {
+    const uint8_t *bytes = accessor->bytes;
+    size_t stride = accessor->stride;
+    if (accessor->component == ENS_GLTF_UINT8) {
+        for (size_t i = 0; i < count; i++) values[i] = bytes[i * stride];
+    } else if (accessor->component == ENS_GLTF_UINT16) {
+        for (size_t i = 0; i < count; i++) values[i] = ens_little_16(bytes + i * stride);
+    } else {
+        for (size_t i = 0; i < count; i++) values[i] = ens_little_32(bytes + i * stride);
+    }
 }

@@ -47,24 +47,37 @@ static const char *decode_data_uri(ens_gltf *gltf, const char *uri, ens_gltf_byt
     return NULL;
 }
 
-/* A file is read once, however many uris name it and however they spell it. */
-static ens_io read_once(ens_gltf *gltf, const char *path, ens_gltf_bytes *bytes) {
+/* The one name of a file, in the scratch arena. */
+static const char *key_of_file(ens_gltf *gltf, const char *path) {
     char resolved[ENS_MAX_PATH];
     bool is_resolved = ens_file_resolve(gltf->env, path, resolved) == ENS_IO_OK;
-    const char *key = is_resolved ? resolved : path;
+    return ens_arena_string(&gltf->scratch, is_resolved ? resolved : path);
+}
+
+/* A file is read once, however many uris name it and however they spell it. Resolving takes a
+ * system call for each step of a path, so the first file, often the only one, waits for another. */
+static ens_io read_once(ens_gltf *gltf, const char *path, ens_gltf_bytes *bytes) {
+    if (gltf->first_file_lacks_key) {
+        const char *first = key_of_file(gltf, gltf->file_paths.items[0]);
+        if (!first || !ens_map_put(&gltf->file_indices, first, 0)) return ENS_IO_OUT_OF_MEMORY;
+        gltf->first_file_lacks_key = false;
+    }
+    bool is_first = gltf->file_paths.count == 0;
+    const char *key = is_first ? path : key_of_file(gltf, path);
+    if (!key) return ENS_IO_OUT_OF_MEMORY;
     const ens_allocator *alloc = &gltf->env->alloc;
     uint32_t index = ens_map_get(&gltf->file_indices, key);
     if (index == ENS_NONE) {
         index = (uint32_t)gltf->file_contents.count;
-        key = ens_arena_string(&gltf->scratch, key);
-        if (!key || !ens_array_push(alloc, &gltf->file_paths, path) ||
+        if (!ens_array_push(alloc, &gltf->file_paths, path) ||
             !ens_array_push(alloc, &gltf->file_contents, (ens_buffer){.alloc = *alloc})) {
             return ENS_IO_OUT_OF_MEMORY;
         }
         ens_buffer *content = &gltf->file_contents.items[index];
         ens_io status = ens_file_read(gltf->env, path, content);
         if (status != ENS_IO_OK) return status;
-        if (!ens_map_put(&gltf->file_indices, key, index)) return ENS_IO_OUT_OF_MEMORY;
+        if (!is_first && !ens_map_put(&gltf->file_indices, key, index)) return ENS_IO_OUT_OF_MEMORY;
+        gltf->first_file_lacks_key = is_first;
         ens_gltf_count_input(gltf, ens_buffer_text(content), content->size);
     }
     const ens_buffer *content = &gltf->file_contents.items[index];

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-void ens_store_normal(float *at, ens_vec3 direction) {
-    double length = ens_vec3_length(direction);
-    bool has_one = length > 0 && isfinite(length);
-    ens_store_vec3(at, has_one ? ens_vec3_scale(direction, 1 / length) : (ens_vec3){0, 1, 0});
-}
-
 void ens_flat_normals(const float *positions, size_t triangle_count, float *normals) {
     for (size_t i = 0; i < triangle_count; i++, positions += 9, normals += 9) {
         ens_vec3 first = ens_load_vec3(positions);

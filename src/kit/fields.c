@@ -92,17 +92,25 @@ bool ens_gltf_spend_memory(ens_gltf *gltf, uint64_t count, size_t size) {
 
 static void *allocate(ens_gltf *gltf, ens_arena *arena, uint64_t count, size_t size) {
     if (!ens_gltf_spend_memory(gltf, count, size)) return NULL;
-    void *items = ens_arena_zeroed(arena, (size_t)count, size);
+    void *items = ens_arena_alloc(arena, (size_t)count, size);
     if (!items) ens_gltf_out_of_memory(gltf);
     return items;
 }
 
-void *ens_gltf_keep(ens_gltf *gltf, uint64_t count, size_t size) {
+static void *zeroed(void *items, uint64_t count, size_t size) {
+    return items ? memset(items, 0, (size_t)count * size) : NULL;
+}
+
+void *ens_gltf_keep_room(ens_gltf *gltf, uint64_t count, size_t size) {
     return allocate(gltf, &gltf->owned->arena, count, size);
 }
 
+void *ens_gltf_keep(ens_gltf *gltf, uint64_t count, size_t size) {
+    return zeroed(ens_gltf_keep_room(gltf, count, size), count, size);
+}
+
 void *ens_gltf_borrow(ens_gltf *gltf, uint64_t count, size_t size) {
-    return allocate(gltf, &gltf->scratch, count, size);
+    return zeroed(allocate(gltf, &gltf->scratch, count, size), count, size);
 }
 
 const char *ens_gltf_keep_string(ens_gltf *gltf, const char *text) {

@@ -44,6 +44,7 @@ typedef struct ens_gltf {
     void **made[ENS_GLTF_LISTS]; /* what each item of a list has been read into */
 
     ens_map file_indices; /* by resolved path */
+    bool first_file_lacks_key;
     ENS_ARRAY(ens_buffer) file_contents;
     ENS_ARRAY(const char *) file_paths;
 
@@ -81,6 +82,7 @@ bool ens_gltf_spend_memory(ens_gltf *gltf, uint64_t count, size_t size);
 /* Zeroed memory that lasts as long as the model, or until loading ends. */
 void *ens_gltf_keep(ens_gltf *gltf, uint64_t count, size_t size);
 void *ens_gltf_borrow(ens_gltf *gltf, uint64_t count, size_t size);
+void *ens_gltf_keep_room(ens_gltf *gltf, uint64_t count, size_t size); /* not zeroed */
 const char *ens_gltf_keep_string(ens_gltf *gltf, const char *text);
 const char *ens_gltf_name(ens_gltf *gltf, const ens_json *object);
 
@@ -151,6 +153,7 @@ float *ens_gltf_keep_all(ens_gltf *gltf, const ens_gltf_accessor *accessor);
 
 bool ens_gltf_is_unsigned(const ens_gltf_accessor *accessor);
 uint32_t ens_gltf_unsigned(const ens_gltf_accessor *accessor, size_t element);
+void ens_gltf_decode_unsigned(const ens_gltf_accessor *accessor, size_t count, uint32_t *values);
 
 /* ---- The parts of a model ---- */
 

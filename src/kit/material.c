@@ -32,7 +32,7 @@ static void read_image(ens_gltf *gltf, const ens_json *json, ens_model_image *im
                         "the texture \"%.512s\" is %d by %d pixels, and the limit is %d a side",
                         name, image->width, image->height, ENS_MAX_IMAGE_SIDE);
     } else {
-        void *copy = ens_gltf_keep(gltf, bytes.size, 1);
+        void *copy = ens_gltf_keep_room(gltf, bytes.size, 1);
         if (!copy || !bytes.at) return;
         image->bytes = memcpy(copy, bytes.at, bytes.size);
         image->size = bytes.size;

@@ -23,6 +23,28 @@ static bool pay_for_node(ens_gltf *gltf, const ens_model_node *node) {
     return true;
 }
 
+/* Where the matrix only moves a mesh, its box is that of the vertices, moved. Rounding never swaps
+ * two numbers, so this gives the same bits as moving each vertex. */
+static bool only_moves(const ens_mat4 *matrix) {
+    for (size_t i = 0; i < 12; i++) {
+        if (matrix->m[i] != (i % 5 == 0)) return false;
+    }
+    return true;
+}
+
+static void find_extremes(const float *positions, size_t count, float extremes[6]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        float low = positions[axis], high = low;
+        for (size_t i = 1; i < count; i++) {
+            float value = positions[3 * i + axis];
+            low = value < low ? value : low;
+            high = value > high ? value : high;
+        }
+        extremes[axis] = low;
+        extremes[3 + axis] = high;
+    }
+}
+
 static bool add_draw(ens_gltf *gltf, const ens_model_draw *draw, float_array *deformed) {
     const ens_model_primitive *primitive = draw->primitive;
     const float *positions = primitive->positions;
@@ -34,8 +56,15 @@ static bool add_draw(ens_gltf *gltf, const ens_model_draw *draw, float_array *de
         }
         positions = deformed->items;
     }
+    size_t count = primitive->vertex_count;
+    float extremes[6];
+    if (!draw->deforms && only_moves(&draw->matrix)) {
+        find_extremes(positions, count, extremes);
+        positions = extremes;
+        count = 2;
+    }
     ens_model_node *node = &gltf->nodes[draw->node];
-    for (size_t i = 0; i < primitive->vertex_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         ens_vec3 point = ens_mat4_point(&draw->matrix, ens_load_vec3(&positions[3 * i]));
         if (!(fabs(point.x) + fabs(point.y) + fabs(point.z) <= FLT_MAX)) {
             return ens_gltf_fail(gltf, NULL, "\"%.64s\" reaches further than a float can hold",

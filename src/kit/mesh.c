@@ -120,16 +120,23 @@ static uint32_t *list_triangles(ens_gltf *gltf, const primitive_source *from,
     size_t vertex_count = from->attributes[POSITION].count;
     size_t length = from->indices.bytes ? from->indices.count : vertex_count;
     *triangle_count = from->mode == MODE_TRIANGLES ? length / 3 : length - 2;
-    uint32_t *indices = ens_gltf_keep(gltf, *triangle_count, 3 * sizeof *indices);
-    for (size_t i = 0; indices && i < 3 * *triangle_count; i++) {
-        size_t place = place_of_corner(from->mode, i / 3, i % 3);
-        size_t index = from->indices.bytes ? ens_gltf_unsigned(&from->indices, place) : place;
-        if (index >= vertex_count) {
-            ens_gltf_fail(gltf, from->json, "the index %zu is past the %zu vertices", index,
-                          vertex_count);
-            return NULL;
+    uint32_t *indices = ens_gltf_keep_room(gltf, *triangle_count, 3 * sizeof *indices);
+    if (!indices) return NULL;
+    size_t count = 3 * *triangle_count;
+    if (from->mode == MODE_TRIANGLES && from->indices.bytes) {
+        ens_gltf_decode_unsigned(&from->indices, count, indices);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            size_t place = place_of_corner(from->mode, i / 3, i % 3);
+            indices[i] =
+                from->indices.bytes ? ens_gltf_unsigned(&from->indices, place) : (uint32_t)place;
         }
-        indices[i] = (uint32_t)index;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i] < vertex_count) continue;
+        ens_gltf_fail(gltf, from->json, "the index %zu is past the %zu vertices",
+                      (size_t)indices[i], vertex_count);
+        return NULL;
     }
     return indices;
 }
@@ -146,11 +153,21 @@ static size_t unshare_vertices(ens_gltf *gltf, primitive_source *from, uint32_t 
     return count;
 }
 
+/* Nearly every primitive does, and this is quicker than numbering them anew. */
+static bool uses_every_vertex(ens_gltf *gltf, const uint32_t *indices, size_t count,
+                              size_t available) {
+    uint8_t *is_used = available <= count ? ens_gltf_borrow(gltf, available, 1) : NULL;
+    if (!is_used) return false;
+    for (size_t i = 0; i < count; i++) is_used[indices[i]] = 1;
+    return !memchr(is_used, 0, available);
+}
+
 /* Primitives often share one large array of vertices, and each keeps only those that it uses. The
  * table outlives the call, so that this costs the primitive's size and not the array's. */
 static size_t drop_unused_vertices(ens_gltf *gltf, primitive_source *from, uint32_t *indices,
                                    size_t count) {
     size_t available = from->attributes[POSITION].count, known = gltf->renumbering.count;
+    if (uses_every_vertex(gltf, indices, count, available)) return available;
     if (available > known) {
         if (!ens_gltf_spend_memory(gltf, available - known, sizeof(uint32_t))) return 0;
         if (!ens_array_reserve(&gltf->env->alloc, &gltf->renumbering, available)) {
@@ -184,7 +201,7 @@ static float *gather(ens_gltf *gltf, const primitive_source *from,
         ens_gltf_fail(gltf, accessor->json, "it has %zu elements for %zu vertices", accessor->count,
                       from->attributes[POSITION].count);
     }
-    float *values = ens_gltf_keep(gltf, count, width * sizeof *values);
+    float *values = ens_gltf_keep_room(gltf, count, width * sizeof *values);
     if (values && !ens_gltf_decode(accessor, from->picks, count, width, values) &&
         accessor == &from->attributes[POSITION]) {
         ens_gltf_fail(gltf, accessor->json, "a vertex has a position that is not finite");

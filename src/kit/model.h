@@ -3,6 +3,7 @@
 #define ENS_KIT_MODEL_H
 
 #include "base/arena.h"
+#include "base/math.h"
 #include "ensemble/kit.h"
 
 typedef struct ens_owned_model {
@@ -49,6 +50,10 @@ static inline void ens_store_vec3(float *at, ens_vec3 v) {
 }
 
 /* Stores a direction with unit length; up, where it has none. */
-void ens_store_normal(float *at, ens_vec3 direction);
+static inline void ens_store_normal(float *at, ens_vec3 direction) {
+    double length = ens_vec3_length(direction);
+    bool has_one = length > 0 && isfinite(length);
+    ens_store_vec3(at, has_one ? ens_vec3_scale(direction, 1 / length) : (ens_vec3){0, 1, 0});
+}
 
 #endif

@@ -108,6 +108,22 @@ static void each_fault_is_named(void **state) {
     }
 }
 
+static void a_position_that_is_not_finite_is_found_wherever_it_lies(void **state) {
+    (void)state;
+    enum { COUNT = 3 * 15 };
+    const float wrong[] = {NAN, INFINITY, -INFINITY};
+    for (size_t i = 0; i < COUNT; i++) {
+        float positions[COUNT] = {0};
+        positions[i] = wrong[i % ENS_COUNT(wrong)];
+        ens_buffer glb =
+            make_glb(ONE_MESH("'attributes':{'POSITION':0,'NORMAL':0}") ",'accessors':[" FLOATS(
+                         VEC3, 0, 15) "]",
+                     positions, sizeof positions);
+        assert_refused("a.glb", glb.bytes, glb.size, "bad-model", "not finite");
+        ens_buffer_free(&glb);
+    }
+}
+
 static void what_is_no_model_is_named(void **state) {
     (void)state;
     static const fault files[] = {
@@ -286,6 +302,7 @@ static void altered_draco_data_loads_or_says_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named),
+        cmocka_unit_test(a_position_that_is_not_finite_is_found_wherever_it_lies),
         cmocka_unit_test(what_is_no_model_is_named),
         cmocka_unit_test(a_fault_in_a_text_has_its_line),
         cmocka_unit_test(a_small_file_cannot_ask_for_much),
