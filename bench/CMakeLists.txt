@@ -20,3 +20,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   ensemble_program(bench_room room/load.c)
   target_link_libraries(bench_room PRIVATE ensemble::core)
 endif()
+
+ensemble_program(bench_kit kit/ours.c)
+target_link_libraries(bench_kit PRIVATE ensemble::kit)
+
+find_library(ENSEMBLE_ASSIMP_LIBRARY assimp)
+if(ENSEMBLE_ASSIMP_LIBRARY)
+  ensemble_program(bench_kit_assimp kit/assimp.c)
+  target_link_libraries(bench_kit_assimp PRIVATE ensemble::core ${ENSEMBLE_ASSIMP_LIBRARY})
+endif()

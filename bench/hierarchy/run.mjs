@@ -6,16 +6,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { REVISION } from 'three';
-import { medianTime } from '../runs.mjs';
+import { printRow } from '../table.mjs';
 
 /** @import { Run } from '../runs.mjs' */
 
-const LEAST_SPEED_UP = 5;
+const LEAST_SPEED_UP = 10;
 const MOST_GROWTH = 1.5;
 
 /**
@@ -58,15 +56,6 @@ function insistOnSameMatrices(paths, count) {
   assert.equal(wrong, -1, `the matrices of node ${wrong >> 4} differ`);
 }
 
-/** @type {(name: string, runs: Run[], unit: string, factor: number) => void} */
-function printTimes(name, runs, unit, factor) {
-  const times = runs.map((one) => one.milliseconds);
-  const [middle, least, most] = [medianTime(runs), Math.min(...times), Math.max(...times)].map(
-    (time) => (time * factor).toFixed(2),
-  );
-  console.log(`  ${name.padEnd(10)} ${middle.padStart(8)} ${unit} (${least} to ${most})`);
-}
-
 const { values: options } = parseArgs({
   options: {
     build: { type: 'string', default: 'build' },
@@ -85,35 +74,35 @@ const folder = resolve(options.out ?? join(options.build, 'bench/levels'));
 const ourProgram = resolve(options.build, 'bench/bench_hierarchy');
 const peerScript = fileURLToPath(new URL('peer.mjs', import.meta.url));
 const [tree, ...results] = ['tree.json', 'ours.bin', 'peer.bin'].map((name) => join(folder, name));
-const verdict = (/** @type {boolean} */ met) => (met ? 'met' : 'MISSED');
 
-console.log(`${cpus()[0]?.model}; Node ${process.version}; three.js r${REVISION}`);
-console.log(`Medians of ${runCount} runs`);
 mkdirSync(folder, { recursive: true });
 writeFileSync(tree, JSON.stringify(randomTree(nodes)));
 
-for (const [mode, what] of Object.entries({ root: 'the root', all: 'every node' })) {
-  /** @type {Run[][]} */
-  const [ours, peer] = [[], []];
+const count = (/** @type {number} */ number) => number.toLocaleString('en');
+const works = {
+  root: `World matrices of ${count(nodes)} nodes`,
+  all: 'The same, with every node written',
+};
+for (const [mode, work] of Object.entries(works)) {
+  const [ours, peer] = /** @type {number[][]} */ ([[], []]);
   // The sides take turns, so that a slow spell of the machine falls on both alike.
   for (let round = 0; round < runCount; round++) {
-    ours.push(run(ourProgram, mode, tree, results[0]));
-    peer.push(run(process.execPath, peerScript, mode, tree, results[1]));
+    ours.push(run(ourProgram, mode, tree, results[0]).milliseconds);
+    peer.push(run(process.execPath, peerScript, mode, tree, results[1]).milliseconds);
     insistOnSameMatrices(results, nodes);
   }
-  const ratio = medianTime(peer) / medianTime(ours);
-  const target = `; the target is at least ${LEAST_SPEED_UP}x: ${verdict(ratio >= LEAST_SPEED_UP)}`;
-  console.log(`\n${nodes.toLocaleString('en')} nodes, moving ${what}; both sides agree`);
-  printTimes('Ensemble', ours, 'ms', 1);
-  printTimes('three.js', peer, 'ms', 1);
-  console.log(`Speed beside three.js: ${ratio.toFixed(2)}x${mode === 'root' ? target : ''}`);
+  const leastSpeedUp = mode === 'root' ? LEAST_SPEED_UP : undefined;
+  printRow({ work, unit: 'ms', ours, peerName: 'three.js', peer, leastSpeedUp });
 }
 
-console.log('\nMoving one leaf, by the number of entities');
-const [small, large] = [1000, entities].map((count) => {
-  const runs = Array.from({ length: runCount }, () => run(ourProgram, 'leaf', String(count)));
-  printTimes(count.toLocaleString('en'), runs, 'µs', 1000);
-  return medianTime(runs);
+const [small, large] = [1000, entities].map((size) =>
+  Array.from({ length: runCount }, () => 1000 * run(ourProgram, 'leaf', `${size}`).milliseconds),
+);
+printRow({
+  work: `Move one leaf of ${count(entities)} entities`,
+  unit: 'µs',
+  ours: large,
+  peerName: 'One of 1,000',
+  peer: small,
+  mostShare: MOST_GROWTH,
 });
-console.log(`Time in the large world: ${(large / small).toFixed(2)}x; the target is at most \
-${MOST_GROWTH}x: ${verdict(large / small <= MOST_GROWTH)}`);

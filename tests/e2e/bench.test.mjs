@@ -39,7 +39,7 @@ function benchHierarchy(folder, build, status) {
 
 check('our world matrices agree with those of three.js', async (folder) => {
   const { stdout } = await benchHierarchy(folder, built(), 0);
-  assert.match(stdout, /^300 nodes, moving every node; both sides agree$/m);
+  assert.match(stdout, /^\| World matrices of 300 nodes \|.*\n\| The same, with every node/m);
 });
 
 check('the hierarchy benchmark stops if they do not', async (folder) => {
