@@ -84,27 +84,27 @@ void ens_hub_close(ens_hub *hub) {
 static void limit_outsiders(ens_hub *hub) {
     size_t count = 0;
     for (size_t i = hub->peers.count; i-- > 0;) {
-        ens_peer *peer = hub->peers.items[i];
+        ens_hub_peer *peer = hub->peers.items[i];
         if (!peer->room && peer->stage != ENS_PEER_CUT && ++count > ENS_MAX_OUTSIDERS)
             ens_hub_cut(peer);
     }
 }
 
-ens_peer *ens_hub_connect(ens_hub *hub, double now) {
-    ens_peer *peer = ens_alloc(&hub->alloc, 1, sizeof *peer);
+ens_hub_peer *ens_hub_connect(ens_hub *hub, double now) {
+    ens_hub_peer *peer = ens_alloc(&hub->alloc, 1, sizeof *peer);
     if (!peer || !ens_array_push(&hub->alloc, &hub->peers, peer)) {
         ens_free(&hub->alloc, peer);
         return NULL;
     }
-    *peer = (ens_peer){.outbox.alloc = hub->alloc,
-                       .inbox.alloc = hub->alloc,
-                       .deadline = now + ENS_HELLO_SECONDS,
-                       .heard = now};
+    *peer = (ens_hub_peer){.outbox.alloc = hub->alloc,
+                           .inbox.alloc = hub->alloc,
+                           .deadline = now + ENS_HELLO_SECONDS,
+                           .heard = now};
     if (hub->peers.count - hub->player_count > ENS_MAX_OUTSIDERS) limit_outsiders(hub);
     return peer;
 }
 
-void ens_hub_disconnect(ens_hub *hub, ens_peer *peer) {
+void ens_hub_disconnect(ens_hub *hub, ens_hub_peer *peer) {
     ens_hub_cut(peer);
     ens_hub_leave(hub, peer);
     size_t index = hub->peers.count - 1;
@@ -119,7 +119,7 @@ void ens_hub_disconnect(ens_hub *hub, ens_peer *peer) {
 
 /* ---- Messages ---- */
 
-static void answer_ping(ens_hub *hub, ens_peer *peer, const ens_json_source *source) {
+static void answer_ping(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source) {
     static const char *const keys[] = {"type"};
     if (!ens_source_has_keys(source, &source->doc->root, "ping", (ens_string_list){keys, 1}, 1))
         return;
@@ -128,7 +128,7 @@ static void answer_ping(ens_hub *hub, ens_peer *peer, const ens_json_source *sou
     ens_hub_send(hub, peer);
 }
 
-static void dispatch(ens_hub *hub, ens_peer *peer, const ens_json_source *source) {
+static void dispatch(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source) {
     const char *type = ens_get_string(&source->doc->root, "type", "");
     if (ens_same(type, "hello") != (peer->stage == ENS_PEER_ARRIVING)) {
         ens_source_refuse(source, NULL, "a \"hello\" comes first, and once");
@@ -145,7 +145,7 @@ static void dispatch(ens_hub *hub, ens_peer *peer, const ens_json_source *source
     }
 }
 
-static void read_message(ens_hub *hub, ens_peer *peer, const void *bytes, size_t size) {
+static void read_message(ens_hub *hub, ens_hub_peer *peer, const void *bytes, size_t size) {
     ens_report report = {.alloc = hub->alloc};
     ens_json_source source = {.report = &report, .code = "bad-message"};
     bool is_json = ens_source_parse(&source, &hub->alloc, bytes, size);
@@ -169,7 +169,7 @@ static void read_message(ens_hub *hub, ens_peer *peer, const void *bytes, size_t
     ens_report_free(&report);
 }
 
-static bool keeps_to_rate(ens_peer *peer, size_t size, double now) {
+static bool keeps_to_rate(ens_hub_peer *peer, size_t size, double now) {
     double passed = now - peer->heard;
     peer->message_debt = fmax(peer->message_debt - passed, 0) + 1.0 / ENS_MESSAGES_A_SECOND;
     peer->byte_debt = fmax(peer->byte_debt - passed, 0) + (double)size / ENS_BYTES_A_SECOND;
@@ -177,7 +177,7 @@ static bool keeps_to_rate(ens_peer *peer, size_t size, double now) {
     return fmax(peer->message_debt, peer->byte_debt) <= ENS_BURST_SECONDS + 1e-9;
 }
 
-void ens_hub_receive(ens_hub *hub, ens_peer *peer, ens_message_part part, double now) {
+void ens_hub_receive(ens_hub *hub, ens_hub_peer *peer, ens_message_part part, double now) {
     hub->now = now;
     if (peer->stage >= ENS_PEER_REFUSED) return;
     size_t size = peer->inbox.size + part.size;
@@ -203,7 +203,7 @@ void ens_hub_receive(ens_hub *hub, ens_peer *peer, ens_message_part part, double
 
 /* ---- The end of a round ---- */
 
-static void watch_peer(ens_hub *hub, ens_peer *peer) {
+static void watch_peer(ens_hub *hub, ens_hub_peer *peer) {
     double patience =
         hub->handoff_seconds * ENS_HEARTBEATS_TO_DISCONNECT / ENS_HEARTBEATS_TO_HANDOFF;
     switch (peer->stage) {

@@ -25,7 +25,7 @@ enum {
     ENS_MAX_ALL_QUEUES = 256 << 20
 };
 
-typedef struct ens_peer ens_peer;
+typedef struct ens_hub_peer ens_hub_peer;
 typedef struct ens_hub_room ens_hub_room;
 
 typedef struct ens_held_value {
@@ -36,7 +36,7 @@ typedef struct ens_held_value {
 /* What was written to one entity. */
 typedef struct ens_holder {
     const char *id;
-    ens_peer *player; /* NULL for an entity of the world */
+    ens_hub_peer *player; /* NULL for an entity of the world */
     ENS_ARRAY(ens_held_value) values;
 } ens_holder;
 
@@ -47,7 +47,7 @@ typedef enum ens_peer_stage {
     ENS_PEER_CUT      /* close it now */
 } ens_peer_stage;
 
-struct ens_peer {
+struct ens_hub_peer {
     void *link; /* the driver's */
     ens_peer_stage stage;
     ens_buffer outbox; /* whole WebSocket frames, so that one system call sends many messages */
@@ -78,8 +78,8 @@ typedef struct ens_open_request {
 
 struct ens_hub_room {
     char name[ENS_MAX_ROOM_NAME + 1];
-    ENS_ARRAY(ens_peer *) players; /* in the order of joining */
-    ens_peer *host;
+    ENS_ARRAY(ens_hub_peer *) players; /* in the order of joining */
+    ens_hub_peer *host;
     uint64_t epoch;
     ENS_ARRAY(ens_holder *) holders;
     ens_map holder_index;
@@ -99,7 +99,7 @@ typedef struct ens_staged_change {
 } ens_staged_change;
 
 typedef struct ens_staged_write {
-    ens_peer *writer;
+    ens_hub_peer *writer;
     uint64_t id, settles; /* 0: none */
     size_t first_change, change_count;
 } ens_staged_write;
@@ -117,7 +117,7 @@ typedef struct ens_hub {
     bool store_is_failing;
     ens_report warnings;
 
-    ENS_ARRAY(ens_peer *) peers; /* the oldest first */
+    ENS_ARRAY(ens_hub_peer *) peers; /* the oldest first */
     ENS_ARRAY(ens_hub_room *) rooms;
     size_t player_count;
     uint64_t spent_epochs; /* no room that is not in memory has had a higher one */
@@ -135,8 +135,8 @@ bool ens_hub_open(ens_hub *hub, ens_live *live, const ens_relay_desc *desc, ens_
 void ens_hub_close(ens_hub *hub);
 
 /* NULL if memory runs out. Give it a `room_name` before its first message. */
-ens_peer *ens_hub_connect(ens_hub *hub, double now);
-void ens_hub_disconnect(ens_hub *hub, ens_peer *peer);
+ens_hub_peer *ens_hub_connect(ens_hub *hub, double now);
+void ens_hub_disconnect(ens_hub *hub, ens_hub_peer *peer);
 
 typedef struct ens_message_part {
     const void *bytes;
@@ -144,13 +144,13 @@ typedef struct ens_message_part {
     bool is_last, is_binary;
 } ens_message_part;
 
-void ens_hub_receive(ens_hub *hub, ens_peer *peer, ens_message_part part, double now);
+void ens_hub_receive(ens_hub *hub, ens_hub_peer *peer, ens_message_part part, double now);
 
 /* Stores and publishes the round's writes, and acts on what time has done. */
 void ens_hub_end_round(ens_hub *hub, double now);
 
 /* The driver has taken the outbox, and holds `in_flight` bytes that the system would not take. */
-void ens_hub_sent(ens_peer *peer, size_t in_flight);
+void ens_hub_sent(ens_hub_peer *peer, size_t in_flight);
 
 /* Refuses everyone with "stopping". */
 void ens_hub_stop(ens_hub *hub);
@@ -164,20 +164,20 @@ ens_buffer *ens_hub_scratch(ens_hub *hub);
 ens_json_writer ens_hub_begin(ens_hub *hub, const char *type);
 
 /* A peer that cannot be given the message is cut. It leaves its room when the round ends. */
-void ens_hub_send(ens_hub *hub, ens_peer *peer);
-void ens_hub_send_to_room(ens_hub *hub, const ens_hub_room *room, const ens_peer *except);
-void ens_hub_cut(ens_peer *peer);
+void ens_hub_send(ens_hub *hub, ens_hub_peer *peer);
+void ens_hub_send_to_room(ens_hub *hub, const ens_hub_room *room, const ens_hub_peer *except);
+void ens_hub_cut(ens_hub_peer *peer);
 
 /* Cuts those with the longest queues, until all together are within their limit. */
 void ens_hub_limit_queues(ens_hub *hub);
 
 /* Refuses one message. `member` is "write" or "request", and is left out if `id` is 0. */
-void ens_hub_decline(ens_hub *hub, ens_peer *peer, const char *member, uint64_t id,
+void ens_hub_decline(ens_hub *hub, ens_hub_peer *peer, const char *member, uint64_t id,
                      const char *code, const char *message);
 
 /* Refuses the connection. With the second, its player also leaves at once. */
-void ens_hub_say_goodbye(ens_hub *hub, ens_peer *peer, const char *code, const char *message);
-void ens_hub_refuse(ens_hub *hub, ens_peer *peer, const char *code, const char *message);
+void ens_hub_say_goodbye(ens_hub *hub, ens_hub_peer *peer, const char *code, const char *message);
+void ens_hub_refuse(ens_hub *hub, ens_hub_peer *peer, const char *code, const char *message);
 
 /* ---- A room's components (state.c) ---- */
 
@@ -198,7 +198,7 @@ void ens_hub_exchange(const ens_hub *hub, ens_hub_room *room, ens_holder *holder
                       ens_component component, char **json);
 
 bool ens_hub_is_private(const ens_hub *hub, ens_component component);
-const ens_peer *ens_hub_owner(const ens_hub_room *room, const ens_holder *holder);
+const ens_hub_peer *ens_hub_owner(const ens_hub_room *room, const ens_holder *holder);
 
 typedef enum ens_state_part { ENS_PUBLIC_PART = 1, ENS_PRIVATE_PART = 2 } ens_state_part;
 
@@ -208,16 +208,16 @@ size_t ens_hub_write_holder(const ens_hub *hub, ens_change_writer *writer, const
 
 /* ---- Joining, leaving and the host (rooms.c) ---- */
 
-void ens_hub_hello(ens_hub *hub, ens_peer *peer, const ens_json_source *source);
-void ens_hub_leave(ens_hub *hub, ens_peer *peer);
+void ens_hub_hello(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source);
+void ens_hub_leave(ens_hub *hub, ens_hub_peer *peer);
 void ens_hub_watch_host(ens_hub *hub, ens_hub_room *room);
-ens_peer *ens_hub_find_player(const ens_hub_room *room, const char *id);
+ens_hub_peer *ens_hub_find_player(const ens_hub_room *room, const char *id);
 
 /* ---- Writes (writes.c) and requests (requests.c) ---- */
 
 /* These two, like ens_hub_hello, leave the cause of a refusal in the source's report. */
-void ens_hub_write(ens_hub *hub, ens_peer *peer, const ens_json_source *source);
-void ens_hub_request(ens_hub *hub, ens_peer *peer, const ens_json_source *source);
+void ens_hub_write(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source);
+void ens_hub_request(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source);
 
 /* Stores every staged write with one sync, then publishes them; or takes them all back. */
 void ens_hub_commit(ens_hub *hub);

@@ -16,7 +16,7 @@ ens_json_writer ens_hub_begin(ens_hub *hub, const char *type) {
     return writer;
 }
 
-void ens_hub_cut(ens_peer *peer) {
+void ens_hub_cut(ens_hub_peer *peer) {
     peer->stage = ENS_PEER_CUT;
     ens_buffer_free(&peer->outbox);
 }
@@ -32,7 +32,7 @@ static void add_frame_header(ens_buffer *out, uint64_t size) {
     ens_buffer_add(out, header, 2 + size_bytes);
 }
 
-void ens_hub_send(ens_hub *hub, ens_peer *peer) {
+void ens_hub_send(ens_hub *hub, ens_hub_peer *peer) {
     if (peer->stage >= ENS_PEER_REFUSED) return;
     size_t queued = peer->in_flight + peer->outbox.size + hub->text.size;
     if (hub->text.failed || queued > ENS_MAX_QUEUE + peer->allowance) {
@@ -44,13 +44,13 @@ void ens_hub_send(ens_hub *hub, ens_peer *peer) {
     if (peer->outbox.failed) ens_hub_cut(peer);
 }
 
-void ens_hub_send_to_room(ens_hub *hub, const ens_hub_room *room, const ens_peer *except) {
+void ens_hub_send_to_room(ens_hub *hub, const ens_hub_room *room, const ens_hub_peer *except) {
     for (size_t i = 0; i < room->players.count; i++) {
         if (room->players.items[i] != except) ens_hub_send(hub, room->players.items[i]);
     }
 }
 
-void ens_hub_sent(ens_peer *peer, size_t in_flight) {
+void ens_hub_sent(ens_hub_peer *peer, size_t in_flight) {
     enum { KEPT_CAPACITY = 16 << 10 };
     if (peer->outbox.capacity > KEPT_CAPACITY) ens_buffer_free(&peer->outbox);
     ens_buffer_truncate(&peer->outbox, 0);
@@ -58,16 +58,16 @@ void ens_hub_sent(ens_peer *peer, size_t in_flight) {
     if (peer->allowance > in_flight) peer->allowance = in_flight;
 }
 
-static size_t queue_of(const ens_peer *peer) {
+static size_t queue_of(const ens_hub_peer *peer) {
     return peer->stage == ENS_PEER_CUT ? 0 : peer->in_flight + peer->outbox.size;
 }
 
 void ens_hub_limit_queues(ens_hub *hub) {
     for (;;) {
         size_t total = 0;
-        ens_peer *longest = NULL;
+        ens_hub_peer *longest = NULL;
         for (size_t i = 0; i < hub->peers.count; i++) {
-            ens_peer *peer = hub->peers.items[i];
+            ens_hub_peer *peer = hub->peers.items[i];
             total += queue_of(peer);
             if (!longest || queue_of(peer) > queue_of(longest)) longest = peer;
         }
@@ -85,7 +85,7 @@ static ens_json_writer begin_refusal(ens_hub *hub, const char *code, const char 
     return writer;
 }
 
-void ens_hub_decline(ens_hub *hub, ens_peer *peer, const char *member, uint64_t id,
+void ens_hub_decline(ens_hub *hub, ens_hub_peer *peer, const char *member, uint64_t id,
                      const char *code, const char *message) {
     ens_json_writer writer = begin_refusal(hub, code, message, false);
     if (id) ens_write_number(&writer, member, (double)id);
@@ -93,7 +93,7 @@ void ens_hub_decline(ens_hub *hub, ens_peer *peer, const char *member, uint64_t 
     ens_hub_send(hub, peer);
 }
 
-void ens_hub_say_goodbye(ens_hub *hub, ens_peer *peer, const char *code, const char *message) {
+void ens_hub_say_goodbye(ens_hub *hub, ens_hub_peer *peer, const char *code, const char *message) {
     ens_json_writer writer = begin_refusal(hub, code, message, true);
     ens_write_object_end(&writer);
     ens_hub_send(hub, peer);
@@ -109,7 +109,7 @@ void ens_hub_say_goodbye(ens_hub *hub, ens_peer *peer, const char *code, const c
     peer->deadline = hub->now + ENS_GOODBYE_SECONDS;
 }
 
-void ens_hub_refuse(ens_hub *hub, ens_peer *peer, const char *code, const char *message) {
+void ens_hub_refuse(ens_hub *hub, ens_hub_peer *peer, const char *code, const char *message) {
     ens_hub_leave(hub, peer);
     ens_hub_say_goodbye(hub, peer, code, message);
 }

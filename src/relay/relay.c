@@ -50,7 +50,7 @@ typedef struct websockets_library {
 
 typedef struct connection {
     ens_relay *relay;
-    ens_peer *peer; /* NULL for the listener */
+    ens_hub_peer *peer; /* NULL for the listener */
     int descriptor;
     struct lws *socket; /* NULL until the path of its request has come */
     bool has_plain_path, is_websocket, is_hung_up;
@@ -159,7 +159,7 @@ static int on_upgrade(const connection *from, const char *protocol) {
 
 static void add_connection(ens_relay *relay, int descriptor) {
     connection *made = ens_alloc(&relay->hub.alloc, 1, sizeof *made);
-    ens_peer *peer = made ? ens_hub_connect(&relay->hub, seconds_now()) : NULL;
+    ens_hub_peer *peer = made ? ens_hub_connect(&relay->hub, seconds_now()) : NULL;
     if (!peer) {
         close(descriptor);
         ens_free(&relay->hub.alloc, made);
@@ -231,7 +231,7 @@ static void on_part(const connection *from, const void *bytes, size_t size) {
 /* The outbox holds whole frames, so the library's own, such as pongs, never land inside one. */
 static int on_writable(const connection *to) {
     const websockets_library *lws = &to->relay->lws;
-    ens_peer *peer = to->peer;
+    ens_hub_peer *peer = to->peer;
     size_t size = peer->outbox.size;
     if (size > 0 &&
         lws->write(to->socket, (unsigned char *)peer->outbox.bytes, size, LWS_WRITE_RAW) < 0) {
@@ -268,7 +268,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons event, void *u
 static bool tend_connections(ens_relay *relay) {
     bool has_work = false;
     for (size_t i = 0; i < relay->hub.peers.count; i++) {
-        const ens_peer *peer = relay->hub.peers.items[i];
+        const ens_hub_peer *peer = relay->hub.peers.items[i];
         connection *link = peer->link;
         bool is_refused = peer->stage == ENS_PEER_REFUSED;
         if (!link->socket || link->is_hung_up) continue;

@@ -16,7 +16,7 @@ static void send_request(ens_hub *hub, const ens_hub_room *room, const ens_open_
     ens_hub_send(hub, room->host);
 }
 
-static bool has_too_many(const ens_hub_room *room, const ens_peer *peer) {
+static bool has_too_many(const ens_hub_room *room, const ens_hub_peer *peer) {
     size_t own = 0;
     for (size_t i = 0; i < room->requests.count; i++) {
         own += ens_same(room->requests.items[i].from.text, peer->id.text);
@@ -24,7 +24,7 @@ static bool has_too_many(const ens_hub_room *room, const ens_peer *peer) {
     return own >= ENS_MAX_OPEN_REQUESTS || room->requests.count >= ENS_MAX_ROOM_REQUESTS;
 }
 
-void ens_hub_request(ens_hub *hub, ens_peer *peer, const ens_json_source *source) {
+void ens_hub_request(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source) {
     static const char *const keys[] = {"type", "id", "entity"};
     const ens_json *json = &source->doc->root;
     if (!ens_source_has_keys(source, json, "request", (ens_string_list){keys, 3}, 3)) return;
@@ -67,7 +67,7 @@ void ens_hub_publish_settled(ens_hub *hub, ens_hub_room *room, uint64_t ticket) 
     ens_open_request *requests = room->requests.items;
     size_t settled = 0;
     for (; settled < room->requests.count && requests[settled].ticket <= ticket; settled++) {
-        ens_peer *asker = ens_hub_find_player(room, requests[settled].from.text);
+        ens_hub_peer *asker = ens_hub_find_player(room, requests[settled].from.text);
         if (!asker) continue;
         ens_json_writer writer = ens_hub_begin(hub, "done");
         ens_write_number(&writer, "id", (double)requests[settled].id);

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-ens_peer *ens_hub_find_player(const ens_hub_room *room, const char *id) {
+ens_hub_peer *ens_hub_find_player(const ens_hub_room *room, const char *id) {
     for (size_t i = 0; i < room->players.count; i++) {
         if (strcmp(room->players.items[i]->id.text, id) == 0) return room->players.items[i];
     }
@@ -29,12 +29,12 @@ static void commit_room(ens_hub *hub, const ens_hub_room *room) {
     if (room->has_staged_writes) ens_hub_commit(hub);
 }
 
-static void write_player(ens_json_writer *writer, const ens_peer *peer) {
+static void write_player(ens_json_writer *writer, const ens_hub_peer *peer) {
     ens_write_string(writer, "playerId", peer->id.text);
     ens_write_string(writer, "name", peer->name);
 }
 
-static void send_state(ens_hub *hub, ens_peer *peer) {
+static void send_state(ens_hub *hub, ens_hub_peer *peer) {
     if (peer->allowance < hub->text.size) peer->allowance = hub->text.size;
     ens_hub_send(hub, peer);
     ens_hub_limit_queues(hub);
@@ -54,7 +54,7 @@ static void send_private_state(ens_hub *hub, const ens_hub_room *room) {
     if (written > 0) send_state(hub, room->host);
 }
 
-static void hand_off(ens_hub *hub, ens_hub_room *room, ens_peer *successor) {
+static void hand_off(ens_hub *hub, ens_hub_room *room, ens_hub_peer *successor) {
     commit_room(hub, room);
     room->host = successor;
     if (!ens_storage_reserve_epoch(hub->storage, room->epoch + 1)) {
@@ -71,15 +71,15 @@ static void hand_off(ens_hub *hub, ens_hub_room *room, ens_peer *successor) {
     ens_hub_repeat_requests(hub, room);
 }
 
-static bool is_silent(const ens_hub *hub, const ens_peer *peer) {
+static bool is_silent(const ens_hub *hub, const ens_hub_peer *peer) {
     return hub->now - peer->heard >= hub->handoff_seconds;
 }
 
 /* The longest there who is not silent, or else the last heard. */
-static ens_peer *fittest_player(const ens_hub *hub, const ens_hub_room *room) {
-    ens_peer *fittest = room->players.items[0];
+static ens_hub_peer *fittest_player(const ens_hub *hub, const ens_hub_room *room) {
+    ens_hub_peer *fittest = room->players.items[0];
     for (size_t i = 0; i < room->players.count; i++) {
-        ens_peer *peer = room->players.items[i];
+        ens_hub_peer *peer = room->players.items[i];
         if (peer->stage != ENS_PEER_PLAYING) continue;
         if (!is_silent(hub, peer)) return peer;
         if (fittest->stage != ENS_PEER_PLAYING || peer->heard > fittest->heard) fittest = peer;
@@ -94,11 +94,11 @@ static bool neglects_requests(const ens_hub *hub, const ens_hub_room *room) {
 }
 
 /* The role goes round, or two who settle nothing would pass it between them. NULL: nobody. */
-static ens_peer *next_after_host(const ens_hub *hub, const ens_hub_room *room) {
+static ens_hub_peer *next_after_host(const ens_hub *hub, const ens_hub_room *room) {
     size_t host = 0;
     while (room->players.items[host] != room->host) host++;
     for (size_t i = 1; i < room->players.count; i++) {
-        ens_peer *peer = room->players.items[(host + i) % room->players.count];
+        ens_hub_peer *peer = room->players.items[(host + i) % room->players.count];
         if (peer->stage == ENS_PEER_PLAYING && !is_silent(hub, peer)) return peer;
     }
     return NULL;
@@ -106,17 +106,17 @@ static ens_peer *next_after_host(const ens_hub *hub, const ens_hub_room *room) {
 
 void ens_hub_watch_host(ens_hub *hub, ens_hub_room *room) {
     if (is_silent(hub, room->host)) {
-        ens_peer *fittest = fittest_player(hub, room);
+        ens_hub_peer *fittest = fittest_player(hub, room);
         if (fittest->heard > room->host->heard) hand_off(hub, room, fittest);
     } else if (neglects_requests(hub, room)) {
-        ens_peer *next = next_after_host(hub, room);
+        ens_hub_peer *next = next_after_host(hub, room);
         if (next) hand_off(hub, room, next);
     }
 }
 
 /* ---- Leaving ---- */
 
-void ens_hub_leave(ens_hub *hub, ens_peer *peer) {
+void ens_hub_leave(ens_hub *hub, ens_hub_peer *peer) {
     ens_hub_room *room = peer->room;
     if (!room) return;
     commit_room(hub, room);
@@ -143,12 +143,12 @@ void ens_hub_leave(ens_hub *hub, ens_peer *peer) {
 /* ---- Joining ---- */
 
 static void write_visible(const ens_hub *hub, ens_change_writer *writer, const ens_holder *holder,
-                          const ens_peer *viewer) {
+                          const ens_hub_peer *viewer) {
     bool is_owner = ens_hub_owner(viewer->room, holder) == viewer;
     ens_hub_write_holder(hub, writer, holder, ENS_PUBLIC_PART | (is_owner ? ENS_PRIVATE_PART : 0));
 }
 
-static void send_welcome(ens_hub *hub, ens_peer *peer, const char *secret) {
+static void send_welcome(ens_hub *hub, ens_hub_peer *peer, const char *secret) {
     const ens_hub_room *room = peer->room;
     ens_json_writer writer = ens_hub_begin(hub, "welcome");
     ens_write_string(&writer, "playerId", peer->id.text);
@@ -179,7 +179,7 @@ static void send_welcome(ens_hub *hub, ens_peer *peer, const char *secret) {
     send_state(hub, peer);
 }
 
-static void send_joined(ens_hub *hub, const ens_peer *peer) {
+static void send_joined(ens_hub *hub, const ens_hub_peer *peer) {
     ens_json_writer writer = ens_hub_begin(hub, "joined");
     write_player(&writer, peer);
     ens_change_writer changes = ens_begin_changes(&writer, "changes", hub->world);
@@ -189,7 +189,7 @@ static void send_joined(ens_hub *hub, const ens_peer *peer) {
     ens_hub_send_to_room(hub, peer->room, peer);
 }
 
-static bool make_entity(ens_hub *hub, ens_hub_room *room, ens_peer *peer) {
+static bool make_entity(ens_hub *hub, ens_hub_room *room, ens_hub_peer *peer) {
     peer->entity = (ens_holder){.id = peer->id.text, .player = peer};
     ens_buffer owner = {.alloc = hub->alloc};
     ens_value_to_json(&(ens_json_writer){.out = &owner}, NULL,
@@ -206,7 +206,7 @@ static bool refuse_for_store(const ens_hub *hub, ens_report *report) {
                             ens_storage_failure(hub->storage));
 }
 
-static bool seat(ens_hub *hub, ens_hub_room *room, ens_peer *peer, ens_report *report) {
+static bool seat(ens_hub *hub, ens_hub_room *room, ens_hub_peer *peer, ens_report *report) {
     if (room->players.count >= hub->max_players) {
         return ens_report_error(report, "room-full", NULL, "the room has its %zu players",
                                 room->players.count);
@@ -256,10 +256,10 @@ static ens_hub_room *open_room(ens_hub *hub, const char *name, ens_report *repor
     return room;
 }
 
-static void join(ens_hub *hub, ens_peer *peer, const char *secret, ens_report *report) {
+static void join(ens_hub *hub, ens_hub_peer *peer, const char *secret, ens_report *report) {
     peer->id = ens_player_id_of(secret);
     ens_hub_room *room = find_room(hub, peer->room_name);
-    ens_peer *earlier = room ? ens_hub_find_player(room, peer->id.text) : NULL;
+    ens_hub_peer *earlier = room ? ens_hub_find_player(room, peer->id.text) : NULL;
     if (earlier) ens_hub_refuse(hub, earlier, "replaced", "this player has joined again");
 
     room = open_room(hub, peer->room_name, report);
@@ -330,7 +330,7 @@ static bool is_admitted(const ens_hub *hub, const ens_json_source *source) {
                             hub->catalog.hex);
 }
 
-void ens_hub_hello(ens_hub *hub, ens_peer *peer, const ens_json_source *source) {
+void ens_hub_hello(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source) {
     if (!is_admitted(hub, source)) return;
     const ens_json *hello = &source->doc->root;
     snprintf(peer->name, sizeof peer->name, "%s", ens_get_string(hello, "name", ""));

@@ -64,7 +64,7 @@ bool ens_hub_is_private(const ens_hub *hub, ens_component component) {
     return ens_descriptor_of(hub->world, component)->visibility != ENS_SEEN_BY_ALL;
 }
 
-const ens_peer *ens_hub_owner(const ens_hub_room *room, const ens_holder *holder) {
+const ens_hub_peer *ens_hub_owner(const ens_hub_room *room, const ens_holder *holder) {
     return holder->player ? holder->player : room->host;
 }
 

@@ -16,7 +16,7 @@ static const ens_staged_change *changes_of(const ens_hub *hub, const ens_staged_
 /* ---- Publishing and taking back ---- */
 
 /* Writes what `viewer` may see of it; for NULL, what everyone may. False if that is nothing. */
-static bool write_changes(ens_hub *hub, const ens_staged_write *write, const ens_peer *viewer) {
+static bool write_changes(ens_hub *hub, const ens_staged_write *write, const ens_hub_peer *viewer) {
     ens_json_writer writer = ens_hub_begin(hub, "changes");
     ens_write_string(&writer, "from", write->writer->id.text);
     ens_change_writer out = ens_begin_changes(&writer, "changes", hub->world);
@@ -35,7 +35,7 @@ static bool write_changes(ens_hub *hub, const ens_staged_write *write, const ens
 }
 
 static bool has_private_change(const ens_hub *hub, const ens_staged_write *write,
-                               const ens_peer *viewer) {
+                               const ens_hub_peer *viewer) {
     const ens_staged_change *changes = changes_of(hub, write);
     for (size_t i = 0; i < write->change_count; i++) {
         if (changes[i].holder->player == viewer && ens_hub_is_private(hub, changes[i].component))
@@ -48,7 +48,7 @@ static void publish(ens_hub *hub, const ens_staged_write *write) {
     ens_hub_room *room = write->writer->room;
     bool is_common = false, says_something = false;
     for (size_t i = 0; i < room->players.count; i++) {
-        ens_peer *viewer = room->players.items[i];
+        ens_hub_peer *viewer = room->players.items[i];
         if (viewer == write->writer) continue;
         bool is_special = has_private_change(hub, write, viewer);
         if (is_special || !is_common)
@@ -154,8 +154,9 @@ static void write_plainly(ens_buffer *out, const ens_json_doc *doc, const ens_js
     }
 }
 
-static ens_holder *find_holder(ens_hub *hub, ens_peer *writer, const char *id, ens_report *report) {
-    ens_peer *player =
+static ens_holder *find_holder(ens_hub *hub, ens_hub_peer *writer, const char *id,
+                               ens_report *report) {
+    ens_hub_peer *player =
         ens_same(id, writer->id.text) ? writer : ens_hub_find_player(writer->room, id);
     if (player) return &player->entity;
     const char *own_id = ens_entity_id(hub->world, ens_find_entity(hub->world, id));
@@ -168,7 +169,7 @@ static ens_holder *find_holder(ens_hub *hub, ens_peer *writer, const char *id, e
     return holder;
 }
 
-static bool may_write(const ens_peer *writer, const ens_holder *holder,
+static bool may_write(const ens_hub_peer *writer, const ens_holder *holder,
                       const ens_descriptor *descriptor, ens_report *report) {
     const char *reason = NULL;
     if (descriptor->visibility == ENS_SEEN_LOCALLY) {
@@ -186,7 +187,7 @@ static bool may_write(const ens_peer *writer, const ens_holder *holder,
 
 static bool apply(ens_hub *hub, ens_staged_write *write, const ens_room_change *change,
                   const ens_json_source *source) {
-    ens_peer *writer = write->writer;
+    ens_hub_peer *writer = write->writer;
     ens_holder *holder = find_holder(hub, writer, change->entity, source->report);
     const ens_descriptor *descriptor = ens_descriptor_of(hub->world, change->component);
     if (!holder || !may_write(writer, holder, descriptor, source->report)) return false;
@@ -215,7 +216,7 @@ static bool fits(const ens_hub *hub, const ens_staged_write *write, size_t size_
     }
     const ens_staged_change *changes = changes_of(hub, write);
     for (size_t i = 0; i < write->change_count; i++) {
-        const ens_peer *player = changes[i].holder->player;
+        const ens_hub_peer *player = changes[i].holder->player;
         if (!player || player->entity_size <= ENS_MAX_PLAYER_STATE) continue;
         return ens_report_error(report, "state-full", NULL, "a player holds at most %d bytes",
                                 ENS_MAX_PLAYER_STATE);
@@ -277,7 +278,7 @@ static bool apply_all(ens_hub *hub, ens_staged_write *write, const ens_json_sour
             ens_report_out_of_memory(source->report));
 }
 
-void ens_hub_write(ens_hub *hub, ens_peer *peer, const ens_json_source *source) {
+void ens_hub_write(ens_hub *hub, ens_hub_peer *peer, const ens_json_source *source) {
     ens_staged_write write = {.writer = peer, .first_change = hub->changes.count};
     if (!apply_all(hub, &write, source)) {
         take_back(hub, &write);

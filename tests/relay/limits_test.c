@@ -48,7 +48,7 @@ static void a_message_in_parts_is_joined_within_the_limit(void **state) {
     rig r = {0};
     rig_start(&r, (ens_relay_desc){.alloc = test_allocator(&heap)});
     rig_join(&r, "a");
-    ens_peer *peer = rig_peer(&r, 'a');
+    ens_hub_peer *peer = rig_peer(&r, 'a');
     for (const char *at = "{\"type\":\"ping\"}"; *at; at++) {
         ens_hub_receive(&r.hub, peer, (ens_message_part){at, 1, .is_last = !at[1]}, 0);
     }

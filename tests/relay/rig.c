@@ -42,13 +42,13 @@ void rig_free(rig *r) {
     ens_buffer_free(&r->heard);
 }
 
-ens_peer *rig_peer(const rig *r, char who) {
+ens_hub_peer *rig_peer(const rig *r, char who) {
     assert_non_null(r->peers[who - 'a']);
     return r->peers[who - 'a'];
 }
 
 void rig_connect(rig *r, char who, const char *room) {
-    ens_peer *peer = r->peers[who - 'a'] = ens_hub_connect(&r->hub, r->now);
+    ens_hub_peer *peer = r->peers[who - 'a'] = ens_hub_connect(&r->hub, r->now);
     if (peer) snprintf(peer->room_name, sizeof peer->room_name, "%s", room);
 }
 
@@ -109,7 +109,7 @@ void rig_join(rig *r, const char *players) {
 }
 
 void rig_write(rig *r, char who, int id, const char *changes) {
-    const ens_peer *peer = r->peers[who - 'a'];
+    const ens_hub_peer *peer = r->peers[who - 'a'];
     rig_say(r, who, "{'type':'write','id':%d,'epoch':'%d','changes':{%s}}", id,
             peer && peer->room ? (int)peer->room->epoch : 1, changes);
 }
@@ -155,7 +155,7 @@ static void add_message(ens_buffer *out, const char *text, size_t size) {
 }
 
 const char *rig_hear(rig *r, char who) {
-    ens_peer *peer = rig_peer(r, who);
+    ens_hub_peer *peer = rig_peer(r, who);
     const unsigned char *bytes = (const unsigned char *)ens_buffer_text(&peer->outbox);
     ens_buffer_truncate(&r->heard, 0);
     for (size_t at = 0; at < peer->outbox.size;) {

@@ -15,7 +15,7 @@ typedef struct rig {
     ens_live *live;
     ens_hub hub;
     double now;
-    ens_peer *peers[26];
+    ens_hub_peer *peers[26];
     ens_buffer heard;
 } rig;
 
@@ -31,7 +31,7 @@ void rig_start(rig *r, ens_relay_desc desc);
 void rig_stop(rig *r);
 void rig_free(rig *r);
 
-ens_peer *rig_peer(const rig *r, char who);
+ens_hub_peer *rig_peer(const rig *r, char who);
 void rig_connect(rig *r, char who, const char *room);
 void rig_disconnect(rig *r, char who);
 
