@@ -1,6 +1,7 @@
 target_sources(ensemble_core PRIVATE
   arena.c base64.c buffer.c disk.c files.c map.c math.c memory.c number.c path.c regex.c report.c
   sha256.c text.c)
+target_sources(ensemble_core PRIVATE disk_windows.c)
 
 if(UNIX)
   target_link_libraries(ensemble_core PUBLIC m)

@@ -1,10 +1,13 @@
-/* The default file hooks and base/disk.h: the only code in the core that needs more than C11. */
+/* The default file hooks and base/disk.h on POSIX. With disk_windows.c, it is the only code in the
+ * core that needs more than C11. */
 #define _XOPEN_SOURCE 700
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64
 
 #include "base/disk.h"
+
+#ifndef _WIN32
 
 #include "base/map.h"
 #include "base/path.h"
@@ -33,12 +36,16 @@ static ens_file_status status_of_errno(void) {
     return ENS_FILE_FAILED;
 }
 
+static ens_file_kind kind_of_mode(mode_t mode) {
+    if (S_ISDIR(mode)) return ENS_FILE_FOLDER;
+    return S_ISREG(mode) ? ENS_FILE_REGULAR : ENS_FILE_SPECIAL;
+}
+
 static ens_file_status disk_info(void *user, const char *path, ens_file_info *info) {
     (void)user;
     struct stat file;
     if (stat(path, &file) != 0) return status_of_errno();
-    info->kind = S_ISREG(file.st_mode) ? ENS_FILE_REGULAR : ENS_FILE_SPECIAL;
-    if (S_ISDIR(file.st_mode)) info->kind = ENS_FILE_FOLDER;
+    info->kind = kind_of_mode(file.st_mode);
     info->size = (uint64_t)file.st_size;
     const int64_t marks[] = {file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec,
                              file.st_ctim.tv_nsec, (int64_t)file.st_ino};
@@ -202,6 +209,27 @@ ens_io ens_disk_remove(const char *path) {
     return remove(path) == 0 ? ENS_IO_OK : (ens_io)status_of_errno();
 }
 
+ens_io ens_disk_remove_folder(const char *path) {
+    return rmdir(path) == 0 ? ENS_IO_OK : (ens_io)status_of_errno();
+}
+
+ens_io ens_disk_rename(const char *from, const char *to) {
+    return rename(from, to) == 0 ? ENS_IO_OK : (ens_io)status_of_errno();
+}
+
+ens_io ens_disk_kind(const char *path, ens_file_kind *kind) {
+    struct stat file;
+    if (lstat(path, &file) != 0) return (ens_io)status_of_errno();
+    *kind = kind_of_mode(file.st_mode);
+    return ENS_IO_OK;
+}
+
+const char *ens_variable(ens_arena *arena, const char *name) {
+    (void)arena;
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
 /* On a file system with no locks, it goes without one. */
 static ens_io lock_file(int file) {
     if (flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return ENS_IO_OK;
@@ -238,3 +266,5 @@ ens_io ens_disk_append(int file, const void *bytes, size_t size) {
 void ens_disk_release(int file) {
     close(file);
 }
+
+#endif

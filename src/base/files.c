@@ -38,13 +38,13 @@ ens_io ens_file_resolve(const ens_env *env, const char *path, char resolved[ENS_
 /* Whether a relative path climbs above its start. Only hooks with no `resolve` leave ".." in. */
 static bool climbs_out(const char *path) {
     for (ptrdiff_t depth = 0; *path;) {
-        size_t step = strcspn(path, "/");
+        size_t step = strcspn(path, ENS_SLASHES);
         if (step == 2 && path[0] == '.' && path[1] == '.') {
             if (--depth < 0) return true;
         } else if (step > 1 || (step == 1 && path[0] != '.')) {
             depth++;
         }
-        path += step + (path[step] == '/');
+        path += step + (path[step] != '\0');
     }
     return false;
 }
@@ -53,6 +53,10 @@ static ens_io confine(const ens_env *env, const char *path) {
     if (!env || !env->root) return ENS_IO_OK;
     char root[ENS_MAX_PATH], file[ENS_MAX_PATH];
     if (ens_file_resolve(env, env->root, root) != ENS_IO_OK) return ENS_IO_OUTSIDE_ROOT;
+#ifdef _WIN32
+    /* Resolving it would be to call on its server, with the user's credentials. */
+    if (ens_path_is_on_other_share(path, root)) return ENS_IO_OUTSIDE_ROOT;
+#endif
     ens_io status = ens_file_resolve(env, path, file);
     if (status != ENS_IO_OK) return status;
     if (ens_same(root, ".")) {
@@ -146,7 +150,9 @@ static const char *match_name(const ens_env *env, ens_arena *arena, const char *
 /* Follows `path` from `folder` a step at a time, in whatever case the files have. */
 static const char *match_case(const ens_env *env, ens_arena *arena, const char *folder,
                               const char *path) {
-    const char *found = path[0] == '/' ? "/" : folder;
+    size_t root_length = ens_path_root_length(path);
+    const char *found = root_length > 0 ? ens_arena_text(arena, path, root_length) : folder;
+    path += root_length;
     while (found && *path) {
         size_t length = strcspn(path, "/");
         const char *step = ens_arena_text(arena, path, length);

@@ -1,11 +1,11 @@
 #include "format/library.h"
 
+#include "base/disk.h"
 #include "base/math.h"
 #include "base/path.h"
 #include "base/sha256.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST_FOLDER = 32 };
@@ -317,9 +317,13 @@ const ens_model_file *ens_mesh_file(const ens_shelf *shelf, const ens_mesh *mesh
 
 static const char *cache_folder(const ens_env *env, ens_arena *arena) {
     if (env && env->cache) return env->cache;
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (base && base[0]) return ens_path_join(arena, base, "ensemble");
-    return home && home[0] ? ens_path_join(arena, home, ".cache/ensemble") : NULL;
+    const char *base = ens_variable(arena, "XDG_CACHE_HOME");
+#ifdef _WIN32
+    if (!base) base = ens_variable(arena, "LOCALAPPDATA");
+#endif
+    if (base) return ens_path_join(arena, base, "ensemble");
+    const char *home = ens_variable(arena, "HOME");
+    return home ? ens_path_join(arena, home, ".cache/ensemble") : NULL;
 }
 
 const char *ens_library_cache_path(const ens_env *env, ens_arena *arena, const char *url) {
