@@ -1,3 +1,4 @@
+add_subdirectory(drop-in)
 if(ENSEMBLE_BUILD_CLI OR ENSEMBLE_BUILD_EXAMPLES OR ENSEMBLE_BUILD_TESTS)
   add_subdirectory(starter-kit)
 endif()

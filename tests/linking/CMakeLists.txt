@@ -15,3 +15,7 @@ ensemble_program(fighting_game fighting_game.c)
 target_link_libraries(fighting_game PRIVATE ensemble::preset_combat)
 
 ensemble_node_test(games.test.mjs)
+
+# The drop-in joins many sources, so a file-scope name that two of them have fails here.
+add_test(NAME linking.drop_in COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -std=c11 -Wall -Wextra
+  -Wpedantic -Wconversion -Wshadow -Werror ${PROJECT_BINARY_DIR}/drop-in/ensemble.c)

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Each costs a look at every item, and checking must stay linear. */
-enum { MOST_SUGGESTIONS = 100 };
+enum { MOST_ITEM_HINTS = 100 };
 
 typedef struct checker {
     const ens_content *content;
@@ -74,7 +74,7 @@ static void note_names(checker *c, const holder *h) {
 /* A key may lie in another level, so only a near miss of an item that opens nothing is told. */
 static void check_key(checker *c, const holder *h) {
     const char *key = ens_get_string(ens_json_get(h->features, "lockable"), "key", "");
-    if (!*key || ens_map_get(&c->items, key) != ENS_NONE || c->suggestions++ >= MOST_SUGGESTIONS)
+    if (!*key || ens_map_get(&c->items, key) != ENS_NONE || c->suggestions++ >= MOST_ITEM_HINTS)
         return;
     ens_suggestion nearest = {.wanted = key};
     for (size_t i = 0; i < c->items.capacity; i++) {

@@ -60,7 +60,7 @@ static bool make_wedges(scatter *s, ens_expansion *expansion, const ens_json *fo
     return true;
 }
 
-static ens_vec3 position_of(const scatter *s, uint64_t candidate) {
+static ens_vec3 candidate_position(const scatter *s, uint64_t candidate) {
     double area = draw(candidate, DRAW_WEDGE) * s->wedges[s->wedge_count - 1].area;
     size_t low = 0;
     for (size_t high = s->wedge_count - 1; low < high;) {
@@ -142,7 +142,7 @@ void ens_expand_scatter(ens_expansion *expansion, const ens_json *settings, void
     size_t made = 0;
     for (size_t number = 0; made < count && number < TRIES_A_PIECE * count; number++) {
         uint64_t candidate = chance_mix(seed, number);
-        ens_vec3 at = position_of(&s, candidate);
+        ens_vec3 at = candidate_position(&s, candidate);
         if (s.spacing > 0 && !take_room(&s, at)) continue;
         if (!emit(expansion, settings, number, candidate, at)) return;
         made++;

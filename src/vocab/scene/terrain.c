@@ -12,7 +12,7 @@
 #define DETAIL_CELLS 0.3
 
 /* Farther out a double has too few digits for the noise, and the land is level. */
-#define FARTHEST_CELL 1e15
+#define FARTHEST_GROUND 1e15
 
 typedef struct spot {
     double x, z;
@@ -112,7 +112,7 @@ static double roughness(uint32_t *seed, spot at) {
 }
 
 static inline bool is_in_reach(spot at) {
-    return fabs(at.x) < FARTHEST_CELL && fabs(at.z) < FARTHEST_CELL;
+    return fabs(at.x) < FARTHEST_GROUND && fabs(at.z) < FARTHEST_GROUND;
 }
 
 double ens_terrain_height(const ens_terrain *terrain, double x, double z) {

@@ -84,7 +84,7 @@ static void report(set_reader *reader, ens_severity severity, const char *code, 
                                           entry, what));
 }
 
-static void refuse(set_reader *reader, const char *why) {
+static void refuse_set(set_reader *reader, const char *why) {
     reader->failed = true;
     report(reader, ENS_ERROR, "bad-field", why);
 }
@@ -116,7 +116,7 @@ static ens_vec3 read_vec3(set_reader *reader, const ens_json *value, const char 
     for (size_t i = 0; is_valid && i < 3; i++) {
         is_valid = is_between(ens_json_at(value, i), -LARGEST_NUMBER, LARGEST_NUMBER);
     }
-    if (value && !is_valid) refuse(reader, fault);
+    if (value && !is_valid) refuse_set(reader, fault);
     return is_valid ? ens_as_vec3(value, (ens_vec3){0}) : (ens_vec3){0};
 }
 
@@ -149,7 +149,7 @@ static void add_tile(set_reader *reader, ens_tile tile, const char *connects) {
     }
     int mask = mask_of(connects);
     if (mask < 0) {
-        refuse(reader, "`connects` must be some of the letters N, E, S and W, or \"*\"");
+        refuse_set(reader, "`connects` must be some of the letters N, E, S and W, or \"*\"");
         return;
     }
     do {
@@ -163,7 +163,8 @@ static void add_edge_or_corner(set_reader *reader, ens_tile_list *list, ens_tile
     int mask = mask_of(side);
     while (tile.side < 4 && turned(is_edge ? 1 : 3, tile.side) != mask) tile.side++;
     if (tile.side == 4) {
-        refuse(reader, is_edge ? "`side` must be N, E, S or W" : "`side` must be NE, SE, SW or NW");
+        refuse_set(reader,
+                   is_edge ? "`side` must be N, E, S or W" : "`side` must be NE, SE, SW or NW");
         return;
     }
     if (is_edge && ens_map_get(&reader->set->edge_by_mesh, tile.mesh) == ENS_NONE &&
@@ -180,7 +181,7 @@ static void read_entry(set_reader *reader, ens_tile_list *list, const ens_json *
     ens_tile tile = {.mesh = ens_get_string(entry, "mesh", ""),
                      .weight = ens_get_number(entry, "weight", 1)};
     if (!*tile.mesh) {
-        refuse(reader, "it must be an object with the name of a `mesh`");
+        refuse_set(reader, "it must be an object with the name of a `mesh`");
         return;
     }
     const char *fit = list ? "side" : "connects";
@@ -189,7 +190,7 @@ static void read_entry(set_reader *reader, ens_tile_list *list, const ens_json *
     tile.rot = read_vec3(reader, ens_json_get(entry, "rot"), "`rot` must be three numbers");
     const ens_json *weight = ens_json_get(entry, "weight");
     if (weight && !is_between(weight, 0, LARGEST_NUMBER)) {
-        refuse(reader, "`weight` must be a number from 0 to 1000000000");
+        refuse_set(reader, "`weight` must be a number from 0 to 1000000000");
     }
     if (list) {
         add_edge_or_corner(reader, list, tile, ens_get_string(entry, fit, NULL));
@@ -201,7 +202,7 @@ static void read_entry(set_reader *reader, ens_tile_list *list, const ens_json *
 static size_t read_list(set_reader *reader, const char *key, ens_tile_list *list) {
     const ens_json *entries = ens_json_get(reader->set->json, key);
     if (entries && ens_json_type_of(entries) != ENS_JSON_ARRAY) {
-        refuse(reader, ens_scratch_text(reader->expansion, "`%s` must be a list", key));
+        refuse_set(reader, ens_scratch_text(reader->expansion, "`%s` must be a list", key));
         return 0;
     }
     reader->list = key;
@@ -216,21 +217,22 @@ bool ens_tile_set_read(ens_tile_set *set, ens_expansion *expansion, bool reports
     set_reader reader = {
         .set = set, .expansion = expansion, .scratch = ens_scratch(expansion), .reports = reports};
     if (ens_json_type_of(set->json) != ENS_JSON_OBJECT) {
-        refuse(&reader, "it must be an object");
+        refuse_set(&reader, "it must be an object");
         return false;
     }
     check_keys(&reader, set->json,
                (const char *const[]){"grid", "tiles", "edges", "corners", "innerCorners"});
     const ens_json *grid = ens_json_get(set->json, "grid");
     if (grid && !is_between(grid, 1e-6, 1e6)) {
-        refuse(&reader, "`grid` must be a number from 0.000001 to 1000000");
+        refuse_set(&reader, "`grid` must be a number from 0.000001 to 1000000");
     }
     set->edge_by_mesh.alloc = reader.scratch;
     size_t count = read_list(&reader, "tiles", NULL);
     count += read_list(&reader, "edges", &set->edges);
     count += read_list(&reader, "corners", &set->corners);
     count += read_list(&reader, "innerCorners", &set->inner_corners);
-    if (count == 0 && !reader.failed) refuse(&reader, "it has no `tiles`, `edges` or `corners`");
+    if (count == 0 && !reader.failed)
+        refuse_set(&reader, "it has no `tiles`, `edges` or `corners`");
     return !reader.failed;
 }
 

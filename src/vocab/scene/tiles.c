@@ -16,8 +16,8 @@
 /* The farthest from its cell, in cells, that a joined piece's border is looked for. */
 #define LONGEST_REACH 16
 
-static bool emit(const ens_tiling *tiling, ens_emitted piece, int64_t x, int64_t z,
-                 const char *side) {
+static bool emit_tile(const ens_tiling *tiling, ens_emitted piece, int64_t x, int64_t z,
+                      const char *side) {
     char id[64];
     snprintf(id, sizeof id, "%" PRId64 "_%" PRId64 "%s%s", x, z, *side ? "_" : "", side);
     piece.id = id;
@@ -46,7 +46,7 @@ static bool lay_tile(void *user, const ens_cell *cell) {
         return true;
     }
     ens_emitted piece = ens_tiling_place(p->tiling, cell->x, cell->z, tile, tile->turns);
-    return emit(p->tiling, piece, cell->x, cell->z, "");
+    return emit_tile(p->tiling, piece, cell->x, cell->z, "");
 }
 
 static void report_bare_cells(const paving *p) {
@@ -72,29 +72,29 @@ static void report_bare_cells(const paving *p) {
 
 /* ---- Borders that come to one spot ---------------------------------------------------------- */
 
-typedef struct claim {
+typedef struct tile_claim {
     double spot[3];
     ens_border_kind kind;
     int precedence;     /* below 0 for a joined piece that goes before ours, 0 for ours */
     size_t order;       /* among equals */
     ens_border *border; /* NULL if it is a joined piece's */
-} claim;
+} tile_claim;
 
-typedef ENS_ARRAY(claim) claim_list;
+typedef ENS_ARRAY(tile_claim) claim_list;
 
 static int compare_numbers(double a, double b) {
     return (a > b) - (a < b);
 }
 
-static int compare_spots(const claim *a, const claim *b) {
+static int compare_spots(const tile_claim *a, const tile_claim *b) {
     int order = 0;
     for (size_t i = 0; order == 0 && i < 3; i++) order = compare_numbers(a->spot[i], b->spot[i]);
     return order;
 }
 
 static int compare_claims(const void *first, const void *second) {
-    const claim *a = first;
-    const claim *b = second;
+    const tile_claim *a = first;
+    const tile_claim *b = second;
     int order = compare_spots(a, b);
     if (order != 0) return order;
     if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;
@@ -128,11 +128,11 @@ static bool add_claims(claim_list *claims, const ens_tiling *own, ens_tiling *ti
         if (border->tile->at.x == 0 && border->tile->at.z == 0) continue;
         ens_vec3 at = ens_mat4_point(&tiling->frame, ens_tiling_place_border(tiling, border).at);
         at = ens_vec3_scale(at, SPOTS_IN_A_CELL / own->grid);
-        claim made = {{floor(at.x + 0.5), floor(at.y + 0.5), floor(at.z + 0.5)},
-                      border->kind,
-                      precedence,
-                      claims->count,
-                      tiling == own ? border : NULL};
+        tile_claim made = {{floor(at.x + 0.5), floor(at.y + 0.5), floor(at.z + 0.5)},
+                           border->kind,
+                           precedence,
+                           claims->count,
+                           tiling == own ? border : NULL};
         if (!isfinite(at.x + at.y + at.z)) continue;
         if (!ens_array_push(&own->scratch, claims, made)) return false;
     }
@@ -172,7 +172,7 @@ static bool settle_spots(ens_tiling *tiling, ens_rect bounds) {
     }
     ens_sort(claims.items, claims.count, sizeof *claims.items, compare_claims);
     for (size_t i = 1; i < claims.count; i++) {
-        const claim *later = &claims.items[i];
+        const tile_claim *later = &claims.items[i];
         if (later->border && compare_spots(later - 1, later) == 0) later->border->mesh = NULL;
     }
     return true;
@@ -199,7 +199,7 @@ void ens_expand_tiles(ens_expansion *expansion, const ens_json *settings, void *
         bool is_corner = border->kind == ENS_BORDER_CORNER;
         const char *side = (is_corner ? ens_corner_names : ens_side_names)[border->side];
         ens_emitted piece = ens_tiling_place_border(&tiling, border);
-        if (!emit(&tiling, piece, border->x, border->z, side)) return;
+        if (!emit_tile(&tiling, piece, border->x, border->z, side)) return;
     }
 }
 
