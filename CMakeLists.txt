@@ -19,6 +19,8 @@ include(cmake/dependencies.cmake)
 if(EMSCRIPTEN)
   include(cmake/emscripten.cmake)
   set(ensemble_if_needed EXCLUDE_FROM_ALL) # by the package
+elseif(WIN32)
+  include(cmake/windows.cmake)
 endif()
 
 ensemble_library(core)

@@ -30,3 +30,19 @@ function(ensemble_optional name purpose)
   endif()
   target_compile_definitions(ensemble_with_${name} INTERFACE ENS_HAVE_${name})
 endfunction()
+
+# A cross compiler has no stb of its own and must not see the system's other headers, so it gets a
+# folder that holds only a link to stb. The argument may be REQUIRED.
+function(ensemble_borrow_stb)
+  find_path(ENSEMBLE_STB_FOLDER stb_image.h PATHS /usr/include /usr/local/include /opt/homebrew/include
+    PATH_SUFFIXES stb NO_CMAKE_FIND_ROOT_PATH ${ARGN})
+  if(NOT ENSEMBLE_STB_FOLDER)
+    return()
+  endif()
+  set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
+  file(MAKE_DIRECTORY ${borrowed})
+  file(CREATE_LINK ${ENSEMBLE_STB_FOLDER} ${borrowed}/stb SYMBOLIC)
+  foreach(name STB_IMAGE STB_IMAGE_WRITE STB_TRUETYPE)
+    set(ENSEMBLE_${name}_INCLUDE ${borrowed} CACHE PATH "")
+  endforeach()
+endfunction()

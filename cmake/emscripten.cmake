@@ -1,13 +1,4 @@
-# Emscripten has no stb of its own and must not see the system's other headers, so it gets a folder
-# that holds only a link to stb.
-find_path(ENSEMBLE_STB_FOLDER stb_image.h PATHS /usr/include /usr/local/include /opt/homebrew/include
-  PATH_SUFFIXES stb NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
-file(MAKE_DIRECTORY ${borrowed})
-file(CREATE_LINK ${ENSEMBLE_STB_FOLDER} ${borrowed}/stb SYMBOLIC)
-foreach(name STB_IMAGE STB_IMAGE_WRITE STB_TRUETYPE)
-  set(ENSEMBLE_${name}_INCLUDE ${borrowed} CACHE PATH "")
-endforeach()
+ensemble_borrow_stb(REQUIRED)
 
 # At -Oz Emscripten inlines nothing, which is larger; so the preset has -finline-functions.
 

@@ -20,6 +20,10 @@ function(ensemble_check_types target)
       $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes -Wno-overlength-strings>
       $<$<BOOL:${ENSEMBLE_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # Its isfinite and isnan name a float's function too, in the branch that is not taken.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
 
 # ensemble_library(kit a.c b.c) makes ensemble_kit, which others link as ensemble::kit.

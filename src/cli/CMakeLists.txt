@@ -14,6 +14,14 @@ target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemb
 
 include(pictures.cmake)
 
+if(WIN32)
+  target_sources(ensemble PRIVATE system_windows.c)
+  # It starts at wmain, and has as deep a stack as on Linux.
+  target_link_options(ensemble PRIVATE -municode -Wl,--stack,8388608)
+else()
+  target_sources(ensemble PRIVATE system_posix.c system_windows.c) # the second, for the linters
+endif()
+
 target_sources(ensemble PRIVATE relay.c)
 target_link_libraries(ensemble PRIVATE ensemble::play ensemble::relay)
 

@@ -1,25 +1,20 @@
 /* Serves the editor against a project's folder. The page knows files by their paths on the disk:
  * GET files/PATH reads a file or lists a folder, POST files/PATH saves, and GET stamps/PATH gives
  * only the ETag. PATH is within the folder. */
-#define _XOPEN_SOURCE 700
-
 #include "cli/web.h"
 
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/system.h"
 #include "format/level.h"
 #include "platform/local_server.h"
 #include "platform/signals.h"
 
 #include <math.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-extern char **environ;
 
 /* A browser keeps unsaved work by the port, so it is the same each time if that is free. */
 enum { USUAL_PORT = 7421 };
@@ -261,21 +256,6 @@ static ens_local_server *open_server(cli_call *call, served *project, double por
     return server ? server : ens_local_server_open(&desc, &call->report);
 }
 
-/* The browser is in a group of its own, so that Ctrl+C here does not end it. */
-static void open_in_browser(const char *address) {
-    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
-    posix_spawnattr_t manner;
-    if (!((x11 && x11[0]) || (wayland && wayland[0])) || posix_spawnattr_init(&manner) != 0) return;
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&manner, &none);
-    posix_spawnattr_setflags(&manner, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    char *words[] = {"xdg-open", (char *)address, NULL};
-    pid_t child;
-    posix_spawnp(&child, words[0], NULL, &manner, words, environ);
-    posix_spawnattr_destroy(&manner);
-}
-
 static void stop(void *server) {
     ens_local_server_stop(server);
 }
@@ -285,7 +265,7 @@ static void serve(cli_call *call, ens_local_server *server) {
     cli_flush_problems(call);
     printf("editing at %s\n", ens_local_server_address(server));
     fflush(stdout);
-    open_in_browser(ens_local_server_address(server));
+    cli_open_in_browser(ens_local_server_address(server));
     ens_local_server_run(server);
     ens_signals_release(signals);
 }

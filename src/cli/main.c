@@ -1,11 +1,9 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "cli/cli.h"
 
 #include "base/text.h"
 #include "cli/backdrop.h"
+#include "cli/system.h"
 
-#include <signal.h>
 #include <string.h>
 
 static const cli_command *const commands[] = {
@@ -84,7 +82,7 @@ static void run_command(cli_call *call, const cli_command *command, bool asks_he
         call->command = command;
         if (asks_help) {
             cli_parse(call, 1, (char *[]){"--help"});
-        } else if (cli_parse(call, count, words)) {
+        } else if (cli_parse(call, count, words) && cli_system_has(call, command)) {
             command->run(call);
         }
     } else if (count > 0 && (is_help(words[0]) || ens_same(words[0], "--json"))) {
@@ -114,9 +112,7 @@ static void dispatch(cli_call *call, int count, char **words) {
     }
 }
 
-int main(int count, char **words) {
-    /* A file-size limit should fail the write, which cleans up, and not end the program. */
-    signal(SIGXFSZ, SIG_IGN);
+int cli_main(int count, char **words) {
     cli_call call = {0};
     /* Known before parsing, so that a wrong call is answered in JSON too. */
     for (int i = 1; i < count && !ens_same(words[i], "--"); i++) {

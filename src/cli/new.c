@@ -1,21 +1,14 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "cli/cli.h"
 
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/starter_files.h"
+#include "cli/system.h"
 #include "format/project.h"
 #include "format/schema_export.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define LEVEL_FILE "level.json"
 #define SCHEMA_FILE "ensemble.schema.json"
@@ -86,8 +79,8 @@ static bool plan(new_project *project) {
 static bool check_room(new_project *project) {
     for (size_t i = project->files.count; i-- > 0;) {
         const char *path = project->files.items[i].path;
-        struct stat found;
-        if (lstat(path, &found) != 0) continue;
+        ens_file_kind kind;
+        if (ens_disk_kind(path, &kind) != ENS_IO_OK) continue;
         return ens_report_error(&project->call->report, "cannot-write", path,
                                 "this is already there, so nothing was written; choose another "
                                 "folder");
@@ -95,20 +88,15 @@ static bool check_room(new_project *project) {
     return true;
 }
 
-static bool fail_to_make(new_project *project, const char *path) {
-    return ens_report_error(&project->call->report, "cannot-write", path, "cannot make it: %s",
-                            strerror(errno));
-}
-
 static bool note_made(new_project *project, const char *path) {
     if (ens_array_push(NULL, &project->made, path)) return true;
-    remove(path);
+    ens_disk_remove(path);
     return ens_report_out_of_memory(&project->call->report);
 }
 
 static bool note_folder(void *project, const char *folder) {
     const char *kept = ens_arena_string(&((new_project *)project)->call->arena, folder);
-    if (!kept) remove(folder);
+    if (!kept) ens_disk_remove(folder);
     return kept && note_made(project, kept);
 }
 
@@ -122,47 +110,26 @@ static bool make_folders_above(new_project *project, const char *file) {
 
 static bool make_file(new_project *project, const ens_starter_file *file) {
     if (!make_folders_above(project, file->path)) return false;
-    /* Claiming the name first spares a file that has appeared since check_room looked. */
-    int claim = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (claim < 0) return fail_to_make(project, file->path);
-    close(claim);
-    return note_made(project, file->path) &&
-           ens_file_save(NULL, file->path, file->bytes, file->size, &project->call->report);
+    /* This spares a file that has appeared since check_room looked. */
+    ens_io status = ens_disk_create(file->path, file->bytes, file->size);
+    return ens_check_written(status, file->path, &project->call->report) &&
+           note_made(project, file->path);
 }
 
-/* All of it or none of it: an interruption waits until one or the other is true. */
-static bool make_files(new_project *project) {
-    sigset_t interruptions, before;
-    sigemptyset(&interruptions);
-    sigaddset(&interruptions, SIGINT);
-    sigaddset(&interruptions, SIGTERM);
-    sigaddset(&interruptions, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &interruptions, &before);
+/* All of it or none of it. */
+static bool make_files(void *user) {
+    new_project *project = user;
     bool done = true;
     for (size_t i = 0; done && i < project->files.count; i++)
         done = make_file(project, &project->files.items[i]);
-    while (!done && project->made.count > 0) remove(project->made.items[--project->made.count]);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    while (!done && project->made.count > 0)
+        ens_disk_remove(project->made.items[--project->made.count]);
     return done;
-}
-
-/* The path as one word that a shell can be given. */
-static void add_shell_word(ens_buffer *out, const char *path) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-                                "_-+./";
-    bool needs_quotes = path[strspn(path, plain)] != '\0';
-    if (path[0] == '-') ens_buffer_add_string(out, "./");
-    if (needs_quotes) ens_buffer_add_char(out, '\'');
-    for (const char *at = path; *at; at++) {
-        if (*at == '\'') ens_buffer_add_string(out, "'\\'");
-        ens_buffer_add_char(out, *at);
-    }
-    if (needs_quotes) ens_buffer_add_char(out, '\'');
 }
 
 static void say_what_next(cli_call *call, const char *folder) {
     ens_buffer word = {0};
-    add_shell_word(&word, folder);
+    cli_add_shell_word(&word, folder);
     cli_say(call, "Made a project in %s:", folder);
     ens_buffer_add_string(&call->out,
                           "  " LEVEL_FILE "             a harbour, for you to change\n"
@@ -182,7 +149,8 @@ static void run_new(cli_call *call) {
     new_project project = {.call = call, .folder = call->operands[0]};
     if (!project.folder[0]) {
         cli_wrong_call(call, "the folder needs a name; \".\" is this one");
-    } else if (plan(&project) && check_room(&project) && make_files(&project)) {
+    } else if (plan(&project) && check_room(&project) &&
+               cli_without_interruption(make_files, &project)) {
         say_what_next(call, project.folder);
     }
     ens_buffer_free(&project.schema);

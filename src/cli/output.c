@@ -1,16 +1,13 @@
 /* What a command prints, and its exit status. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "cli/cli.h"
 
 #include "base/math.h"
 #include "base/text.h"
+#include "cli/system.h"
 #include "json/problems.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 void cli_say(cli_call *call, const char *format, ...) {
     ens_buffer line = {0};
@@ -77,20 +74,20 @@ static void print_problem(const ens_problem *problem, bool in_colour) {
     const char *severity = ens_severity_name(problem->severity);
     size_t tail = strlen(severity) + strlen(problem->message) + strlen(problem->code) + 5;
     size_t length = strlen(problem->summary), place = length > tail ? length - tail : 0;
-    fprintf(stderr, "%s%s%.*s%s%s:%s%s\n", bold, place ? "" : "ensemble: ", (int)place,
-            problem->summary, tint, severity, plain,
-            problem->summary + place + strlen(severity) + 1);
+    cli_print_error("%s%s%.*s%s%s:%s%s\n", bold, place ? "" : "ensemble: ", (int)place,
+                    problem->summary, tint, severity, plain,
+                    problem->summary + place + strlen(severity) + 1);
     if (!problem->excerpt[0]) return;
-    fprintf(stderr, "%5d | %s\n      | %*s%s^%s\n", problem->line, problem->excerpt,
-            cells_before_caret(problem), "", tint, plain);
+    cli_print_error("%5d | %s\n      | %*s%s^%s\n", problem->line, problem->excerpt,
+                    cells_before_caret(problem), "", tint, plain);
 }
 
 static void print_problems(const ens_report *report) {
     const char *no_colour = getenv("NO_COLOR");
     bool in_colour =
-        isatty(STDERR_FILENO) && !(no_colour && no_colour[0]) && !ens_same(getenv("TERM"), "dumb");
+        cli_has_terminal() && !(no_colour && no_colour[0]) && !ens_same(getenv("TERM"), "dumb");
     for (size_t i = 0; i < report->count; i++) print_problem(&report->problems[i], in_colour);
-    if (report->out_of_memory && report->count == 0) fputs("ensemble: out of memory\n", stderr);
+    if (report->out_of_memory && report->count == 0) cli_print_error("ensemble: out of memory\n");
 }
 
 void cli_flush_problems(cli_call *call) {
@@ -127,8 +124,8 @@ int cli_finish(cli_call *call) {
     if (out->size > 0 && out->bytes[out->size - 1] != '\n') ens_buffer_add_char(out, '\n');
 
     int status = status_of(call);
-    if (fwrite(ens_buffer_text(out), 1, out->size, stdout) != out->size || fflush(stdout) != 0) {
-        fputs("ensemble: error: cannot write to standard output [cannot-write]\n", stderr);
+    if (!cli_write_output(ens_buffer_text(out), out->size)) {
+        cli_print_error("ensemble: error: cannot write to standard output [cannot-write]\n");
         status = 2;
     }
     ens_buffer_free(out);

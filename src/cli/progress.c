@@ -5,11 +5,11 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "cli/system.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { BEATS_A_SECOND = 5, WIDEST_LABEL = 64 };
 
@@ -36,12 +36,12 @@ static void *keep_line(void *line_pointer) {
     int beats = 0;
     for (; !line->has_ended; beats++) {
         if (beats >= BEATS_A_SECOND) {
-            fprintf(stderr, "\r\033[K%c %s (%d s)", "|/-\\"[beats % 4],
-                    ens_buffer_text(&line->label), beats / BEATS_A_SECOND);
+            cli_print_error("\r\033[K%c %s (%d s)", "|/-\\"[beats % 4],
+                            ens_buffer_text(&line->label), beats / BEATS_A_SECOND);
         }
         wait_a_beat(line);
     }
-    if (beats > BEATS_A_SECOND) fputs("\r\033[K", stderr);
+    if (beats > BEATS_A_SECOND) cli_print_error("\r\033[K");
     pthread_mutex_unlock(&line->lock);
     return NULL;
 }
@@ -55,7 +55,7 @@ static cli_progress_line *start_line(cli_call *call) {
 }
 
 void cli_progress(cli_call *call, const char *format, ...) {
-    if (!call->progress && isatty(STDERR_FILENO)) call->progress = start_line(call);
+    if (!call->progress && cli_has_terminal()) call->progress = start_line(call);
     cli_progress_line *line = call->progress;
     if (!line) return;
     char label[WIDEST_LABEL + 1];

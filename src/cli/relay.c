@@ -10,7 +10,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 enum { DEFAULT_PORT = 7420, WANTED_FILES = 8192 };
 
@@ -73,11 +76,13 @@ static ens_live *open_world(cli_call *call, const char *path) {
 
 /* The usual soft limit of 1,024 files would end long before the relay's own. */
 static void allow_more_files(void) {
+#ifndef _WIN32
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < WANTED_FILES) {
         files.rlim_cur = files.rlim_max < WANTED_FILES ? files.rlim_max : WANTED_FILES;
         setrlimit(RLIMIT_NOFILE, &files);
     }
+#endif
 }
 
 static void stop(void *relay) {

@@ -22,6 +22,7 @@ typedef struct path_set {
 typedef struct search {
     ens_arena *arena;
     ens_files disk;
+    const char *drive; /* the top of the level's disk: "/", or on Windows such as "C:/" */
     const char *cache; /* the real one; may be NULL */
     path_set files, libraries;
     const char *top;
@@ -44,7 +45,7 @@ static void free_paths(path_set *set) {
 static const char *on_disk(const search *found, const char *path) {
     const char *cached = found->cache ? cli_path_below(CLI_PAGE_CACHE, path) : NULL;
     const char *real = cached ? ens_arena_format(found->arena, "%s%s", found->cache, cached)
-                              : ens_path_join(found->arena, "/", path);
+                              : ens_path_join(found->arena, found->drive, path);
     return real ? real : "";
 }
 
@@ -202,6 +203,11 @@ static bool list_needs(search *found, const ens_env *env, cli_needs *needs, ens_
         const char *path = found->files.paths.items[i];
         ens_file_info info;
         if (ens_file_stat(env, path, &info) != ENS_IO_OK || info.kind != ENS_FILE_REGULAR) continue;
+        if (ens_path_root_length(path) > 1) {
+            return ens_report_error(report, "cannot-write", path,
+                                    "a site cannot hold a path with a drive or a share in it; put "
+                                    "this beside the level, and name it by a relative path");
+        }
         hold_path(found, path, false);
         needs->files[needs->file_count++] =
             (cli_needed_file){path, on_disk(found, path), info.size};
@@ -219,17 +225,23 @@ static bool list_needs(search *found, const ens_env *env, cli_needs *needs, ens_
     return drop_repeats(needs, report);
 }
 
-static const char *for_loader(const search *found, const char *path) {
+static const char *from_top_of_disk(ens_arena *arena, const char *path) {
     char here[ENS_MAX_PATH];
-    if (!path || !path[0] || ens_url_scheme_length(path) > 0) return path;
     const char *folder = ens_file_resolve(NULL, ".", here) == ENS_IO_OK ? here : "/";
     /* The user's own climb out of the working folder is no part of the level. */
-    for (path = ens_path_join(found->arena, "", path); path && ens_starts_with(path, "../");) {
-        folder = cli_plain_path(found->arena, folder, "..");
+    for (path = ens_path_join(arena, "", path); folder && path && ens_starts_with(path, "../");) {
+        folder = ens_path_folder(arena, folder);
         path += strlen("../");
     }
-    const char *whole = path ? ens_path_join(found->arena, folder, path) : NULL;
-    return whole && whole[1] ? whole + 1 : ".";
+    const char *whole = folder && path ? ens_path_join(arena, folder, path) : NULL;
+    return whole ? whole : "/";
+}
+
+static const char *for_loader(const search *found, const char *path) {
+    if (!path || !path[0] || ens_url_scheme_length(path) > 0) return path;
+    const char *whole = from_top_of_disk(found->arena, path);
+    if (ens_starts_with_nocase(whole, found->drive)) whole += strlen(found->drive);
+    return whole[0] ? whole : ".";
 }
 
 static ens_load_desc with_paths(const search *found, ens_load_desc load,
@@ -248,14 +260,17 @@ static ens_load_desc with_paths(const search *found, ens_load_desc load,
 
 static const char *find_cache(const search *found) {
     const char *library = ens_library_cache_path(NULL, found->arena, "library");
-    if (!library) return NULL;
-    const char *plain = cli_plain_path(found->arena, "/", for_loader(found, library));
-    return cli_plain_path(found->arena, plain, "../..");
+    const char *folder =
+        library ? ens_path_folder(found->arena, from_top_of_disk(found->arena, library)) : NULL;
+    return folder ? ens_path_folder(found->arena, folder) : NULL;
 }
 
 bool cli_find_needs(cli_call *call, const ens_load_desc *load, bool wants_whole_libraries,
                     cli_needs *needs) {
     search found = {.arena = &call->arena, .disk = ens_disk_files()};
+    const char *level = from_top_of_disk(found.arena, load->path);
+    found.drive = ens_arena_text(found.arena, level, ens_path_root_length(level));
+    if (!found.drive) return false;
     found.cache = find_cache(&found);
     ens_load_desc noted = with_paths(&found, *load, for_loader);
     noted.env = (ens_env){

@@ -12,9 +12,7 @@
 #include "platform/signals.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define RECORD "ensemble.written.json"
@@ -48,11 +46,13 @@ static bool fail(job *work, const char *path, const char *reason) {
 /* The record may have been edited, and must not lead out of the site, by ".." or by a link. */
 static bool lies_in_site(job *work, const char *name) {
     ens_arena *arena = &work->call->arena;
-    if (!ens_same(cli_plain_path(arena, "/", name) + 1, name)) return false;
+    if (ens_path_is_absolute(name) || !ens_same(cli_plain_path(arena, "/", name) + 1, name))
+        return false;
     for (name = ens_path_folder(arena, name); name && name[0];
          name = ens_path_folder(arena, name)) {
-        struct stat found;
-        if (lstat(in_site(work, name), &found) == 0 && !S_ISDIR(found.st_mode)) return false;
+        ens_file_kind kind;
+        if (ens_disk_kind(in_site(work, name), &kind) == ENS_IO_OK && kind != ENS_FILE_FOLDER)
+            return false;
     }
     return name != NULL;
 }
@@ -62,9 +62,9 @@ static bool read_record(job *work) {
     const ens_json *names = work->record ? ens_json_get(&work->record->root, "written") : NULL;
     ENS_JSON_EACH (item, names) {
         const char *name = ens_as_string(item, "");
-        struct stat found;
-        if (lies_in_site(work, name) && lstat(in_site(work, name), &found) == 0 &&
-            S_ISREG(found.st_mode) && !ens_map_put(&work->earlier, name, 0)) {
+        ens_file_kind kind;
+        if (lies_in_site(work, name) && ens_disk_kind(in_site(work, name), &kind) == ENS_IO_OK &&
+            kind == ENS_FILE_REGULAR && !ens_map_put(&work->earlier, name, 0)) {
             return ens_report_out_of_memory(&work->call->report);
         }
     }
@@ -73,9 +73,10 @@ static bool read_record(job *work) {
 
 static bool is_free(job *work, const char *name) {
     const char *path = in_site(work, name);
-    struct stat found;
+    ens_file_kind kind;
     if (!lies_in_site(work, name)) return fail(work, path, "a file or a link is in its way");
-    return lstat(path, &found) != 0 || ens_map_get(&work->earlier, name) != ENS_NONE ||
+    return ens_disk_kind(path, &kind) != ENS_IO_OK ||
+           ens_map_get(&work->earlier, name) != ENS_NONE ||
            fail(work, path, "it is not from \"ensemble web\", and is left as it is");
 }
 
@@ -119,7 +120,7 @@ static bool move(job *work, const char *from, const char *to) {
     if (!to) return false;
     if (!ens_array_push(NULL, &work->renamings, (renaming){from, to}))
         return ens_report_out_of_memory(&work->call->report);
-    if (rename(from, to) == 0) return true;
+    if (ens_disk_rename(from, to) == ENS_IO_OK) return true;
     work->renamings.count--;
     return fail(work, ens_starts_with(to, work->stage) ? from : to, "it cannot be put in place");
 }
@@ -140,13 +141,15 @@ static bool swap_in(job *work, const cli_site_file *files, size_t count) {
 static void clear_up(job *work, bool is_done) {
     ens_arena *arena = &work->call->arena;
     for (size_t i = work->renamings.count; !is_done && i-- > 0;) {
-        rename(work->renamings.items[i].to, work->renamings.items[i].from);
+        ens_disk_rename(work->renamings.items[i].to, work->renamings.items[i].from);
     }
-    for (size_t i = 0; i < work->staged.count; i++) unlink(work->staged.items[i]);
-    for (size_t i = work->made_folders.count; i-- > 0;) rmdir(work->made_folders.items[i]);
+    for (size_t i = 0; i < work->staged.count; i++) ens_disk_remove(work->staged.items[i]);
+    for (size_t i = work->made_folders.count; i-- > 0;)
+        ens_disk_remove_folder(work->made_folders.items[i]);
     for (size_t i = 0; is_done && i < work->earlier.capacity; i++) {
         const char *name = work->earlier.entries[i].key;
-        while (name && (name = ens_path_folder(arena, name)) && name[0]) rmdir(in_site(work, name));
+        while (name && (name = ens_path_folder(arena, name)) && name[0])
+            ens_disk_remove_folder(in_site(work, name));
     }
 }
 

@@ -1,9 +1,9 @@
 #include "cli/web.h"
 
-#include "base/files.h"
+#include "base/disk.h"
 #include "base/path.h"
+#include "cli/system.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* It is the same for every level, so no text of a user's is ever part of a page. */
@@ -27,8 +27,8 @@ static bool is_package(ens_arena *arena, const char *folder) {
 const char *cli_find_web_package(cli_call *call) {
     /* From build/ensemble, from the program of a preset, and from an installed one. */
     static const char *const places[] = {"web/package", "../web/package", "../share/ensemble/web"};
-    const char *named = getenv("ENSEMBLE_WEB");
-    if (named && named[0]) {
+    const char *named = ens_variable(&call->arena, "ENSEMBLE_WEB");
+    if (named) {
         if (is_package(&call->arena, named)) return named;
         ens_report_error(&call->report, "missing-package", named,
                          "ENSEMBLE_WEB names this folder, and it is not the web package; "
@@ -36,7 +36,7 @@ const char *cli_find_web_package(cli_call *call) {
         return NULL;
     }
     char program[ENS_MAX_PATH];
-    bool is_known = ens_file_resolve(NULL, "/proc/self/exe", program) == ENS_IO_OK;
+    bool is_known = cli_program_path(program);
     const char *beside = is_known ? ens_path_folder(&call->arena, program) : NULL;
     for (size_t i = 0; beside && i < ENS_COUNT(places); i++) {
         const char *folder = ens_path_join(&call->arena, beside, places[i]);

@@ -1,14 +1,10 @@
-#define _DEFAULT_SOURCE
-
+#include "cli/system.h"
 #include "cli/world_files.h"
-
-#include <sys/random.h>
-#include <unistd.h>
 
 /* A random UUID (RFC 9562), so that authors who never meet do not pick the same. */
 static const char *fresh_id(cli_call *call) {
     unsigned char bytes[16];
-    if (getentropy(bytes, sizeof bytes) != 0) {
+    if (!cli_random_bytes(bytes, sizeof bytes)) {
         ens_report_error(&call->report, "cannot-read", NULL, "the system gave no random numbers");
         return NULL;
     }

@@ -9,9 +9,12 @@ endif()
 
 # EGL, SDL2, fontconfig and libcurl are loaded when first needed, so only their headers are needed.
 find_package(Threads REQUIRED)
-ensemble_library(platform fonts.c headless.c signals.c watch.c)
-target_link_libraries(ensemble_platform PUBLIC ensemble::core
-  PRIVATE Threads::Threads ensemble::shared_library)
+ensemble_library(platform fonts.c headless.c signals_windows.c)
+target_link_libraries(ensemble_platform PUBLIC ensemble::core)
+if(NOT WIN32)
+  target_sources(ensemble_platform PRIVATE signals.c watch.c)
+  target_link_libraries(ensemble_platform PRIVATE Threads::Threads ensemble::shared_library)
+endif()
 
 ensemble_optional(EGL "pictures without a display" HEADER EGL/egl.h)
 ensemble_optional(FONTCONFIG "characters from the system's fonts" HEADER fontconfig/fontconfig.h)

@@ -1,7 +1,5 @@
 /* A model's side files are embedded in it as data URIs. One rename then replaces a cached model
  * whole, and no name that a server chose ever becomes a path on this machine. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "platform/fetch.h"
 #include "base/disk.h"
 #include "base/report.h"
@@ -57,7 +55,8 @@ static const char *make_data_uri(ens_arena *arena, const ens_buffer *file) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     char *text = ens_arena_alloc(arena, sizeof head + 4 * (file->size / 3 + 1) + 1, 1);
     if (!text) return NULL;
-    char *next = stpcpy(text, head);
+    memcpy(text, head, sizeof head);
+    char *next = text + strlen(head);
     for (size_t at = 0; at < file->size; at += 3) {
         size_t count = file->size - at < 3 ? file->size - at : 3;
         uint8_t bytes[3] = {0};
@@ -67,7 +66,7 @@ static const char *make_data_uri(ens_arena *arena, const ens_buffer *file) {
             *next++ = (char)(i <= count ? digits[(bits >> (18 - 6 * i)) & 63] : '=');
         }
     }
-    stpcpy(next, "\"");
+    memcpy(next, "\"", 2);
     return text;
 }
 

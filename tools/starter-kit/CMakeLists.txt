@@ -1,9 +1,18 @@
 # The target starter_kit leaves the kit and the harbour in BUILD/starter. The library
 # ensemble::starter holds the same files, for `ensemble new`.
-ensemble_program(starter-kit
-  main.c glb.c model.c shapes.c joinery.c
-  boats.c crypt.c houses.c landmarks.c machines.c nature.c props.c tiles.c)
-target_link_libraries(starter-kit PRIVATE ensemble::kit)
+set(ENSEMBLE_STARTER_KIT_PROGRAM "" CACHE FILEPATH "For a cross build: starter-kit of a native one")
+if(ENSEMBLE_STARTER_KIT_PROGRAM)
+  add_executable(starter-kit IMPORTED)
+  set_target_properties(starter-kit PROPERTIES IMPORTED_LOCATION ${ENSEMBLE_STARTER_KIT_PROGRAM})
+elseif(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(FATAL_ERROR "A cross build cannot run its own starter-kit: set "
+    "ENSEMBLE_STARTER_KIT_PROGRAM to tools/starter-kit/starter-kit of a native build")
+else()
+  ensemble_program(starter-kit
+    main.c glb.c model.c shapes.c joinery.c
+    boats.c crypt.c houses.c landmarks.c machines.c nature.c props.c tiles.c)
+  target_link_libraries(starter-kit PRIVATE ensemble::kit)
+endif()
 
 set(level ${PROJECT_SOURCE_DIR}/examples/harbour/level.json)
 set(tilesets ${CMAKE_CURRENT_SOURCE_DIR}/ensemble.kit.json)
