@@ -22,6 +22,8 @@ else()
   target_sources(ensemble PRIVATE system_posix.c system_windows.c) # the second, for the linters
 endif()
 
+target_sources(ensemble PRIVATE completion.c man_page.c manual.c)
+
 target_sources(ensemble PRIVATE relay.c)
 target_link_libraries(ensemble PRIVATE ensemble::play ensemble::relay)
 

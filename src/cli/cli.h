@@ -16,6 +16,7 @@ typedef struct cli_option {
     const char *value; /* "WxH"; NULL for a switch */
     const char *help;
     bool is_required;
+    const char *choices; /* "iso top front side", for a shell to offer; or NULL */
 } cli_option;
 
 /* Options that several commands share. */
@@ -60,7 +61,18 @@ struct cli_call {
     struct cli_backdrop *backdrop;
 };
 
+/* ---- The table of commands (main.c) ---- */
+
+/* The commands of a group, or with NULL those at the top; NULL after the last. */
+const cli_command *cli_command_at(const cli_command *group, size_t index);
+
+/* "catalog" for "world catalog", and "check" for "check". */
+const char *cli_last_word(const cli_command *command);
+
 /* ---- Options (options.c) ---- */
+
+/* The command's own options, then the shared ones; NULL after the last. */
+const cli_option *cli_option_at(const cli_command *command, size_t index);
 
 /* False after a problem, or after answering --help. */
 bool cli_parse(cli_call *call, int count, char **words);
@@ -165,6 +177,7 @@ const char *cli_state_folder(cli_call *call);
 extern const cli_command cli_edit;
 extern const cli_command cli_play;
 extern const cli_command cli_web;
+extern const cli_command cli_manual;
 
 extern const cli_command cli_world;
 extern const cli_command cli_world_catalog;

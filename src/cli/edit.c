@@ -49,7 +49,7 @@ const cli_command cli_edit = {
     .example = "edit level.json",
     .options =
         (const cli_option[]){
-            {"--panels", "window|scene",
+            {"--panels", "window|scene", .choices = "window scene",
              .help = "Panels around the view, which is the default, or on boards in it."},
             {"--browser", .help = "Serve it to a browser, with only the project's folder."},
             {"--port", "N", .help = "For that; 7421 by default, if it is free. 0 picks one."},

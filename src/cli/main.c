@@ -9,7 +9,7 @@
 static const cli_command *const commands[] = {
     &cli_new,    &cli_edit,   &cli_play,    &cli_check, &cli_inspect, &cli_render,
     &cli_run,    &cli_export, &cli_flatten, &cli_pack,  &cli_fmt,     &cli_kit,
-    &cli_schema, &cli_fetch,  &cli_world,   &cli_relay, &cli_web,
+    &cli_schema, &cli_fetch,  &cli_world,   &cli_relay, &cli_web,     &cli_manual,
 };
 
 static void list_commands(cli_call *call) {
@@ -38,15 +38,21 @@ static const cli_command *find_command(cli_call *call, const char *name) {
     return NULL;
 }
 
-static const char *last_word(const cli_command *subcommand) {
-    return strchr(subcommand->name, ' ') + 1;
+const cli_command *cli_command_at(const cli_command *group, size_t index) {
+    if (group) return group->subcommands[index];
+    return index < ENS_COUNT(commands) ? commands[index] : NULL;
+}
+
+const char *cli_last_word(const cli_command *command) {
+    const char *space = strchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }
 
 static void list_subcommands(cli_call *call, const cli_command *group) {
     ens_buffer_format(&call->out, "Usage: ensemble %s COMMAND ...\n\n%s\n\nCommands:\n",
                       group->name, group->summary);
     for (const cli_command *const *each = group->subcommands; *each; each++) {
-        cli_say(call, "  %-13s %s", last_word(*each), (*each)->summary);
+        cli_say(call, "  %-13s %s", cli_last_word(*each), (*each)->summary);
     }
     ens_buffer_format(&call->out,
                       "\nEach prints JSON, and has --help.\n\nExample:\n  ensemble %s\n",
@@ -57,8 +63,8 @@ static const cli_command *find_subcommand(cli_call *call, const cli_command *gro
                                           const char *name) {
     ens_suggestion nearest = {.wanted = name};
     for (const cli_command *const *each = group->subcommands; *each; each++) {
-        if (ens_same(last_word(*each), name)) return *each;
-        ens_suggest(&nearest, last_word(*each));
+        if (ens_same(cli_last_word(*each), name)) return *each;
+        ens_suggest(&nearest, cli_last_word(*each));
     }
     if (nearest.best) {
         cli_wrong_call(call, "%s has no command \"%s\"; did you mean \"%s\"?", group->name, name,

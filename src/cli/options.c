@@ -17,14 +17,15 @@ static const struct shared_option {
      {"--on", "FILE", .help = "an ensemble whose ground, water and meshes it lands on"}},
     {CLI_BUILDS, {"--preview", .help = "also build the pieces of its preview"}},
     {CLI_READS, {"--library", "NAME=PATH", .help = "replace or add a library; may be repeated"}},
-    {CLI_REGISTRY, {"--preset", "NAME", .help = "add a preset: scene, interactive or combat"}},
+    {CLI_REGISTRY,
+     {"--preset", "NAME", .help = "add a preset: scene, interactive or combat",
+      .choices = "scene interactive combat"}},
     {CLI_REGISTRY, {"--project", "FILE", .help = "use this project file, not the nearest one"}},
     {CLI_READS, {"--root", "DIR", .help = "read nothing outside this folder"}},
     {0, {"--help", NULL, .help = "show this"}},
 };
 
-/* The command's own options, then the shared ones; NULL after the last. */
-static const cli_option *option_at(const cli_command *command, size_t index) {
+const cli_option *cli_option_at(const cli_command *command, size_t index) {
     for (const cli_option *option = command->options; option && option->name; option++) {
         if (index-- == 0) return option;
     }
@@ -42,13 +43,13 @@ static void show_help(cli_call *call) {
     const cli_option *option;
     ens_buffer_format(out, "Usage: ensemble %s%s%s", command->name, command->operands[0] ? " " : "",
                       command->operands);
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         if (option->is_required) ens_buffer_format(out, " %s %s", option->name, option->value);
     }
     ens_buffer_format(out, " [options]\n\n%s\n", command->summary);
     if (command->details) ens_buffer_format(out, "\n%s\n", command->details);
     ens_buffer_add_string(out, "\nOptions:\n");
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         int width = 22 - (int)strlen(option->name);
         cli_say(call, "  %s %-*s %s", option->name, width, option->value ? option->value : "",
                 option->help);
@@ -68,7 +69,7 @@ static const cli_option *find_option(cli_call *call, const char *name) {
     if (ens_same(name, "--output") || ens_same(name, "--out")) name = "-o";
     ens_suggestion nearest = {.wanted = name};
     const cli_option *option;
-    for (size_t i = 0; (option = option_at(call->command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(call->command, i)); i++) {
         if (ens_same(option->name, name)) return option;
         ens_suggest(&nearest, option->name);
     }

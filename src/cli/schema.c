@@ -38,7 +38,8 @@ const cli_command cli_schema = {
     .example = "schema > ensemble.schema.json",
     .options =
         (const cli_option[]){
-            {"--kind", "KIND", .help = "ensemble (the default), project, world or scenario"},
+            {"--kind", "KIND", .help = "ensemble (the default), project, world or scenario",
+             .choices = "ensemble project world scenario"},
             {"--json", .help = "print problems as JSON too"},
             {0},
         },

@@ -91,10 +91,10 @@ const cli_command cli_world_simulate = {
     .example = "world simulate museum.json --ticks 600 --inputs walk.json --checkpoint save.json",
     .options =
         (const cli_option[]){
-            {"--ticks", "N", "How many more ticks to run, at 60 a second.", true},
-            {"--inputs", "FILE", "What the player holds down, and when.", false},
-            {"--restore", "CHECKPOINT", "Go on from here.", false},
-            {"--checkpoint", "OUT", "Write the state at the end. OUT must not exist.", false},
+            {"--ticks", "N", "How many more ticks to run, at 60 a second.", .is_required = true},
+            {"--inputs", "FILE", .help = "What the player holds down, and when."},
+            {"--restore", "CHECKPOINT", .help = "Go on from here."},
+            {"--checkpoint", "OUT", .help = "Write the state at the end. OUT must not exist."},
             {0},
         },
     .run = run_simulate,

@@ -52,7 +52,8 @@ const cli_command cli_world_transforms = {
     .example = "world transforms snapshot.json",
     .options =
         (const cli_option[]){
-            {"--limits", "LIMITS", .help = "standard (65,536 nodes; the default) or large"},
+            {"--limits", "LIMITS", .help = "standard (65,536 nodes; the default) or large",
+             .choices = "standard large"},
             {0},
         },
     .run = run_transforms,
