@@ -1,0 +1,75 @@
+// The public API as it is now, and as promised.txt has it: a line for each thing.
+import { readFileSync, readdirSync } from 'node:fs';
+import { PROGRAM, built, source } from '../e2e/support.mjs';
+import { commandsOf } from './commands.mjs';
+import { HEADERS, declarationsOf } from './headers.mjs';
+
+export const LIST = source('tests/api/promised.txt');
+
+const read = (path) => readFileSync(path, 'utf8');
+const captured = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, it]) => it))];
+
+function commandLines({ name, operands, flags }) {
+  return [
+    `ensemble ${name} ${operands}`.trim(),
+    ...flags.map((flag) => `ensemble ${name} ${flag.name}${flag.value ? ' VALUE' : ''}`),
+  ];
+}
+
+/** The libraries and options that exist, and that the manual names. */
+function cmakeLines() {
+  const pages = readdirSync(source('docs')).filter((name) => name.endsWith('.md'));
+  const manual = [
+    ...pages.map((name) => read(source('docs', name))),
+    ...HEADERS.map((name) => read(source('include/ensemble', name))),
+  ].join('\n');
+  const isNamed = (name) => new RegExp(`${name}\\b`).test(manual);
+  const libraries = read(built('tests/api/libraries.txt')).trim().split(';');
+  const options = captured(read(built('CMakeCache.txt')), /^(ENSEMBLE_\w+):BOOL=/gm);
+  return [
+    ...libraries
+      .map((name) => `ensemble::${name}`)
+      .filter(isNamed)
+      .map((name) => `cmake: target ${name}`),
+    ...options.filter(isNamed).map((name) => `cmake: option ${name}`),
+  ];
+}
+
+function elementLines(script) {
+  const text = read(source('web', script));
+  const [, tag] = /customElements\.define\('(.*?)'/.exec(text);
+  const [body] = /^export class .*?^\}/ms.exec(text);
+  const members = captured(body, /^ {2}(?:async |get )?(\w+)(?: =|\()/gm);
+  return [
+    ...captured(/observedAttributes = (.*)/.exec(body)[1], /'(.*?)'/g).map(
+      (it) => `attribute ${it}`,
+    ),
+    ...members
+      .filter((it) => !/^(constructor|screen|.*Callback)$/.test(it))
+      .map((it) => `member ${it}`),
+    ...captured(body, /new \w*Event\('(.*?)'/g).map((it) => `event ${it}`),
+  ].map((line) => `<${tag}>: ${line}`);
+}
+
+export const currentLines = () => [
+  ...new Set([
+    ...HEADERS.flatMap((header) => declarationsOf(header).map((line) => `${header}: ${line}`)),
+    ...commandsOf(PROGRAM).flatMap(commandLines),
+    ...cmakeLines(),
+    ...['view.js', 'editor.js'].flatMap(elementLines),
+  ]),
+];
+
+export const promisedLines = () =>
+  read(LIST)
+    .split('\n')
+    .filter((line) => /^[^#]/.test(line));
+
+/** What has left or changed, and what is new. */
+export function compare(promised, current) {
+  const without = (lines, others) => lines.filter((line) => !others.has(line));
+  return {
+    broken: without(promised, new Set(current)),
+    added: without(current, new Set(promised)),
+  };
+}
