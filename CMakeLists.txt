@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ensemble VERSION 0.1.0 LANGUAGES C)
+project(ensemble VERSION 0.1.0 DESCRIPTION "Arrange glTF models into 3D levels" LANGUAGES C)
 
 # Inside another project, only the libraries that need no graphics are built by default.
 option(ENSEMBLE_BUILD_RENDER "Build the renderer (needs OpenGL ES 3 headers)" ${PROJECT_IS_TOP_LEVEL})
@@ -9,6 +9,8 @@ option(ENSEMBLE_BUILD_TESTS "Build the tests (needs cmocka)" OFF)
 option(ENSEMBLE_BUILD_BENCH "Build the benchmarks" OFF)
 option(ENSEMBLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ENSEMBLE_WERROR "Treat warnings as errors" OFF)
+option(ENSEMBLE_INSTALL "Give cmake --install something to install" ${PROJECT_IS_TOP_LEVEL})
+option(ENSEMBLE_BUILD_SHARED "Also link libensemble-core.so and libensemble.so" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,6 +24,9 @@ if(EMSCRIPTEN)
 elseif(WIN32)
   include(cmake/windows.cmake)
 endif()
+if(NOT (PROJECT_IS_TOP_LEVEL OR ENSEMBLE_BUILD_CLI OR ENSEMBLE_INSTALL))
+  set(ensemble_if_needed EXCLUDE_FROM_ALL) # by the game
+endif()
 
 ensemble_library(core)
 foreach(module base json format build vocab kit world physics presets render room relay ui play
@@ -30,6 +35,12 @@ foreach(module base json format build vocab kit world physics presets render roo
     add_subdirectory(src/${module} ${ensemble_if_needed})
   endif()
 endforeach()
+if(ENSEMBLE_BUILD_SHARED)
+  include(cmake/shared.cmake)
+endif()
+if(ENSEMBLE_INSTALL AND NOT EMSCRIPTEN)
+  add_subdirectory(packaging)
+endif()
 add_subdirectory(tools ${ensemble_if_needed})
 if(EMSCRIPTEN OR (ENSEMBLE_BUILD_TESTS AND TARGET ensemble_page))
   add_subdirectory(web)

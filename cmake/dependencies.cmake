@@ -29,6 +29,8 @@ function(ensemble_optional name purpose)
     target_link_libraries(ensemble_with_${name} INTERFACE ${ENSEMBLE_${name}_LIBRARY})
   endif()
   target_compile_definitions(ensemble_with_${name} INTERFACE ENS_HAVE_${name})
+  set_target_properties(ensemble_with_${name} PROPERTIES ENSEMBLE_LINKS "${wanted_LIBRARY}")
+  set_property(GLOBAL APPEND PROPERTY ENSEMBLE_OPTIONALS ${name})
 endfunction()
 
 # A cross compiler has no stb of its own and must not see the system's other headers, so it gets a

@@ -34,10 +34,23 @@ function(ensemble_library name)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   ensemble_configure(ensemble_${name})
   ensemble_check_types(ensemble_${name})
+  set_property(GLOBAL APPEND PROPERTY ENSEMBLE_LIBRARIES ${name})
+  if(ENSEMBLE_BUILD_SHARED)
+    # The shared libraries take these same objects. With the option, calls are still inlined.
+    set_target_properties(ensemble_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(ensemble_${name} PRIVATE -fno-semantic-interposition)
+  endif()
 endfunction()
 
 function(ensemble_program name)
   add_executable(${name} ${ARGN})
   ensemble_configure(${name})
   ensemble_check_types(${name})
+endfunction()
+
+# The names of the libraries so far, without those that only a web page links.
+function(ensemble_desktop_libraries result)
+  get_property(names GLOBAL PROPERTY ENSEMBLE_LIBRARIES)
+  list(FILTER names EXCLUDE REGEX "page$")
+  set(${result} ${names} PARENT_SCOPE)
 endfunction()

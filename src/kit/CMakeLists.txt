@@ -38,12 +38,17 @@ endif()
 find_library(ENSEMBLE_DRACO_LIBRARY NAMES libdraco.a draco)
 ensemble_optional(DRACO "Draco compression" HEADER draco/compression/decode.h LIBRARY draco)
 if(TARGET ensemble_with_DRACO)
+  include(CheckLanguage)
+  check_language(CXX)
+endif()
+if(TARGET ensemble_with_DRACO AND NOT CMAKE_CXX_COMPILER AND NOT ENSEMBLE_REQUIRE_ALL)
+  message(STATUS "Ensemble: a C++ compiler is missing, so this build has no Draco compression")
+elseif(TARGET ensemble_with_DRACO)
   add_subdirectory(draco)
   # Linked as a file, not as a target, so that a project with no C++ of its own can link us.
   add_dependencies(ensemble_kit ensemble_draco)
   target_link_libraries(ensemble_kit PRIVATE
-    $<TARGET_FILE:ensemble_draco> ${ENSEMBLE_DRACO_LIBRARY} ${cxx_runtime})
-  target_compile_definitions(ensemble_kit PRIVATE ENS_HAVE_DRACO)
+    $<TARGET_FILE:ensemble::draco> ensemble_with_DRACO ${cxx_runtime})
 endif()
 
 # With another compiler than Emscripten, this is only compiled, for the linters.
