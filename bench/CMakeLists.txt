@@ -29,3 +29,8 @@ if(ENSEMBLE_ASSIMP_LIBRARY)
   ensemble_program(bench_kit_assimp kit/assimp.c)
   target_link_libraries(bench_kit_assimp PRIVATE ensemble::core ${ENSEMBLE_ASSIMP_LIBRARY})
 endif()
+
+if(TARGET ensemble_render AND TARGET ensemble_with_EGL AND TARGET ensemble_with_STB_IMAGE_WRITE)
+  ensemble_program(bench_town town/ours.c)
+  target_link_libraries(bench_town PRIVATE ensemble::render ensemble::platform ensemble::preset_scene)
+endif()

@@ -71,6 +71,9 @@ typedef struct ens_draw { /* NOLINT(clang-analyzer-optin.performance.Padding): n
      * edge into the sky, and it gets a fine grain. It casts and receives shadows as any draw does.
      */
     bool scenery;
+    /* Each unit doubles how far its level of detail may stray from its geometry. Below 0, it keeps
+     * its detail for longer. */
+    float lod_bias;
 } ens_draw;
 
 /* ---- Lights and the environment ------------------------------------------------------------- */

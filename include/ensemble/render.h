@@ -153,6 +153,9 @@ typedef struct ens_frame {
     /* With a `fov`, the sun's shadows are laid out for this camera's square picture, which must
      * hold all that the frame shows. Frames that have the same one share their shadow maps. */
     ens_camera shadow_camera;
+    /* Draws all that lies in the view with all of its triangles. Without it, a view of 100,000
+     * triangles or more skips what is hidden, and may stray by about half a pixel. */
+    bool full_detail;
 } ens_frame;
 
 /* False after "bad-frame", "graphics-failed" or "out-of-memory". */

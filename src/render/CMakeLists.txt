@@ -24,6 +24,14 @@ add_custom_command(OUTPUT ${embedded}
 ensemble_library(render
   batches.c camera.c catalog.c draws.c frame.c gl.c lamps.c lighting.c occlusion.c outline.c
   overlay_textures.c overlays.c planes.c programs.c renderer.c scenery.c shadows.c targets.c
-  textures.c view.c weather.c ${embedded})
+  textures.c tree.c view.c weather.c ${embedded})
 target_include_directories(ensemble_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(ensemble_render PUBLIC ensemble::kit PRIVATE ensemble_with_GLES)
+
+# The browser's viewer has no room for these, and draws every view whole.
+if(NOT EMSCRIPTEN)
+  target_sources(ensemble_render PRIVATE cover.c levels.c thinning.c)
+  if(TARGET ensemble_with_MESHOPT)
+    target_link_libraries(ensemble_render PRIVATE ensemble_with_MESHOPT)
+  endif()
+endif()

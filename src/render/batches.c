@@ -7,35 +7,22 @@ enum { INSTANCE_ATTRIBUTES = sizeof(ens_instance) / sizeof(ens_float4) };
 
 #define WIDEST_LAMP_BODY 1.5
 
-uint64_t ens_batch_key(const ens_gpu_draw *draw) {
+/* Draws with one key can share a call, unless they are posed. */
+static uint64_t batch_key(const ens_gpu_draw *draw) {
     return (uint64_t)draw->geometry->rank << 4 | (draw->scenery ? 8U : 0U) |
            (draw->posed ? 4U : 0U) | (draw->patterned ? 2U : 0U) | (draw->mirrored ? 1U : 0U);
-}
-
-static int compare_sorted(const void *a, const void *b) {
-    const ens_sorted_draw *left = a, *right = b;
-    if (left->key != right->key) return left->key < right->key ? -1 : 1;
-    return (left->draw > right->draw) - (left->draw < right->draw);
 }
 
 bool ens_batches_prepare(ens_renderer *renderer, const ens_frame *frame, ens_report *report) {
     size_t count = renderer->draws.count;
     size_t most = count > frame->outlined_count ? count : frame->outlined_count;
-    if (!ens_array_reserve(&renderer->alloc, &renderer->order, count) ||
-        !ens_array_reserve(&renderer->alloc, &renderer->chosen, most) ||
-        !ens_array_reserve(&renderer->alloc, &renderer->instances, most)) {
+    if (!ens_array_reserve(&renderer->alloc, &renderer->chosen, most) ||
+        !ens_array_reserve(&renderer->alloc, &renderer->spare, most) ||
+        !ens_array_reserve(&renderer->alloc, &renderer->instances, most) ||
+        !ens_trees_prepare(renderer)) {
         return ens_report_out_of_memory(report);
     }
-    if (frame->wireframe && !ens_gpu_catalog_add_edges(renderer, report)) return false;
-    if (!renderer->order_is_stale) return true;
-    for (uint32_t i = 0; i < count; i++) {
-        double key = (double)ens_batch_key(&renderer->draws.items[i]);
-        renderer->order.items[i] = (ens_sorted_draw){key, i};
-    }
-    renderer->order.count = count;
-    ens_sort(renderer->order.items, count, sizeof(ens_sorted_draw), compare_sorted);
-    renderer->order_is_stale = false;
-    return true;
+    return !frame->wireframe || ens_gpu_catalog_add_edges(renderer, report);
 }
 
 static bool is_shadow_map(ens_pass pass) {
@@ -71,20 +58,32 @@ static bool belongs(const ens_painter *painter, const ens_gpu_draw *draw, const 
     return pass == (below ? ENS_PASS_BLENDED_BELOW : ENS_PASS_BLENDED);
 }
 
-static void choose(ens_painter *painter, const ens_view *view, ens_pass pass) {
+typedef struct viewing {
+    const ens_painter *painter;
+    const ens_view *view;
+    ens_pass pass;
+} viewing;
+
+static bool may_show(const void *user, ens_bounds box) {
+    const viewing *at = user;
+    return ens_view_sees(at->view, box) && ens_may_show(at->painter, at->view, at->pass, box);
+}
+
+static bool choose(ens_painter *painter, const ens_view *view, ens_pass pass) {
     ens_renderer *renderer = painter->renderer;
+    ens_trees_search(renderer, may_show, &(viewing){painter, view, pass});
     size_t count = 0;
-    for (size_t i = 0; i < renderer->order.count; i++) {
-        uint32_t index = renderer->order.items[i].draw;
-        const ens_gpu_draw *draw = &renderer->draws.items[index];
-        if (!belongs(painter, draw, view, pass) || !ens_view_sees(view, draw->bounds)) continue;
-        double depth = ens_view_local(view, ens_bounds_middle(draw->bounds)).z;
-        renderer->chosen.items[count++] = (ens_sorted_draw){-depth, index};
+    for (size_t i = 0; i < renderer->chosen.count; i++) {
+        const ens_gpu_draw *draw = ens_chosen_draw(renderer, i);
+        if (!belongs(painter, draw, view, pass)) continue;
+        ens_sorted_draw *item = &renderer->chosen.items[count++];
+        item->draw = renderer->chosen.items[i].draw;
+        item->key = is_blended(pass)
+                        ? ens_key_of_depth(-ens_view_local(view, ens_bounds_middle(draw->bounds)).z)
+                        : batch_key(draw);
     }
     renderer->chosen.count = count;
-    if (is_blended(pass)) {
-        ens_sort(renderer->chosen.items, count, sizeof(ens_sorted_draw), compare_sorted);
-    }
+    return ens_thin_chosen(painter, view, is_blended(pass));
 }
 
 static void choose_outlined(const ens_painter *painter) {
@@ -94,20 +93,15 @@ static void choose_outlined(const ens_painter *painter) {
         const ens_gpu_draw *draw = ens_draws_find(renderer, painter->frame->outlined[i]);
         if (!draw || !ens_view_sees(&painter->camera, draw->bounds)) continue;
         uint32_t index = (uint32_t)(draw - renderer->draws.items);
-        renderer->chosen.items[count++] = (ens_sorted_draw){(double)ens_batch_key(draw), index};
+        renderer->chosen.items[count++] = (ens_sorted_draw){.key = batch_key(draw), .draw = index};
     }
     renderer->chosen.count = count;
-    ens_sort(renderer->chosen.items, count, sizeof(ens_sorted_draw), compare_sorted);
-}
-
-static const ens_gpu_draw *chosen_draw(const ens_renderer *renderer, size_t index) {
-    return &renderer->draws.items[renderer->chosen.items[index].draw];
 }
 
 static void upload_instances(const ens_painter *painter) {
     const ens_renderer *renderer = painter->renderer;
     for (size_t i = 0; i < renderer->chosen.count; i++) {
-        const ens_gpu_draw *draw = chosen_draw(renderer, i);
+        const ens_gpu_draw *draw = ens_chosen_draw(renderer, i);
         ens_vec3 at = ens_vec3_sub(draw->at, painter->camera.eye);
         ens_instance *instance = &renderer->instances.items[i];
         *instance = draw->instance;
@@ -148,7 +142,6 @@ static void bind_vertices(const ens_renderer *renderer, const ens_gpu_draw *draw
                  first * sizeof(ens_instance) + i * sizeof(ens_float4));
         gl->VertexAttribDivisor(ENS_ATTRIBUTES + i, 1);
     }
-    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->indices);
 }
 
 static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw,
@@ -207,14 +200,20 @@ static bool paint_batch(ens_painter *painter, const ens_view *view, ens_pass pas
                         size_t count) {
     ens_renderer *renderer = painter->renderer;
     const ens_gl *gl = &renderer->gl;
-    const ens_gpu_draw *draw = chosen_draw(renderer, first);
+    const ens_gpu_draw *draw = ens_chosen_draw(renderer, first);
     const ens_gpu_geometry *geometry = draw->geometry;
     ens_shader shader = is_depth_only(pass) ? ENS_SHADER_DEPTH : ENS_SHADER_SURFACE;
     if (!use_material(painter, geometry, shader, features_of(painter, draw, view, pass)))
         return false;
     bind_vertices(renderer, draw, first);
 
-    GLsizei indices = (GLsizei)(3 * geometry->triangle_count);
+    ens_level_of_detail detail = {.triangle_count = geometry->triangle_count};
+    uint32_t level = renderer->chosen.items[first].level;
+    if (level > 0) detail = geometry->levels[level - 1];
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER,
+                   level > 0 ? geometry->level_indices : geometry->indices);
+    const void *start = (const void *)(3 * detail.first_triangle * sizeof(uint32_t));
+    GLsizei indices = (GLsizei)(3 * detail.triangle_count);
     bool two_sides = geometry->material.double_sided || is_shadow_map(pass) ||
                      pass == ENS_PASS_SHALLOWS || pass == ENS_PASS_OUTLINED;
     bool backs_first = two_sides && is_blended(pass);
@@ -227,25 +226,26 @@ static bool paint_batch(ens_painter *painter, const ens_view *view, ens_pass pas
         indices *= 2;
     } else if (backs_first) {
         gl->CullFace(GL_FRONT);
-        gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+        gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, start, (GLsizei)count);
         gl->CullFace(GL_BACK);
     }
-    gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, NULL, (GLsizei)count);
+    gl->DrawElementsInstanced(shape, indices, GL_UNSIGNED_INT, start, (GLsizei)count);
     if (view == &painter->camera && !is_depth_only(pass)) {
         renderer->stats.visible += count;
         renderer->stats.batches++;
-        renderer->stats.triangles += count * geometry->triangle_count;
+        renderer->stats.triangles += count * detail.triangle_count;
     }
     return true;
 }
 
 /* How many of the chosen draws, from `first` on, one call can draw. */
 static size_t batch_length(const ens_renderer *renderer, ens_pass pass, size_t first) {
-    const ens_gpu_draw *draw = chosen_draw(renderer, first);
+    const ens_gpu_draw *draw = ens_chosen_draw(renderer, first);
     if (draw->posed || (is_blended(pass) && draw->geometry->material.double_sided)) return 1;
     size_t end = first + 1;
-    while (end < renderer->chosen.count &&
-           ens_batch_key(chosen_draw(renderer, end)) == ens_batch_key(draw)) {
+    const ens_sorted_draw *items = renderer->chosen.items;
+    while (end < renderer->chosen.count && items[end].level == items[first].level &&
+           batch_key(ens_chosen_draw(renderer, end)) == batch_key(draw)) {
         end++;
     }
     return end - first;
@@ -256,10 +256,11 @@ bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass) 
     const ens_gl *gl = &renderer->gl;
     if (pass == ENS_PASS_OUTLINED) {
         choose_outlined(painter);
-    } else {
-        choose(painter, view, pass);
+    } else if (!choose(painter, view, pass)) {
+        return false;
     }
     if (renderer->chosen.count == 0) return true;
+    ens_sort_draws(renderer->chosen.items, renderer->spare.items, renderer->chosen.count);
     upload_instances(painter);
     gl->BindVertexArray(renderer->mesh_layout);
     gl->Enable(GL_DEPTH_TEST);

@@ -38,11 +38,8 @@ static ens_view lens_of(const ens_camera *camera, double aspect) {
     return view;
 }
 
-/* The boxes of the draws, and then those of the ground and the water. */
-static ens_bounds box_at(const ens_renderer *renderer, size_t index) {
-    if (index < renderer->draws.count) return renderer->draws.items[index].bounds;
-    if (index == renderer->draws.count) return ens_ground_bounds(&renderer->environment.ground);
-    return ens_sea_bounds(&renderer->environment.water, ens_draws_bounds(renderer, true));
+static bool is_in_view(const void *view, ens_bounds box) {
+    return ens_view_sees(view, box);
 }
 
 static bool has_frustum(const ens_frame *frame) {
@@ -57,7 +54,7 @@ bool ens_frustum_is_valid(const ens_frame *frame) {
            (width > 0 && height > 0 && isfinite(width + height) && frame->camera.ortho_height == 0);
 }
 
-ens_view ens_camera_view(const ens_renderer *renderer, const ens_frame *frame) {
+ens_view ens_camera_view(ens_renderer *renderer, const ens_frame *frame) {
     const ens_camera *camera = &frame->camera;
     ens_view view = lens_of(camera, (double)frame->width / frame->height);
     if (has_frustum(frame)) {
@@ -74,13 +71,19 @@ ens_view ens_camera_view(const ens_renderer *renderer, const ens_frame *frame) {
     /* The depth of a point in the picture's corner, over its distance. */
     double slant = 1 / ens_vec3_length((ens_vec3){view.half_width + fabs(view.shift_x),
                                                   view.half_height + fabs(view.shift_y), 1});
-    for (size_t i = 0; i < renderer->draws.count + 2; i++) {
-        ens_bounds box = box_at(renderer, i);
-        if (!ens_view_sees(&view, box)) continue;
+    const ens_bounds planes[] = {
+        ens_ground_bounds(&renderer->environment.ground),
+        ens_sea_bounds(&renderer->environment.water, ens_tree_bounds(renderer, true))};
+    ens_trees_search(renderer, is_in_view, &view);
+    size_t count = renderer->chosen.count;
+    for (size_t i = 0; i < count + ENS_COUNT(planes); i++) {
+        const ens_gpu_draw *draw = i < count ? ens_chosen_draw(renderer, i) : NULL;
+        ens_bounds box = draw ? draw->bounds : planes[i - count];
+        if (!draw && !ens_view_sees(&view, box)) continue;
         ens_bounds local = ens_view_local_bounds(&view, box);
         double depth = local.min.z;
         if (!view.orthographic) depth = fmax(depth, ens_bounds_distance(box, view.eye) * slant);
-        if (!view.orthographic && i < renderer->draws.count && renderer->draws.items[i].scenery) {
+        if (!view.orthographic && draw && draw->scenery) {
             depth = fmax(depth, fmin(focus * NEAREST_SCENERY, 1));
         }
         nearest = fmin(nearest, depth);
@@ -119,21 +122,15 @@ static void fit_box(fitting *fit, ens_bounds box) {
     for (int corner = 0; corner < 8; corner++) fit_point(fit, ens_bounds_corner(box, corner));
 }
 
-static double row_times(ens_float4 row, ens_vec3 v) {
-    return row.x * v.x + row.y * v.y + row.z * v.z;
-}
-
 /* The geometry's own box, turned, is tighter than the draw's box along the axes. */
 static void fit_draw(fitting *fit, const ens_gpu_draw *draw) {
     if (draw->posed || ens_bounds_is_empty(draw->bounds)) {
         fit_box(fit, draw->bounds);
         return;
     }
-    const ens_float4 *rows = draw->instance.rows;
     for (int corner = 0; corner < 8; corner++) {
         ens_vec3 v = ens_bounds_corner(draw->geometry->bounds, corner);
-        ens_vec3 turned = {row_times(rows[0], v), row_times(rows[1], v), row_times(rows[2], v)};
-        fit_point(fit, ens_vec3_add(draw->at, turned));
+        fit_point(fit, ens_vec3_add(draw->at, ens_draw_turn(draw, v)));
     }
 }
 

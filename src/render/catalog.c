@@ -63,11 +63,13 @@ static void upload_vertices(const ens_renderer *renderer, ens_gpu_geometry *geom
     gl->BindVertexArray(0);
 }
 
-static bool copy_triangles(ens_renderer *renderer, ens_gpu_geometry *geometry,
-                           const ens_model_primitive *primitive, ens_report *report) {
+static bool keep_copy(ens_renderer *renderer, ens_gpu_geometry *geometry,
+                      const ens_model_primitive *primitive, ens_report *report) {
     size_t count = 3 * primitive->triangle_count;
     geometry->triangles = ens_alloc(&renderer->alloc, count, sizeof(uint32_t));
-    if (!geometry->triangles) return ens_report_out_of_memory(report);
+    if (!geometry->triangles || !ens_keep_vertices(renderer, geometry, primitive)) {
+        return ens_report_out_of_memory(report);
+    }
     memcpy(geometry->triangles, primitive->indices, count * sizeof(uint32_t));
     return true;
 }
@@ -96,6 +98,9 @@ static void release(ens_renderer *renderer, ens_gpu_geometry *geometry) {
     renderer->gl.DeleteBuffers(1, &geometry->vertices);
     renderer->gl.DeleteBuffers(1, &geometry->indices);
     renderer->gl.DeleteBuffers(1, &geometry->edges);
+    renderer->gl.DeleteBuffers(1, &geometry->level_indices);
+    ens_array_free(&renderer->alloc, &geometry->walls);
+    ens_free(&renderer->alloc, geometry->kept_vertices);
     ens_free(&renderer->alloc, geometry->triangles);
     ens_free(&renderer->alloc, geometry->key);
     ens_free(&renderer->alloc, geometry);
@@ -140,7 +145,7 @@ static ens_gpu_geometry *acquire(ens_renderer *renderer, const ens_geometry *sou
     };
     upload_vertices(renderer, geometry, primitive);
     if (!ens_gl_check(&renderer->gl, "uploading geometry", report) ||
-        !copy_triangles(renderer, geometry, primitive, report) ||
+        !keep_copy(renderer, geometry, primitive, report) ||
         !take_material(renderer, geometry, primitive->material, report)) {
         release(renderer, geometry);
         return NULL;

@@ -40,6 +40,7 @@ static const char *fault_of(const ens_draw *draw, const ens_gpu_geometry *geomet
     for (int i = 0; i < 16; i++) {
         if (!(fabs(draw->matrix.m[i]) < 1e30)) return "has a matrix that is not finite";
     }
+    if (!isfinite(draw->lod_bias)) return "has a lod_bias that is not finite";
     const ens_draw_pose *pose = draw->pose;
     if (pose && (!pose->model || !pose->part.primitive ||
                  pose->part.primitive->vertex_count != geometry->vertex_count)) {
@@ -110,6 +111,7 @@ static bool prepare_draws(ens_renderer *renderer, const ens_gpu_catalog *catalog
             .at = ens_mat4_column(&source->matrix, 3),
             .bounds = ens_bounds_transform(&source->matrix, geometry->bounds),
             .instance = instance_of(source, &geometry->material),
+            .lod_bias = source->lod_bias,
             .mirrored = ens_mat4_determinant(&source->matrix) < 0,
             .patterned = source->surface.pattern != ENS_PATTERN_NONE,
             .casts_shadow = !source->no_cast_shadow,
@@ -202,7 +204,7 @@ static void drop_draws(ens_renderer *renderer) {
         release_pose(renderer, &renderer->draws.items[i]);
     }
     ens_array_free(&renderer->alloc, &renderer->draws);
-    renderer->order_is_stale = true;
+    renderer->moves_left = 0;
 }
 
 static void commit_baseline(ens_renderer *renderer, change *next) {
@@ -224,19 +226,21 @@ static void commit_removals(ens_renderer *renderer, const change *next) {
         }
     }
     renderer->draws.count = kept;
-    renderer->order_is_stale = true;
+    renderer->moves_left = 0;
 }
 
 static void commit_delta(ens_renderer *renderer, change *next) {
     if (next->removed.count > 0) commit_removals(renderer, next);
     size_t added = 0;
     for (size_t i = 0; i < next->draws.count; i++) {
-        const ens_gpu_draw *draw = &next->draws.items[i];
+        ens_gpu_draw *draw = &next->draws.items[i];
         ens_gpu_draw *old = ens_draws_find(renderer, draw->id);
-        if (!old || ens_batch_key(old) != ens_batch_key(draw)) renderer->order_is_stale = true;
+        if (!old || old->scenery != draw->scenery) renderer->moves_left = 0;
         if (old) {
             release_pose(renderer, old);
+            draw->leaf = old->leaf;
             *old = *draw;
+            ens_trees_refit(renderer, old);
         } else {
             next->draws.items[added++] = *draw;
         }

@@ -44,7 +44,7 @@ static bool paint_scene(ens_painter *painter, const ens_frame *frame) {
     ens_target_desc resolved = {painter->width, painter->height, GL_SRGB8_ALPHA8, .depth = true};
     ens_target_desc scene = resolved;
     scene.samples = renderer->samples;
-    bool has_water = ens_view_sees(camera, painter->water);
+    bool has_water = painter->sees_water;
     bool has_occlusion = frame->ambient_occlusion && !frame->wireframe;
     if (!ens_paint_shadows(painter) || !ens_paint_land_shadows(painter) ||
         !ens_prepare_lamps(painter) || (has_water && !ens_prepare_water(painter)) ||
@@ -172,7 +172,8 @@ static bool is_alike(const ens_kept_scene *kept, const ens_frame *frame) {
            same_camera(&last->shadow_camera, &frame->shadow_camera) &&
            last->supersample == frame->supersample &&
            last->ambient_occlusion == frame->ambient_occlusion &&
-           last->no_shadows == frame->no_shadows && last->wireframe == frame->wireframe;
+           last->no_shadows == frame->no_shadows && last->wireframe == frame->wireframe &&
+           last->full_detail == frame->full_detail;
 }
 
 /* Leaves the scene in the resolved target. */
@@ -191,14 +192,17 @@ static bool keep_scene(ens_painter *painter) {
     renderer->kept = (ens_kept_scene){0};
     renderer->stats = (ens_render_stats){.draws = renderer->draws.count};
     painter->camera = painter->shaded = ens_camera_view(renderer, frame);
+    painter->camera.rows = painter->height;
+    if (!ens_survey_view(painter)) return false;
     if (has_shadow_camera) {
         painter->shaded =
             ens_camera_view(renderer, &(ens_frame){1, 1, .camera = frame->shadow_camera});
     }
     painter->focus = frame->camera.target;
-    painter->extent = ens_draws_bounds(renderer, false);
-    painter->land = ens_draws_bounds(renderer, true);
+    painter->extent = ens_tree_bounds(renderer, false);
+    painter->land = ens_tree_bounds(renderer, true);
     painter->water = ens_sea_bounds(&renderer->environment.water, painter->land);
+    painter->sees_water = ens_view_sees(&painter->camera, painter->water);
     ens_light_frame(painter);
     ens_haze_frame(painter);
     if (!paint_scene(painter, frame)) return false;

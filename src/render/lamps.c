@@ -159,6 +159,7 @@ static ens_view shadow_view(const ens_light *light, int face) {
     ens_sin_cos cone = ens_sin_cos_radians(is_narrow(light) ? light->outer_cone : ENS_PI / 4);
     ens_view view = ens_view_along(is_narrow(light) ? light->direction : axes[face], axes[2]);
     view.eye = light->at;
+    view.rows = SHADOW_SIZE;
     view.half_width = view.half_height = MAP_MARGIN * cone.sin / cone.cos;
     view.farthest = is_endless(light) ? SHADOW_FARTHEST : light->range;
     view.nearest = fmin(SHADOW_NEAREST, view.farthest / 10);

@@ -10,7 +10,7 @@ static ens_bounds covered_part(const ens_painter *painter) {
     const ens_view *camera = &painter->camera;
     ens_bounds all = ENS_BOUNDS_EMPTY, part = ENS_BOUNDS_EMPTY;
     for (size_t i = 0; i < renderer->chosen.count; i++) {
-        all = ens_bounds_union(all, renderer->draws.items[renderer->chosen.items[i].draw].bounds);
+        all = ens_bounds_union(all, ens_chosen_draw(renderer, i)->bounds);
     }
     for (int corner = 0; corner < 8; corner++) {
         ens_vec3 local = ens_view_local(camera, ens_bounds_corner(all, corner));

@@ -97,6 +97,7 @@ static bool paint_mirror(ens_painter *painter) {
 
     ens_view view = painter->camera;
     view.mirrored = true;
+    view.rows = desc.height;
     view.eye.y = 2 * level - view.eye.y;
     view.right.y = -view.right.y;
     view.up.y = -view.up.y;

@@ -75,7 +75,9 @@ void ens_renderer_free(ens_renderer *renderer) {
     gl->DeleteTextures(1, &renderer->lamp_grid.texture);
     ens_map_free(&renderer->texture_by_key);
     ens_array_free(&alloc, &renderer->textures);
-    ens_array_free(&alloc, &renderer->order);
+    ens_trees_free(renderer);
+    ens_free(&alloc, renderer->cover);
+    ens_array_free(&alloc, &renderer->spare);
     ens_array_free(&alloc, &renderer->chosen);
     ens_array_free(&alloc, &renderer->instances);
     ens_free(&alloc, renderer);
@@ -100,7 +102,6 @@ bool ens_renderer_install(ens_renderer *renderer, const ens_geometry_catalog *ca
     ens_gpu_catalog_free(renderer, &renderer->catalog);
     renderer->catalog = candidate;
     ens_gpu_catalog_rank(&renderer->catalog);
-    renderer->order_is_stale = true;
     return true;
 }
 

@@ -36,6 +36,26 @@ typedef enum ens_attribute {
     ENS_ATTRIBUTES
 } ens_attribute;
 
+enum { ENS_MOST_LEVELS = 10 };
+
+/* Fewer triangles on the same vertices. */
+typedef struct ens_level_of_detail {
+    double error; /* how far it may stray, in the geometry's own units */
+    size_t first_triangle, triangle_count;
+} ens_level_of_detail;
+
+typedef struct ens_kept_vertex {
+    float position[3];
+    uint32_t paint; /* a hash of its UVs and colour */
+    float normal[3];
+} ens_kept_vertex;
+
+/* A triangle that is large enough to hide things. */
+typedef struct ens_wall {
+    float radius; /* of the largest circle in it */
+    uint32_t triangle;
+} ens_wall;
+
 typedef struct ens_gpu_geometry {
     char *key;
     size_t references; /* catalogs: the installed one and a candidate */
@@ -49,6 +69,14 @@ typedef struct ens_gpu_geometry {
     ens_bounds bounds;
     ens_model_material material; /* with no pointers left in it */
     ens_gpu_texture *textures[ENS_TEXTURE_SLOTS];
+
+    /* The rest is made from these, when a crowded view first needs it. */
+    ens_kept_vertex *kept_vertices;
+    ENS_ARRAY(ens_wall) walls; /* the largest first */
+    bool has_levels;
+    GLuint level_indices;
+    uint32_t level_count;
+    ens_level_of_detail levels[ENS_MOST_LEVELS]; /* from fine to coarse */
 } ens_gpu_geometry;
 
 typedef struct ens_gpu_catalog {
@@ -75,8 +103,18 @@ typedef struct ens_gpu_draw {
     ens_bounds bounds;     /* in the place */
     ens_instance instance; /* less its position, which each frame gives from its own origin */
     GLuint posed;          /* its own positions and normals, or 0 */
+    uint32_t leaf;         /* of its tree */
+    float lod_bias;
     bool mirrored, patterned, casts_shadow, scenery;
 } ens_gpu_draw;
+
+/* A direction along its geometry's axes, in the place. */
+static inline ens_vec3 ens_draw_turn(const ens_gpu_draw *draw, ens_vec3 v) {
+    const ens_float4 x = draw->instance.rows[0], y = draw->instance.rows[1],
+                     z = draw->instance.rows[2];
+    return (ens_vec3){x.x * v.x + x.y * v.y + x.z * v.z, y.x * v.x + y.y * v.y + y.z * v.z,
+                      z.x * v.x + z.y * v.y + z.z * v.z};
+}
 
 /* Applies all of it or none. `catalog` is the one that the draws will live under. */
 bool ens_draws_apply(ens_renderer *renderer, const ens_gpu_catalog *catalog,
@@ -217,12 +255,44 @@ void ens_overlay_texture_attach(const ens_renderer *renderer, ens_overlay_textur
 void ens_overlay_texture_bind(const ens_gl *gl, ens_overlay_texture *texture, bool may_shrink);
 void ens_overlay_textures_free(ens_renderer *renderer);
 
-/* ---- The renderer ---- */
+/* ---- tree.c: finding draws by where they are ---- */
 
 typedef struct ens_sorted_draw {
-    double key;
+    uint64_t key;
     uint32_t draw;
+    uint32_t level; /* of detail; 0: the geometry itself */
 } ens_sorted_draw;
+
+/* By their keys, and then by their draws. `spare` has room for as many. */
+void ens_sort_draws(ens_sorted_draw *items, ens_sorted_draw *spare, size_t count);
+
+/* Keys that are in the order of their depths. */
+static inline uint64_t ens_key_of_depth(double depth) {
+    union {
+        double number;
+        uint64_t bits;
+    } key = {depth + 0.0};
+    return depth < 0 ? ~key.bits : key.bits | (uint64_t)1 << 63;
+}
+
+typedef struct ens_draw_tree {
+    ENS_ARRAY(ens_sorted_draw) order;
+    ENS_ARRAY(ens_bounds) boxes; /* 1 is the root, and n has the children 2n and 2n + 1 */
+    size_t leaves;               /* a power of two, and so the index of the first one */
+} ens_draw_tree;
+
+/* If it passes a box, it must pass every box that holds that one. */
+typedef bool ens_box_test(const void *user, ens_bounds box);
+
+/* Makes the trees anew if they are stale, in which `chosen` must have room for every draw. */
+bool ens_trees_prepare(ens_renderer *renderer);
+void ens_trees_refit(ens_renderer *renderer, const ens_gpu_draw *draw);
+
+/* Leaves the draws whose boxes pass in `chosen`, in no certain order. */
+void ens_trees_search(ens_renderer *renderer, ens_box_test *test, const void *user);
+void ens_trees_free(ens_renderer *renderer);
+
+/* ---- The renderer ---- */
 
 enum { ENS_LAMP_GRID_SIDE = 64 };
 
@@ -264,13 +334,23 @@ struct ens_renderer {
     ens_gpu_texture *ground_texture;
     double time;
 
-    ENS_ARRAY(ens_sorted_draw) order; /* draws that can share a call lie together */
-    bool order_is_stale;
-    ENS_ARRAY(ens_sorted_draw) chosen; /* one pass's */
+    ens_draw_tree trees[2];                   /* the second holds the scenery */
+    size_t moves_left;                        /* until they have grown loose; 0: they are stale */
+    ENS_ARRAY(ens_sorted_draw) chosen, spare; /* one pass's, and room to sort them */
+    float *cover; /* 1 / the depth behind which all is hidden, in each cell of the camera's view */
     ENS_ARRAY(ens_instance) instances;
     ens_lamp_grid lamp_grid;
     ens_render_stats stats;
 };
+
+static inline const ens_gpu_draw *ens_chosen_draw(const ens_renderer *renderer, size_t index) {
+    return &renderer->draws.items[renderer->chosen.items[index].draw];
+}
+
+/* As ens_draws_bounds, but at once, from a tree that is prepared. */
+static inline ens_bounds ens_tree_bounds(const ens_renderer *renderer, bool scenery) {
+    return renderer->trees[scenery].boxes.items[1];
+}
 
 /* A float keeps motion smooth for some hours. It then starts again, with one jump. */
 static inline double ens_shader_time(const ens_renderer *renderer) {
@@ -298,6 +378,8 @@ typedef struct ens_painter {
     ens_bounds extent; /* of every draw that is not scenery */
     ens_bounds land;   /* of those that are */
     ens_bounds water;
+    double floor_level; /* the lowest Y of the extent, the ground and the water */
+    bool sees_water, is_crowded;
     unsigned lighting;                /* the features that every lit shader needs */
     ens_view shore;                   /* looks down on the water */
     bool has_openness;                /* ambient occlusion has been drawn */
@@ -319,10 +401,29 @@ typedef enum ens_pass {
     ENS_PASS_BLENDED_BELOW, /* what lies beyond the water, which is drawn over it */
 } ens_pass;
 
-/* Draws with one key can share a call, unless they are posed. */
-uint64_t ens_batch_key(const ens_gpu_draw *draw);
 bool ens_batches_prepare(ens_renderer *renderer, const ens_frame *frame, ens_report *report);
 bool ens_paint_draws(ens_painter *painter, const ens_view *view, ens_pass pass);
+
+/* ---- thinning.c, which the browser has no room for ---- */
+
+#ifdef __EMSCRIPTEN__
+#define ens_keep_vertices(renderer, geometry, primitive) true
+#define ens_survey_view(painter) true
+#define ens_may_show(painter, view, pass, box) true
+#define ens_thin_chosen(painter, view, is_blended) true
+#else
+bool ens_keep_vertices(ens_renderer *renderer, ens_gpu_geometry *geometry,
+                       const ens_model_primitive *primitive);
+
+/* From the draws in the camera's view, which `chosen` holds, finds whether it is crowded. */
+bool ens_survey_view(ens_painter *painter);
+
+/* False if nothing in a box that the view sees can change the picture through this pass. */
+bool ens_may_show(const ens_painter *painter, const ens_view *view, ens_pass pass, ens_bounds box);
+
+/* Drops the chosen draws that are too small, and gives the others their levels. */
+bool ens_thin_chosen(ens_painter *painter, const ens_view *view, bool is_blended);
+#endif
 
 /* ---- frame.c ---- */
 
@@ -352,7 +453,8 @@ bool ens_paint_screen(ens_painter *painter, ens_shader shader, const ens_float4 
 
 /* ---- camera.c, lighting.c, shadows.c, occlusion.c and planes.c ---- */
 
-ens_view ens_camera_view(const ens_renderer *renderer, const ens_frame *frame);
+/* Leaves the draws that it sees in `chosen`. */
+ens_view ens_camera_view(ens_renderer *renderer, const ens_frame *frame);
 bool ens_frustum_is_valid(const ens_frame *frame);
 bool ens_camera_is_valid(const ens_camera *camera);
 
@@ -361,6 +463,10 @@ bool ens_camera_is_valid(const ens_camera *camera);
 void ens_light_frame(ens_painter *painter);
 bool ens_sun_casts_shadows(const ens_painter *painter);
 bool ens_paint_shadows(ens_painter *painter);
+
+/* A box and its shadow down to this Y. A sun that rises less than this a metre is raised to it. */
+#define ENS_LOWEST_RISE 0.02
+ens_bounds ens_shadow_bounds(const ens_painter *painter, ens_bounds box, double floor_level);
 
 /* Fills the bound target, unless it still holds this map. */
 bool ens_paint_shadow_map(ens_painter *painter, const ens_view *view, ens_pass pass);

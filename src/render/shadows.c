@@ -25,21 +25,32 @@ static double lowest_level(const ens_painter *painter) {
     return level;
 }
 
-static void measure(const ens_painter *painter, plan *shadows) {
-    const ens_renderer *renderer = painter->renderer;
-    double floor_level = lowest_level(painter), rise = fmax(painter->sunward.y, 0.02);
+ens_bounds ens_shadow_bounds(const ens_painter *painter, ens_bounds box, double floor_level) {
+    double rise = painter->sunward.y > ENS_LOWEST_RISE ? painter->sunward.y : ENS_LOWEST_RISE;
+    ens_vec3 fall = ens_vec3_scale(painter->sunward, (floor_level - box.max.y) / rise);
+    ens_bounds shaded = box;
+    ens_bounds_add(&shaded, ens_vec3_add(box.max, fall));
+    ens_bounds_add(&shaded, ens_vec3_add((ens_vec3){box.min.x, box.max.y, box.min.z}, fall));
+    return shaded;
+}
+
+static bool shades_view(const void *user, ens_bounds box) {
+    const ens_painter *painter = user;
+    return ens_view_sees(&painter->shaded, ens_shadow_bounds(painter, box, painter->floor_level));
+}
+
+static void measure(ens_painter *painter, plan *shadows) {
+    ens_renderer *renderer = painter->renderer;
+    painter->floor_level = lowest_level(painter);
+    ens_trees_search(renderer, shades_view, painter);
     ens_bounds seen = ENS_BOUNDS_EMPTY;
-    for (size_t i = 0; i < renderer->draws.count; i++) {
-        ens_bounds box = renderer->draws.items[i].bounds;
-        if (!renderer->draws.items[i].casts_shadow || renderer->draws.items[i].scenery) continue;
-        ens_vec3 fall = ens_vec3_scale(painter->sunward, (floor_level - box.max.y) / rise);
-        ens_bounds shaded = box;
-        ens_bounds_add(&shaded, ens_vec3_add(box.max, fall));
-        ens_bounds_add(&shaded, ens_vec3_add((ens_vec3){box.min.x, box.max.y, box.min.z}, fall));
-        if (!ens_view_sees(&painter->shaded, shaded)) continue;
+    for (size_t i = 0; i < renderer->chosen.count; i++) {
+        const ens_gpu_draw *draw = ens_chosen_draw(renderer, i);
+        if (!draw->casts_shadow || draw->scenery) continue;
+        ens_bounds shaded = ens_shadow_bounds(painter, draw->bounds, painter->floor_level);
         seen = ens_bounds_union(seen, ens_view_local_bounds(&painter->shaded, shaded));
         shadows->casters =
-            ens_bounds_union(shadows->casters, ens_view_local_bounds(&shadows->sun, box));
+            ens_bounds_union(shadows->casters, ens_view_local_bounds(&shadows->sun, draw->bounds));
     }
     shadows->nearest = fmax(seen.min.z, painter->shaded.nearest);
     shadows->farthest = fmin(seen.max.z, painter->shaded.farthest);
@@ -111,6 +122,7 @@ static ens_view cascade_view(const ens_view *camera, const plan *shadows, int ca
     double side = fmax(fmax(size.x, size.y), 1e-6) * shadows->size / (shadows->size - 2 * BORDER);
     ens_vec3 half = {side / 2, side / 2, size.z * 0.51 + side / 100};
     ens_view view = shadows->sun;
+    view.rows = shadows->size;
     ens_view_enclose(&view, (ens_bounds){ens_vec3_sub(middle, half), ens_vec3_add(middle, half)});
     return view;
 }

@@ -96,9 +96,12 @@ void ens_view_matrix(const ens_view *view, ens_vec3 origin, ens_float4 columns[4
     }
 }
 
+static double gap(double at, double low, double high) {
+    return at < low ? low - at : at > high ? at - high : 0;
+}
+
 double ens_bounds_distance(ens_bounds bounds, ens_vec3 point) {
-    ens_vec3 closest = {ens_clamp(point.x, bounds.min.x, bounds.max.x),
-                        ens_clamp(point.y, bounds.min.y, bounds.max.y),
-                        ens_clamp(point.z, bounds.min.z, bounds.max.z)};
-    return ens_vec3_length(ens_vec3_sub(point, closest));
+    return ens_vec3_length((ens_vec3){gap(point.x, bounds.min.x, bounds.max.x),
+                                      gap(point.y, bounds.min.y, bounds.max.y),
+                                      gap(point.z, bounds.min.z, bounds.max.z)});
 }

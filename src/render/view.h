@@ -12,6 +12,7 @@ typedef struct ens_view {
     double half_width, half_height; /* in metres; in perspective, at one metre from the eye */
     double shift_x, shift_y;        /* of the picture's middle there; only in perspective */
     double nearest, farthest;
+    int rows; /* of the pixels that it is drawn into; 0: it gets every detail */
 } ens_view;
 
 /* Only its axes. Where `up` is of no use, +Y or north takes its place. */

@@ -204,6 +204,7 @@ static bool add_draws(ens_feed *feed, ens_entity entity, const ens_mat4 *placeme
             .no_cast_shadow = !mesh->cast_shadow || (part->flags & ENS_NAME_NO_CAST),
             .no_receive_shadow = !mesh->receive_shadow || (part->flags & ENS_NAME_NO_SHADOW),
             .pose = pose,
+            .lod_bias = (float)mesh->lod_bias,
         };
     }
     return true;
