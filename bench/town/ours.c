@@ -7,9 +7,9 @@
 #include "ensemble/preset_scene.h"
 #include "ensemble/render.h"
 #include "ensemble/world.h"
+#include "json/writer.h"
 #include "kit/png.h"
 #include "platform/headless.h"
-#include "json/writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
