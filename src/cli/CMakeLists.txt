@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 
 ensemble_program(ensemble backdrop.c examples.c level.c main.c options.c output.c progress.c
   check.c edit.c export.c fetch.c flatten.c fmt.c inspect.c kit.c new.c pack.c schema.c)
-target_sources(ensemble PRIVATE run.c)
+target_sources(ensemble PRIVATE diff.c merge.c run.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemble::download
   ensemble::editor

@@ -157,6 +157,13 @@ extern const cli_command cli_inspect;
 extern const cli_command cli_fmt;
 extern const cli_command cli_schema;
 
+extern const cli_command cli_diff;
+extern const cli_command cli_merge;
+
+/* The line of .gitattributes that sends files to `merge`, and the command that switches it on. */
+#define CLI_MERGE_ATTRIBUTE "*.json merge=ensemble"
+#define CLI_MERGE_SWITCH "git config merge.ensemble.driver \"ensemble merge %O %A %B --name %P\""
+
 extern const cli_command cli_kit;
 extern const cli_command cli_export;
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_new,    &cli_edit,   &cli_play,    &cli_check, &cli_inspect, &cli_render,
-    &cli_run,    &cli_export, &cli_flatten, &cli_pack,  &cli_fmt,     &cli_kit,
-    &cli_schema, &cli_fetch,  &cli_world,   &cli_relay, &cli_web,     &cli_manual,
+    &cli_new,    &cli_edit,    &cli_play,  &cli_check, &cli_inspect, &cli_render, &cli_run,
+    &cli_export, &cli_flatten, &cli_pack,  &cli_fmt,   &cli_kit,     &cli_diff,   &cli_merge,
+    &cli_schema, &cli_fetch,   &cli_world, &cli_relay, &cli_web,     &cli_manual,
 };
 
 static void list_commands(cli_call *call) {

@@ -5,3 +5,5 @@ target_sources(ensemble_core PRIVATE
   file_settings.c
   flatten.c frame.c instance.c library.c placement.c project.c province.c public_name.c registry.c
   schema_export.c schema_frames.c shapes.c shelf.c)
+target_sources(ensemble_core PRIVATE cells.c conflicts.c diff.c diff_words.c merge.c
+  merge_plan.c pairing.c)

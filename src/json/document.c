@@ -142,6 +142,17 @@ ens_json_doc *ens_json_parse(const ens_allocator *alloc, const char *file, const
     return ens_json_adopt(file, &copy, report);
 }
 
+ens_json_doc *ens_json_decode(const ens_allocator *alloc, const char *file, const void *bytes,
+                              size_t size, ens_report *report) {
+    ens_buffer copy = {0};
+    if (alloc) copy.alloc = *alloc;
+    ens_buffer_add(&copy, bytes, size);
+    ens_json_doc *doc = ens_json_wrap(file, &copy, report);
+    if (doc && decode_text(doc, report)) return doc;
+    ens_json_free(doc);
+    return NULL;
+}
+
 ens_json_doc *ens_json_load(const ens_env *env, const char *path, ens_report *report) {
     ens_buffer bytes = {0};
     if (env) bytes.alloc = env->alloc;

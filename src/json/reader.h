@@ -19,6 +19,10 @@ typedef enum ens_json_wanted {
 /* A document of a text that is not read yet. It takes the buffer over, also when it fails. */
 ens_json_doc *ens_json_wrap(const char *file, ens_buffer *bytes, ens_report *report);
 
+/* The same for a copy of a file's bytes, decoded to UTF-8. */
+ens_json_doc *ens_json_decode(const ens_allocator *alloc, const char *file, const void *bytes,
+                              size_t size, ens_report *report);
+
 /* Reads doc->text from an offset on into doc->root, as a value inside `depth` containers. */
 bool ens_json_read_text(ens_json_doc *doc, size_t from, int depth, ens_report *report);
 

@@ -76,7 +76,9 @@ static const char *expectation(ens_json_wanted wanted) {
 
 /* Causes that look the same wherever they stand. */
 static const char *known_cause(const char *text, const char *at, uint32_t code_point) {
-    if (is_conflict_marker(text, at)) return "a merge conflict marker: resolve the conflict first";
+    if (is_conflict_marker(text, at)) {
+        return "the file has an unresolved merge conflict: keep one side, and remove the markers";
+    }
     if (is_smart_quote(code_point)) return SMART_QUOTE;
     if (*at == '\'') return "a single quote: JSON needs double quotes";
     if (ens_starts_with(at, "/*")) return "this comment is never closed with */";

@@ -13,7 +13,8 @@ check('every command has help with an example', async (folder) => {
   const names = commands.map((match) => match[1]);
   assert.deepEqual(
     [...names].sort().join(' '),
-    'check edit export fetch flatten fmt inspect kit manual new pack play relay render run schema web world',
+    'check diff edit export fetch flatten fmt inspect kit manual merge new pack play relay render ' +
+      'run schema web world',
   );
   for (const name of names) {
     const help = await folder.run([name, '--help']);
