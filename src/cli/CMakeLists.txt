@@ -12,6 +12,8 @@ target_link_libraries(ensemble PRIVATE Threads::Threads ensemble::physics ensemb
   ensemble::editor
   ensemble::preset_scene ensemble::preset_interactive ensemble::starter ensemble::preset_combat)
 
+target_sources(ensemble PRIVATE c_header.c c_text.c c_types.c)
+
 include(pictures.cmake)
 
 if(WIN32)

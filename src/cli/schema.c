@@ -1,10 +1,20 @@
 #include "cli/cli.h"
 
 #include "build/run.h"
+#include "cli/c_header.h"
 #include "format/schema_export.h"
 #include "world/document/document.h"
 
-static void run_schema(cli_call *call) {
+static void print_c_header(cli_call *call) {
+    ens_load_desc desc;
+    if (cli_has(call, "--kind")) {
+        cli_wrong_call(call, "--c prints the features, and takes no --kind");
+    } else if (cli_load_desc(call, NULL, &desc)) {
+        c_write_header(&desc, &call->out, &call->report);
+    }
+}
+
+static void print_json_schema(cli_call *call) {
     enum { WORLD = ENS_SCHEMA_OF_SCENARIO + 1 };
     static const char *const kinds[] = {[ENS_SCHEMA_OF_ENSEMBLE] = "ensemble",
                                         [ENS_SCHEMA_OF_PROJECT] = "project",
@@ -28,6 +38,10 @@ static void run_schema(cli_call *call) {
     ens_registry_free(runner);
 }
 
+static void run_schema(cli_call *call) {
+    (cli_has(call, "--c") ? print_c_header : print_json_schema)(call);
+}
+
 const cli_command cli_schema = {
     .name = "schema",
     .operands = "",
@@ -40,6 +54,7 @@ const cli_command cli_schema = {
         (const cli_option[]){
             {"--kind", "KIND", .help = "ensemble (the default), project, world or scenario",
              .choices = "ensemble project world scenario"},
+            {"--c", .help = "print a C header, with a struct and a decoder for each feature"},
             {"--json", .help = "print problems as JSON too"},
             {0},
         },

@@ -295,15 +295,16 @@ static void write_document(schema_exporter *exporter, const ens_json *frame,
     ens_write_object_end(writer);
 }
 
-static bool export_registry(const ens_load_desc *desc, const ens_registry *registry,
-                            ens_schema_of of, ens_buffer *text, ens_report *report) {
+static bool export_registry(const ens_load_desc *desc, const ens_project *project, void *kind,
+                            ens_buffer *text, ens_report *report) {
+    ens_schema_of of = *(ens_schema_of *)kind;
     const ens_allocator *alloc = &desc->env.alloc;
     const char *frame_text = ens_schema_frame(of);
     ens_json_doc *frame = ens_json_parse(alloc, "", frame_text, strlen(frame_text), report);
     if (!frame) return false;
     ens_buffer compact = {.alloc = *alloc};
     schema_exporter exporter = {.writer.out = &compact, .arena.alloc = *alloc};
-    write_document(&exporter, &frame->root, desc, of, registry->tables);
+    write_document(&exporter, &frame->root, desc, of, project->registry->tables);
     compact.failed |= exporter.arena.failed;
     ens_arena_free(&exporter.arena);
     ens_json_free(frame);
@@ -315,17 +316,22 @@ static bool export_registry(const ens_load_desc *desc, const ens_registry *regis
     return !text->failed || ens_report_out_of_memory(report);
 }
 
-bool ens_export_schema(const ens_load_desc *desc, ens_schema_of of, ens_buffer *text,
-                       ens_report *report) {
+bool ens_export_project(const ens_load_desc *desc, ens_project_exporter *exporter, void *user,
+                        ens_buffer *text, ens_report *report) {
     ens_report found = {.alloc = desc->env.alloc};
     ens_shelf shelf = ens_shelf_make(&desc->env, (ens_model_loader){0});
     ens_project project;
     bool is_sound = ens_project_open(&project, desc, &shelf, &found) && found.errors == 0;
     if (shelf.arena.failed) is_sound = ens_report_out_of_memory(&found);
-    is_sound = is_sound && export_registry(desc, project.registry, of, text, &found);
+    is_sound = is_sound && exporter(desc, &project, user, text, &found);
     ens_project_free(&project);
     ens_shelf_free(&shelf);
     ens_report_append(report, &found);
     ens_report_free(&found);
     return is_sound;
+}
+
+bool ens_export_schema(const ens_load_desc *desc, ens_schema_of of, ens_buffer *text,
+                       ens_report *report) {
+    return ens_export_project(desc, export_registry, &of, text, report);
 }

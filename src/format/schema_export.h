@@ -17,6 +17,13 @@ typedef enum ens_schema_of {
 bool ens_export_schema(const ens_load_desc *desc, ens_schema_of of, ens_buffer *text,
                        ens_report *report);
 
+/* Opens that same project for an exporter of your own, which runs only if it has no errors. */
+struct ens_project;
+typedef bool ens_project_exporter(const ens_load_desc *desc, const struct ens_project *project,
+                                  void *user, ens_buffer *text, ens_report *report);
+bool ens_export_project(const ens_load_desc *desc, ens_project_exporter *exporter, void *user,
+                        ens_buffer *text, ens_report *report);
+
 /* The parts that no registry changes (schema_frames.c). The $defs that they refer to and lack,
  * such as "features" and "role", are written by the export. */
 const char *ens_schema_frame(ens_schema_of of);

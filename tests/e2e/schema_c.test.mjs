@@ -1,0 +1,70 @@
+// `ensemble schema --c` before the compilers. tests/cli/c_header_test.c checks what it decodes.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { assert, check, source } from './support.mjs';
+
+const TYPED = JSON.parse(readFileSync(source('tests/cli/typed/ensemble.project.json'), 'utf8'));
+const WARNINGS = ['all', 'extra', 'pedantic', 'conversion', 'shadow', 'cast-qual', 'error'];
+const installed = (program) => spawnSync(program, ['--version']).status === 0;
+
+async function header(folder, project) {
+  folder.write('ensemble.project.json', project);
+  return (await folder.run(['schema', '--c'])).stdout;
+}
+
+async function compile(folder, text, compiler, standard) {
+  folder.write('settings.h', text);
+  const includes = ['<complex.h>', '<errno.h>', '<stdio.h>', '"settings.h"', '"settings.h"'];
+  const isCpp = standard.includes('++');
+  folder.write('game.c', includes.slice(isCpp ? 1 : 0).map((name) => `#include ${name}\n`).join(''));
+  await folder.exec(compiler, [
+    ...['-x', isCpp ? 'c++' : 'c', `-std=${standard}`, '-fsyntax-only', `-I${source('include')}`],
+    ...WARNINGS.map((name) => `-W${name}`),
+    'game.c',
+  ]);
+}
+
+check('the header compiles with no warning as C and as C++', async (folder) => {
+  const long = { properties: { text: { type: 'string', default: 'é'.repeat(2100) } } };
+  const text = await header(folder, { ...TYPED, features: { ...TYPED.features, long } });
+  for (const compiler of ['cc', 'clang'].filter(installed)) {
+    for (const standard of ['c11', 'gnu2x', 'c++11']) await compile(folder, text, compiler, standard);
+  }
+  await compile(folder, await header(folder, { presets: [] }), 'cc', 'c11');
+});
+
+check('it keeps descriptions and units, whatever the order of the features', async (folder) => {
+  const text = await header(folder, TYPED);
+  assert.match(text, /\/\* Waters what is near\. \*\/\ntypedef struct feature_sprinkler \{/);
+  assert.match(text, /double reach; \/\* m; 1 to 30; default 6 \*\//);
+  assert.match(text, /FEATURE_SPRINKLER_SEASON_DRY, \/\* No rain\. \*\//);
+  assert.match(text, /double u9ad8_u3055; \/\* "高さ" \*\//);
+  assert.match(text, /const ens_json \*graft; \/\* for feature_tree_read \*\//);
+  assert.doesNotMatch(text, /(?!\n)[\p{Cc}\p{Cf}]/u);
+  const features = Object.fromEntries(Object.entries(TYPED.features).reverse());
+  assert.equal(await header(folder, { ...TYPED, features }), text);
+});
+
+check('definitions that double at each level give a small header', async (folder) => {
+  const $defs = { d200: { type: 'number' } };
+  for (let i = 0; i < 200; i++) {
+    const next = { $ref: `#/$defs/d${i + 1}`, default: {} };
+    $defs[`d${i}`] = { properties: { left: next, right: next } };
+  }
+  const text = await header(folder, { presets: [], features: { a: { $ref: '#/$defs/d0', $defs } } });
+  assert.ok(text.length < 100_000, `${text.length} bytes`);
+  await compile(folder, text, 'cc', 'c11');
+});
+
+check('a wrong call, a wrong project or too many members print no header', async (folder) => {
+  await folder.run(['schema', '--c', '--kind', 'world'], 2);
+  const refusal = async (schema) => {
+    folder.write('ensemble.project.json', { features: { a: schema } });
+    const { stdout, stderr } = await folder.run(['schema', '--c'], 1);
+    assert.equal(stdout, '');
+    return stderr;
+  };
+  assert.match(await refusal({ type: 'text' }), /bad-schema/);
+  const numbers = Array.from({ length: 100_001 }, (_, i) => `${i}`);
+  assert.match(await refusal({ properties: { b: { enum: numbers } } }), /100000 members.*limit-exceeded/);
+});
