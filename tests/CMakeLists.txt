@@ -47,7 +47,7 @@ function(ensemble_node_test script)
 endfunction()
 
 foreach(module base json format build vocab kit world physics presets render room relay ui play
-    editor/model editor/tools editor/panels platform starter cli api linking fuzz e2e)
+    editor/model editor/tools editor/panels platform starter cli api stored linking fuzz e2e)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
   endif()

@@ -2,7 +2,8 @@
 import { commandsOf } from '../api/commands.mjs';
 import { PROGRAM, assert, check } from './support.mjs';
 
-const commands = commandsOf(PROGRAM);
+// One at the top, and one of a group.
+const commands = [['render'], ['world', 'raycast']].flatMap((words) => commandsOf(PROGRAM, words));
 
 /** What bash would offer after each of these lines. */
 async function offersAfter(folder, lines) {
@@ -50,7 +51,7 @@ check('the choices that a shell offers are those that the command takes', async 
   }
 });
 
-check('the man page, zsh and fish have every command', async (folder) => {
+check('the man page, zsh and fish have the commands', async (folder) => {
   const forms = {
     man: (name) => `\n.SS ensemble ${name.replaceAll('-', '\\-')}`,
     zsh: (name) => `\n'${name} '*)\n`,

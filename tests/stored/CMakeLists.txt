@@ -1,0 +1,5 @@
+ensemble_node_test(answers.test.mjs)
+ensemble_test(snapshot ensemble::world)
+if(TARGET test_editor_seat)
+  ensemble_test(state test_editor_seat test_play_couch ensemble::preset_combat)
+endif()
