@@ -22,6 +22,7 @@ static const char preface[] =
     "borrowed,\n"
     " * and live as long as the settings do. */\n"
     "/* clang-format off */\n"
+    "/* NOLINTBEGIN(*Padding): members keep the order of their schema. */\n"
     "#ifndef ENSEMBLE_FEATURES_H\n"
     "#define ENSEMBLE_FEATURES_H\n"
     "\n"
@@ -30,6 +31,7 @@ static const char preface[] =
     "#endif\n"
     "\n"
     "#include <math.h>\n"
+    "#include <stdlib.h>\n"
     "#include <string.h>\n";
 
 static const char helpers[] =
@@ -51,12 +53,12 @@ static const char color_helper[] =
     "\n"
     "static inline ens_vec3 features_color(const ens_json *json, ens_vec3 fallback) {\n"
     "    const char *text = ens_as_string(json, \"\");\n"
-    "    size_t size = strlen(text), digits = size / 3;\n"
+    "    size_t size = strlen(text);\n"
     "    if (size != 4 && size != 7) return fallback;\n"
+    "    long code = strtol(text + 1, NULL, 16), steps = size == 4 ? 16 : 256;\n"
     "    double rgb[3];\n"
-    "    for (size_t i = 0; i < 3; i++) {\n"
-    "        int high = text[i * digits + 1], low = text[(i + 1) * digits];\n"
-    "        double srgb = (16 * (high % 16 + high / 64 * 9) + low % 16 + low / 64 * 9) / 255.0;\n"
+    "    for (int i = 2; i >= 0; i--, code /= steps) {\n"
+    "        double srgb = (double)(code % steps) / (double)(steps - 1);\n"
     "        rgb[i] = srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4);\n"
     "    }\n"
     "    return features_vec3(rgb[0], rgb[1], rgb[2]);\n"
@@ -161,8 +163,8 @@ static const char *initializer_of_struct(header_writer *writer, const c_type *ty
 
 static const char *initializer_of_list(header_writer *writer, const c_type *type,
                                        const ens_json *value) {
-    if (!ens_json_is(value, ENS_JSON_ARRAY) || value->count == 0 || type->item->kind == C_JSON)
-        return "{0, NULL, NULL}";
+    size_t count = ens_json_is(value, ENS_JSON_ARRAY) ? ens_json_count(value) : 0;
+    if (count == 0 || type->item->kind == C_JSON) return "{0, NULL, NULL}";
     ens_buffer text = {.alloc = writer->arena->alloc};
     ENS_JSON_EACH (item, value) {
         ens_buffer_format(&text, "%s%s", text.size ? ", " : "{",
@@ -170,17 +172,18 @@ static const char *initializer_of_list(header_writer *writer, const c_type *type
     }
     ens_buffer_add_char(&text, '}');
     const char *items = add_constant(writer, type->item, "[]", c_keep(writer->arena, &text));
-    return c_format(writer->arena, "{%u, NULL, %s}", (unsigned)value->count, items);
+    return c_format(writer->arena, "{%u, NULL, %s}", (unsigned)count, items);
 }
 
 static const char *initializer_of(header_writer *writer, const c_type *type,
                                   const ens_json *value) {
     ens_arena *arena = writer->arena;
+    const char *text = ens_as_string(value, NULL);
     switch (type->kind) {
     case C_BOOL: return ens_as_bool(value, false) ? "true" : "false";
     case C_INTEGER: return c_integer(arena, ens_as_number(value, 0));
     case C_NUMBER: return c_double(arena, ens_as_number(value, 0));
-    case C_STRING: return ens_as_string(value, NULL) ? string_of(writer, value->string) : "NULL";
+    case C_STRING: return text ? string_of(writer, text) : "NULL";
     case C_VECTOR:
     case C_COLOR: return c_format(arena, "{%s}", coordinates_of(arena, type, value));
     case C_ENUM: return enumerator_of(type, value);
@@ -370,7 +373,7 @@ static void add_header(c_model *model, ens_buffer *out) {
     ens_buffer_add_string(out, helpers);
     if (writer.has_color_items) ens_buffer_add_string(out, color_helper);
     ens_buffer_add_string(out, c_keep(&model->arena, &writer.decoders));
-    ens_buffer_add_string(out, "\n#endif\n");
+    ens_buffer_add_string(out, "\n#endif\n/* NOLINTEND(*Padding) */\n");
 }
 
 static bool write_project(const ens_load_desc *desc, const ens_project *project, void *user,

@@ -16,7 +16,8 @@ async function compile(folder, text, compiler, standard) {
   folder.write('settings.h', text);
   const includes = ['<complex.h>', '<errno.h>', '<stdio.h>', '"settings.h"', '"settings.h"'];
   const isCpp = standard.includes('++');
-  folder.write('game.c', includes.slice(isCpp ? 1 : 0).map((name) => `#include ${name}\n`).join(''));
+  const lines = includes.slice(isCpp ? 1 : 0).map((name) => `#include ${name}\n`);
+  folder.write('game.c', lines.join(''));
   await folder.exec(compiler, [
     ...['-x', isCpp ? 'c++' : 'c', `-std=${standard}`, '-fsyntax-only', `-I${source('include')}`],
     ...WARNINGS.map((name) => `-W${name}`),
@@ -28,7 +29,9 @@ check('the header compiles with no warning as C and as C++', async (folder) => {
   const long = { properties: { text: { type: 'string', default: 'é'.repeat(2100) } } };
   const text = await header(folder, { ...TYPED, features: { ...TYPED.features, long } });
   for (const compiler of ['cc', 'clang'].filter(installed)) {
-    for (const standard of ['c11', 'gnu2x', 'c++11']) await compile(folder, text, compiler, standard);
+    for (const standard of ['c11', 'gnu2x', 'c++11']) {
+      await compile(folder, text, compiler, standard);
+    }
   }
   await compile(folder, await header(folder, { presets: [] }), 'cc', 'c11');
 });
@@ -51,7 +54,8 @@ check('definitions that double at each level give a small header', async (folder
     const next = { $ref: `#/$defs/d${i + 1}`, default: {} };
     $defs[`d${i}`] = { properties: { left: next, right: next } };
   }
-  const text = await header(folder, { presets: [], features: { a: { $ref: '#/$defs/d0', $defs } } });
+  const features = { a: { $ref: '#/$defs/d0', $defs } };
+  const text = await header(folder, { presets: [], features });
   assert.ok(text.length < 100_000, `${text.length} bytes`);
   await compile(folder, text, 'cc', 'c11');
 });
@@ -66,5 +70,6 @@ check('a wrong call, a wrong project or too many members print no header', async
   };
   assert.match(await refusal({ type: 'text' }), /bad-schema/);
   const numbers = Array.from({ length: 100_001 }, (_, i) => `${i}`);
-  assert.match(await refusal({ properties: { b: { enum: numbers } } }), /100000 members.*limit-exceeded/);
+  const tooMany = { properties: { b: { enum: numbers } } };
+  assert.match(await refusal(tooMany), /100000 members.*limit-exceeded/);
 });
