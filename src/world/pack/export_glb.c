@@ -146,9 +146,11 @@ static void add_meshes(world_exporter *out) {
     out->inner_count = out->glb.lists[ENS_GLTF_NODES].count;
 }
 
-static void write_all_but(ens_json_writer *writer, const ens_json *source, const char *const *names,
-                          size_t count) {
+/* Importers shorten and change names, so the id is here too. */
+static void write_extras(ens_json_writer *writer, const char *id, const ens_json *source,
+                         const char *const *names, size_t count) {
     ens_write_object(writer, "extras");
+    ens_write_string(writer, "id", id);
     ENS_JSON_EACH (member, source) {
         if (!ens_is_among(member->key, names, count)) ens_write_value(writer, member->key, member);
     }
@@ -175,7 +177,7 @@ static void add_object(world_exporter *out, const ens_doc_object *object, const 
         }
         ens_write_array_end(&item);
     }
-    write_all_but(&item, object->source, in_the_node, ENS_COUNT(in_the_node));
+    write_extras(&item, object->id, object->source, in_the_node, ENS_COUNT(in_the_node));
     ens_glb_end(&out->glb, ENS_GLTF_NODES, &item);
 }
 
@@ -191,7 +193,7 @@ static void add_place(world_exporter *out, const ens_doc_place *place) {
         }
         ens_write_array_end(&item);
     }
-    write_all_but(&item, place->source, in_the_scene, ENS_COUNT(in_the_scene));
+    write_extras(&item, place->id, place->source, in_the_scene, ENS_COUNT(in_the_scene));
     ens_glb_end(&out->glb, ENS_GLTF_SCENES, &item);
 }
 
