@@ -4,6 +4,9 @@ target_link_libraries(placements PRIVATE ensemble::core)
 ensemble_program(garden garden/garden.c)
 target_link_libraries(garden PRIVATE ensemble::core)
 
+ensemble_program(beacons raylib/game.c raylib/main_text.c)
+target_link_libraries(beacons PRIVATE ensemble::core)
+
 ensemble_program(editor_host editor_host.c)
 target_link_libraries(editor_host PRIVATE ensemble::editor ensemble::platform)
 
