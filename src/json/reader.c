@@ -7,16 +7,17 @@
 #include "base/number.h"
 #include "base/report.h"
 #include "base/text.h"
-#include "base/word.h"
+#include "json/shortcuts.h"
 
 #include <string.h>
 
-enum { RECENT_BITS = 9, MOST_KEYS_COMPARED = 16 };
+enum { RECENT_BITS = 9, MOST_KEYS_COMPARED = 16, MOST_GAPS = 192, MOST_GAPS_TRIED = 8 };
 
 /* One of fewer than 16 bytes, which two words hold. */
 typedef struct recent_string {
     uint64_t words[2];
     const char *text;
+    bool came_again; /* then it outlasts one newcomer, so that ids do not push out every name */
 } recent_string;
 
 typedef struct json_reader {
@@ -25,6 +26,9 @@ typedef struct json_reader {
     const char *text, *end;
     ENS_ARRAY(ens_json) open;       /* the items of every container that is still open */
     ENS_ARRAY(ens_json) duplicates; /* reported at the end, when their pointers are known */
+    ens_json_gap *gaps;
+    size_t gap_count;
+    ens_json_gap stray; /* the last one that was not kept; none is kept as its `next` */
     recent_string recent[1 << RECENT_BITS];
 } json_reader;
 
@@ -68,7 +72,7 @@ static inline bool starts_token(char character) {
 }
 
 /* Half of a pretty-printed file is a line end and an indent, so those are quick. */
-static ENS_ALWAYS_INLINE const char *skip_blank(const char *at) {
+static const char *skip_blank(const char *at) {
     if (starts_token(*at)) return at;
     at += *at == '\r';
     at += *at == '\n';
@@ -158,32 +162,43 @@ static const char *read_escaped_string(json_reader *reader, const char *quote,
     return close + 1;
 }
 
-/* How many bytes come before a quote, a backslash, or anything but printable ASCII. */
-static inline size_t count_plain(const char *start) {
-    for (size_t count = 0;; count += 8) {
-        uint64_t word = ens_word_at(start + count);
-        uint64_t others = ens_bytes_equal(word, '"') | ens_bytes_equal(word, '\\') |
-                          ens_bytes_below(word, ' ') | (word & ENS_EACH_BYTE(0x80));
-        if (others) return count + ens_leading_zero_bytes(others);
+/* Its first non-zero byte is at a quote, a backslash, or anything but printable ASCII. */
+static inline uint64_t find_unplain(uint64_t word) {
+    return ens_bytes_equal(word, '"') | ens_bytes_equal(word, '\\') | ens_bytes_below(word, ' ') |
+           (word & ENS_EACH_BYTE(0x80));
+}
+
+/* Two words at a time, so that most names take no branch that depends on their length. */
+static ENS_ALWAYS_INLINE size_t count_plain(const char *start) {
+    for (size_t count = 0;; count += 16) {
+        uint64_t first = find_unplain(ens_word_at(start + count));
+        uint64_t second = find_unplain(ens_word_at(start + count + 8));
+        size_t skipped = first == 0;
+        if (first | second)
+            return count + 8 * skipped +
+                   ens_leading_zero_bytes(first | (second & (0 - (uint64_t)skipped)));
     }
 }
 
 static ENS_ALWAYS_INLINE const char *share_string(json_reader *reader, const char *start,
                                                   size_t length) {
     if (length >= 16) return ens_arena_text(&reader->doc->arena, start, length);
-    uint64_t first = ens_word_at(start), second = 0;
-    if (length < 8) {
-        first = ens_first_bytes(first, length);
-    } else {
-        second = ens_first_bytes(ens_word_at(start + 8), length - 8);
-    }
+    const char *mask = ens_mask_of_first(length);
+    uint64_t first = ens_word_at(start) & ens_word_at(mask);
+    uint64_t second = ens_word_at(start + 8) & ens_word_at(mask + 8);
     uint64_t hash = (first + 31 * second) * UINT64_C(0x9e3779b97f4a7c15);
     recent_string *recent = &reader->recent[hash >> (64 - RECENT_BITS)];
-    if (!recent->text || recent->words[0] != first || recent->words[1] != second) {
-        *recent =
-            (recent_string){{first, second}, ens_arena_text(&reader->doc->arena, start, length)};
+    if (recent->words[0] == first && recent->words[1] == second && recent->text) {
+        recent->came_again = true;
+        return recent->text;
     }
-    return recent->text;
+    char *text = ens_arena_alloc(&reader->doc->arena, 16, 1);
+    if (!text) return NULL;
+    memcpy(text, start, 16);
+    text[length] = '\0';
+    if (!recent->came_again) *recent = (recent_string){{first, second}, text, false};
+    recent->came_again = false;
+    return text;
 }
 
 static ENS_ALWAYS_INLINE const char *read_string(json_reader *reader, const char *quote,
@@ -200,14 +215,8 @@ static bool note_duplicate(json_reader *reader, const ens_json *member) {
 
 static bool find_duplicates(json_reader *reader, const ens_json *members, size_t count) {
     if (count <= MOST_KEYS_COMPARED) {
-        /* A bit for how each key starts spares nearly every comparison. */
-        uint64_t starts = 0;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 1; i < count; i++) {
             const char *key = members[i].key;
-            uint64_t start = UINT64_C(1) << ((unsigned char)key[0] & 63);
-            bool may_repeat = (starts & start) != 0;
-            starts |= start;
-            if (!may_repeat) continue;
             size_t j = 0;
             while (j < i && (members[j].key[0] != key[0] || strcmp(members[j].key, key) != 0)) j++;
             if (j < i && !note_duplicate(reader, &members[i])) return false;
@@ -233,8 +242,7 @@ static bool close_container(json_reader *reader, size_t first) {
     container->count = count & 0x1FFFFFFF;
     container->items = ens_arena_copy(&reader->doc->arena, container + 1, count, sizeof(ens_json));
     reader->open.count = first;
-    if (!container->items) return false;
-    return container->type == ENS_JSON_ARRAY || find_duplicates(reader, container + 1, count);
+    return container->items != NULL;
 }
 
 static const char *read_word(const char *at, ens_json *value) {
@@ -245,11 +253,74 @@ static const char *read_word(const char *at, ens_json *value) {
     return ens_starts_with(at, word) ? at + strlen(word) : NULL;
 }
 
-static const char *read_items(json_reader *reader, const char *opened, int depth);
+/* Returns the start of the member's value. */
+static const char *read_key(json_reader *reader, const char *at, const char *opened,
+                            const char **key) {
+    if (*at != '"') return stop_reading(reader, ENS_WANTED_KEY, at, opened);
+    at = read_string(reader, at, key);
+    if (!at) return NULL;
+    at = skip_blank(at);
+    if (*at != ':') return stop_reading(reader, ENS_WANTED_COLON, at, opened);
+    return skip_blank(at + 1);
+}
 
-/* Adds the value to the open items. */
+/* Adds the stray gap to a list if there is room, and returns it either way. */
+static ens_json_gap *keep_gap(json_reader *reader, ens_json_gap **list, const char *text) {
+    ens_json_gap *stray = &reader->stray;
+    if (list == &stray->next) return stray;
+    if (stray->size > ENS_LONGEST_GAP || reader->gap_count == MOST_GAPS) return stray;
+    for (size_t length = 1; *list; list = &(*list)->other) {
+        if (++length > MOST_GAPS_TRIED) return stray;
+    }
+    ens_json_gap *kept = *list = &reader->gaps[reader->gap_count++];
+    *kept = (ens_json_gap){.size = stray->size, .key = stray->key, .closes = stray->closes};
+    memcpy(kept->text, text, ENS_LONGEST_GAP);
+    memcpy(kept->mask, ens_mask_of_first(kept->size), ENS_LONGEST_GAP);
+    return kept;
+}
+
+/* Returns the start of the next value, or the closing bracket. */
+static const char *skip_gap(json_reader *reader, const char *at, const char *opened,
+                            const char **key) {
+    bool is_object = *opened == '{';
+    char closer = is_object ? '}' : ']';
+    at = skip_blank(at);
+    if (*at == closer) return at;
+    if (at != opened && *at != ',') {
+        ens_json_wanted wanted = is_object ? ENS_WANTED_OBJECT_COMMA : ENS_WANTED_ARRAY_COMMA;
+        return stop_reading(reader, wanted, at, opened);
+    }
+    at = skip_blank(at + 1);
+    return is_object && *at != closer ? read_key(reader, at, opened, key) : at;
+}
+
+/* Reads one that is not in `known`, in the container whose open items start at `first`. */
+static ens_json_gap *read_gap(json_reader *reader, const char *start, const char *opened,
+                              size_t first, ens_json_gap **known) {
+    ens_json_gap *gap = &reader->stray;
+    gap->key = NULL;
+    const char *end = skip_gap(reader, start, opened, &gap->key);
+    if (!end) return NULL;
+    gap->closes = !gap->key && *end == (*opened == '{' ? '}' : ']');
+    gap->size = (size_t)(end - start) + gap->closes;
+    size_t count = reader->open.count - first, duplicate_count = reader->duplicates.count;
+    if (gap->closes && *end == '}' && !find_duplicates(reader, reader->open.items + first, count)) {
+        stop_for_memory(reader);
+        return NULL;
+    }
+    /* So a way through the tree to an object's end is proof that no key came twice. */
+    if (reader->duplicates.count > duplicate_count) return gap;
+    bool is_in_table = gap->key && count >= MOST_KEYS_COMPARED;
+    return ENS_JSON_HAS_SHORTCUTS && !is_in_table ? keep_gap(reader, known, start) : gap;
+}
+
+static const char *read_items(json_reader *reader, const char *opened, ens_json_gap **known,
+                              int depth);
+
+/* Adds the value to the open items. `known` is the list of first gaps for it. */
 static ENS_ALWAYS_INLINE const char *read_value(json_reader *reader, const char *key,
-                                                const char *at, const char *opened, int depth) {
+                                                const char *at, const char *opened,
+                                                ens_json_gap **known, int depth) {
     if (!ens_array_reserve(&reader->doc->arena.alloc, &reader->open, reader->open.count + 1)) {
         return stop_for_memory(reader);
     }
@@ -262,55 +333,47 @@ static ENS_ALWAYS_INLINE const char *read_value(json_reader *reader, const char 
     if (*at == '{' || *at == '[') {
         *value = (ens_json){
             .key = key, .start = start, .type = *at == '{' ? ENS_JSON_OBJECT : ENS_JSON_ARRAY};
-        return read_items(reader, at, depth + 1);
+        return read_items(reader, at, known, depth + 1);
     }
     *value = (ens_json){.key = key, .start = start, .type = ENS_JSON_NUMBER};
-    const char *end = *at >= 'a' ? read_word(at, value) : ens_read_number(at, &value->number);
+    const char *end = ENS_JSON_HAS_SHORTCUTS ? ens_read_short_number(at, &value->number) : NULL;
+    if (end) return end;
+    end = *at >= 'a' ? read_word(at, value) : ens_read_number(at, &value->number);
     bool is_whole = end && !ens_is_letter(*end) && *end != '.';
     return is_whole ? end : stop_reading(reader, ENS_WANTED_VALUE, at, opened);
 }
 
-/* Returns the start of the member's value. */
-static ENS_ALWAYS_INLINE const char *read_key(json_reader *reader, const char *at,
-                                              const char *opened, const char **key) {
-    if (*at != '"') return stop_reading(reader, ENS_WANTED_KEY, at, opened);
-    at = read_string(reader, at, key);
-    if (!at) return NULL;
-    if (*at != ':') at = skip_any_blank(at);
-    if (*at != ':') return stop_reading(reader, ENS_WANTED_COLON, at, opened);
-    return skip_blank(at[1] == ' ' ? at + 2 : at + 1);
-}
-
-static const char *read_items(json_reader *reader, const char *opened, int depth) {
+static const char *read_items(json_reader *reader, const char *opened, ens_json_gap **known,
+                              int depth) {
     if (depth > ENS_JSON_MAX_DEPTH) {
         ens_json_report_at(reader->doc, reader->report, (size_t)(opened - reader->text),
                            (ens_problem){.code = "limit-exceeded",
                                          .message = "arrays and objects nest more than 128 deep"});
         return NULL;
     }
-    bool is_object = *opened == '{';
-    char closer = is_object ? '}' : ']';
     size_t first = reader->open.count;
-    const char *at = skip_blank(opened + 1);
-    while (*at != closer) {
-        const char *key = NULL;
-        if (is_object) at = read_key(reader, at, opened, &key);
-        if (at) at = read_value(reader, key, at, opened, depth);
-        if (!at) return NULL;
-        if (*at != ',') at = skip_blank(at);
-        if (*at == ',') {
-            at = skip_blank(at + 1);
-        } else if (*at != closer) {
-            ens_json_wanted wanted = is_object ? ENS_WANTED_OBJECT_COMMA : ENS_WANTED_ARRAY_COMMA;
-            return stop_reading(reader, wanted, at, opened);
+    ens_json_gap **inner = NULL;
+    const char *at = opened;
+    do {
+        ens_json_gap *gap = ENS_JSON_HAS_SHORTCUTS ? *known : NULL;
+        while (gap && !ens_gap_is_at(gap, at)) gap = gap->other;
+        if (!gap) gap = read_gap(reader, at, opened, first, known);
+        if (!gap) return NULL;
+        at += gap->size;
+        if (gap->closes) return close_container(reader, first) ? at : stop_for_memory(reader);
+        /* All the items of an array share the lists of its first gap. */
+        if (gap->key || !inner) {
+            known = &gap->next;
+            inner = &gap->inner;
         }
-    }
-    return close_container(reader, first) ? at + 1 : stop_for_memory(reader);
+        at = read_value(reader, gap->key, at, opened, inner, depth);
+    } while (at);
+    return NULL;
 }
 
 static bool pad_text(ens_buffer *text) {
     size_t size = text->size;
-    ens_buffer_repeat(text, '\0', sizeof(uint64_t));
+    ens_buffer_repeat(text, '\0', ENS_JSON_PADDING);
     ens_buffer_truncate(text, size);
     return !text->failed;
 }
@@ -318,8 +381,10 @@ static bool pad_text(ens_buffer *text) {
 bool ens_json_read_text(ens_json_doc *doc, size_t from, int depth, ens_report *report) {
     if (!pad_text(&doc->text)) return ens_report_out_of_memory(report);
     const char *text = doc->text.bytes;
-    json_reader reader = {.doc = doc, .report = report, .text = text, .end = text + doc->text.size};
-    const char *at = read_value(&reader, NULL, skip_any_blank(text + from), text, depth);
+    ens_json_gap gaps[MOST_GAPS], *known = NULL;
+    json_reader reader = {
+        .doc = doc, .report = report, .text = text, .end = text + doc->text.size, .gaps = gaps};
+    const char *at = read_value(&reader, NULL, skip_any_blank(text + from), text, &known, depth);
     if (at) {
         doc->root = reader.open.items[0];
         at = skip_any_blank(at);

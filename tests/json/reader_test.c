@@ -226,6 +226,102 @@ static void each_allocation_may_fail(void **state) {
     ens_buffer_free(&bytes);
 }
 
+/* strtod is the judge, of what JSON's grammar allows. */
+static void short_and_long_numbers_have_the_right_bits(void **state) {
+    (void)state;
+    static const char *const endings[] = {"]", ",]", " ]", "\n]", "\t]", "/**/]", "e1]", "E-2]"};
+    test_random random = {5};
+    for (size_t i = 0; i < 4000; i++) {
+        ens_buffer text = {0};
+        ens_buffer_add_string(&text, test_below(&random, 2) ? "[-" : "[");
+        size_t whole = test_below(&random, 10), fraction = test_below(&random, 10);
+        bool has_point = test_below(&random, 4) > 0;
+        for (size_t j = 0; j < whole + (has_point ? 1 + fraction : 0); j++)
+            ens_buffer_add_char(&text, (char)(j == whole ? '.' : '0' + test_below(&random, 10)));
+        ens_buffer_add_string(&text, endings[test_below(&random, ENS_COUNT(endings))]);
+        const char *digits = text.bytes + strspn(text.bytes, "[-");
+        bool is_valid = whole > 0 && (whole == 1 || *digits != '0') && (fraction > 0 || !has_point);
+        ens_json_doc *doc = ens_json_parse(NULL, "", text.bytes, text.size, NULL);
+        assert_int_equal(doc && doc->root.count == 1, is_valid);
+        double expected = strtod(text.bytes + 1, NULL);
+        if (is_valid) assert_memory_equal(&doc->root.items[0].number, &expected, sizeof expected);
+        ens_json_free(doc);
+        ens_buffer_free(&text);
+    }
+}
+
+/* Nearly always with the usual gaps, and now and then with others, right or wrong. */
+static void add_habitual_value(test_random *random, ens_buffer *text, int depth) {
+    static const char *const scalars[] = {"1", "-2.5", "\"x\"", "\"a longer name than most\"",
+                                          "null"};
+    static const char *const rare[] = {
+        " ",        "  ", ",", "/* ] */", "\r\n",
+        "\xC2\xA0", "]",  "}", ":",       "// a comment too long to be remembered\n"};
+    size_t kind = depth == 0 ? 0 : test_below(random, depth < 3 ? 4 : 2) + (depth < 3 ? 0 : 2);
+    if (kind >= 2) {
+        ens_buffer_add_string(text, scalars[test_below(random, ENS_COUNT(scalars))]);
+        return;
+    }
+    ens_buffer_add_char(text, kind ? '[' : '{');
+    for (size_t i = 0, count = test_below(random, 4); i <= count; i++) {
+        if (i > 0 && i < count) ens_buffer_add_string(text, ", ");
+        if (i < count && !kind)
+            ens_buffer_format(text, "\"k%zu\": ", test_below(random, 12) ? i : 0);
+        if (test_below(random, 12) == 0)
+            ens_buffer_add_string(text, rare[test_below(random, ENS_COUNT(rare))]);
+        if (i < count) add_habitual_value(random, text, depth + 1);
+    }
+    ens_buffer_add_char(text, kind ? ']' : '}');
+}
+
+/* Alone, most of its gaps are new to the reader; after the others, most are known. */
+static void a_value_reads_the_same_after_others_like_it(void **state) {
+    (void)state;
+    test_random random = {6};
+    ens_buffer others = {0};
+    size_t refused = 0, repeating = 0;
+    for (size_t i = 0; i < 3000; i++) {
+        if (i % 100 == 0) ens_buffer_truncate(&others, 0);
+        ens_buffer value = {0}, lone = {0}, all = {0};
+        add_habitual_value(&random, &value, 0);
+        ens_buffer_format(&lone, "[\n%s]", value.bytes);
+        ens_buffer_format(&all, "[%s\n%s]", ens_buffer_text(&others), value.bytes);
+        ens_report alone = {0}, after = {0};
+        ens_json_doc *expected = ens_json_adopt("", &lone, &alone),
+                     *doc = ens_json_adopt("", &all, &after);
+        assert_int_equal(doc != NULL, expected != NULL);
+        assert_int_equal(after.count, alone.count);
+        for (size_t j = 0; j < after.count; j++) {
+            assert_string_equal(after.problems[j].code, alone.problems[j].code);
+            assert_int_equal(after.problems[j].column, alone.problems[j].column);
+        }
+        if (doc && expected) {
+            const ens_json *last = &doc->root.items[doc->root.count - 1];
+            assert_true(ens_json_equal(last, &expected->root.items[expected->root.count - 1]));
+        }
+        if (alone.count == 0 && !strstr(value.bytes, "\n"))
+            ens_buffer_format(&others, "%s,", value.bytes);
+        refused += !doc;
+        repeating += doc && after.count > 0;
+        ens_json_free(doc);
+        ens_json_free(expected);
+        ens_report_free(&alone);
+        ens_report_free(&after);
+        ens_buffer_free(&value);
+    }
+    assert_true(refused > 100 && repeating > 50);
+    ens_buffer_free(&others);
+}
+
+static void a_duplicate_is_blamed_each_time_that_it_comes(void **state) {
+    (void)state;
+    static const char text[] = "[{\"a\": 1}, {\"a\": 1, \"a\": 2}, {\"a\": 1, \"a\": 2}]";
+    ens_report report = {0};
+    ens_json_free(ens_json_parse(NULL, "", text, sizeof text - 1, &report));
+    assert_codes(&report, "duplicate-key duplicate-key");
+    ens_report_free(&report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_must_accept_file_of_jsontestsuite_is_read),
@@ -238,6 +334,9 @@ int main(void) {
         cmocka_unit_test(values_nest_128_deep_and_no_deeper),
         cmocka_unit_test(a_problem_on_a_long_line_has_a_short_excerpt),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(short_and_long_numbers_have_the_right_bits),
+        cmocka_unit_test(a_value_reads_the_same_after_others_like_it),
+        cmocka_unit_test(a_duplicate_is_blamed_each_time_that_it_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
