@@ -24,14 +24,28 @@ uint64_t ens_hash(const void *bytes, size_t size, uint64_t seed) {
     return stir(stir(hash));
 }
 
+/* Most keys have 4 to 16 bytes, which four pieces that may overlap cover with no branch. */
 static uint32_t hash_key(const char *key) {
-    return (uint32_t)ens_hash(key, strlen(key), 0);
+    size_t size = strlen(key), step = size / 8 * 4;
+    if (size < 4 || size > 16) return (uint32_t)ens_hash(key, size, 0);
+    const char *last = key + size - 4;
+    uint64_t front = ens_half_word_at(key) | ens_half_word_at(key + step) << 32;
+    uint64_t back = ens_half_word_at(last) | ens_half_word_at(last - step) << 32;
+    return (uint32_t)stir(stir(stir(front) + size) ^ back);
+}
+
+/* Any capacity will do, so a map that is reserved takes no more memory than it must. */
+static size_t home_of(const ens_map *map, uint32_t hash) {
+    return (size_t)((uint64_t)hash * map->capacity >> 32);
+}
+
+static size_t entry_after(const ens_map *map, size_t index) {
+    return index + 1 < map->capacity ? index + 1 : 0;
 }
 
 /* The key's entry, or the free one where it would go. */
 static ens_map_entry *probe(const ens_map *map, const char *key, uint32_t hash) {
-    size_t mask = map->capacity - 1;
-    for (size_t i = hash & mask;; i = (i + 1) & mask) {
+    for (size_t i = home_of(map, hash);; i = entry_after(map, i)) {
         ens_map_entry *entry = &map->entries[i];
         if (!entry->key || (entry->hash == hash && strcmp(entry->key, key) == 0)) return entry;
     }
@@ -40,8 +54,9 @@ static ens_map_entry *probe(const ens_map *map, const char *key, uint32_t hash) 
 bool ens_map_reserve(ens_map *map, size_t count) {
     if (count <= map->capacity / 4 * 3) return true;
     if (count > UINT32_MAX / 4) return false;
-    ens_map grown = {.alloc = map->alloc, .count = map->count, .capacity = 16};
-    while (count > grown.capacity / 4 * 3) grown.capacity *= 2;
+    size_t least = map->capacity ? 2 * map->capacity : 16, needed = (count + 2) / 3 * 4;
+    ens_map grown = {
+        .alloc = map->alloc, .count = map->count, .capacity = needed > least ? needed : least};
     grown.entries = ens_alloc_zeroed(&map->alloc, grown.capacity, sizeof(ens_map_entry));
     if (!grown.entries) return false;
     for (size_t i = 0; i < map->capacity; i++) {
@@ -60,7 +75,7 @@ uint32_t ens_map_get(const ens_map *map, const char *key) {
 }
 
 void ens_map_expect(const ens_map *map, const char *key) {
-    if (map->capacity > 0) ens_prefetch(&map->entries[hash_key(key) & (map->capacity - 1)], 0, 1);
+    if (map->capacity > 0) ens_prefetch(&map->entries[home_of(map, hash_key(key))], 0, 1);
 }
 
 ens_map_entry *ens_map_claim(ens_map *map, const char *key) {
@@ -88,11 +103,10 @@ void ens_map_remove(ens_map *map, const char *key) {
     ens_map_entry *entry = probe(map, key, hash_key(key));
     if (!entry->key) return;
     /* Later entries that probed past the hole move back into it, so no tombstone is needed. */
-    size_t mask = map->capacity - 1;
     size_t hole = (size_t)(entry - map->entries);
-    for (size_t i = (hole + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
-        size_t probed = (i - map->entries[i].hash) & mask;
-        if (probed >= ((i - hole) & mask)) {
+    for (size_t i = entry_after(map, hole); map->entries[i].key; i = entry_after(map, i)) {
+        /* A distance that wraps round is still larger than any that does not. */
+        if (i - home_of(map, map->entries[i].hash) >= i - hole) {
             map->entries[hole] = map->entries[i];
             hole = i;
         }

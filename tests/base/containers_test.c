@@ -16,6 +16,7 @@ static void a_map_behaves_as_an_array_of_its_keys(void **state) {
     }
     test_random random = {1};
     ens_map map = {0};
+    assert_true(ens_map_reserve(&map, 19)); /* so that its capacity is no power of two */
     for (uint32_t step = 0; step < 3000; step++) {
         size_t key = test_below(&random, KEY_COUNT), count = 0;
         if (test_below(&random, 5) < 2) {
