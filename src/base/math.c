@@ -143,11 +143,17 @@ ens_vec3 ens_mat4_point(const ens_mat4 *affine, ens_vec3 point) {
     return ens_vec3_add(ens_mat4_direction(affine, point), ens_mat4_column(affine, 3));
 }
 
-ens_mat4 ens_mat4_mul_affine(const ens_mat4 *a, const ens_mat4 *b) {
+void ens_mat4_set_product(ens_mat4 *product, const ens_mat4 *a, const ens_mat4 *b) {
     ens_vec3 at = ens_vec3_add(carry_direction(a, ens_mat4_column(b, 3)), ens_mat4_column(a, 3));
-    return from_columns(carry_direction(a, ens_mat4_column(b, 0)),
-                        carry_direction(a, ens_mat4_column(b, 1)),
-                        carry_direction(a, ens_mat4_column(b, 2)), at);
+    *product = from_columns(carry_direction(a, ens_mat4_column(b, 0)),
+                            carry_direction(a, ens_mat4_column(b, 1)),
+                            carry_direction(a, ens_mat4_column(b, 2)), at);
+}
+
+ens_mat4 ens_mat4_mul_affine(const ens_mat4 *a, const ens_mat4 *b) {
+    ens_mat4 product;
+    ens_mat4_set_product(&product, a, b);
+    return product;
 }
 
 static inline ens_mat4 from_scaled_axes(ens_vec3 x, ens_vec3 y, ens_vec3 z, ens_vec3 scale,
@@ -165,15 +171,22 @@ ens_mat4 ens_mat4_from_pose(const ens_pose *pose) {
 }
 
 ens_mat4 ens_mat4_from_degrees(ens_vec3 at, ens_vec3 rot, ens_vec3 scale) {
-    ens_sin_cos x = ens_sin_cos_degrees(rot.x);
-    ens_sin_cos y = ens_sin_cos_degrees(rot.y);
-    ens_sin_cos z = ens_sin_cos_degrees(rot.z);
+    const ens_sin_cos sines[] = {ens_sin_cos_degrees(rot.x), ens_sin_cos_degrees(rot.y),
+                                 ens_sin_cos_degrees(rot.z)};
+    ens_mat4 matrix;
+    ens_mat4_set_pose(&matrix, &at, sines, &scale);
+    return matrix;
+}
+
+void ens_mat4_set_pose(ens_mat4 *matrix, const ens_vec3 *at, const ens_sin_cos rot[3],
+                       const ens_vec3 *scale) {
+    ens_sin_cos x = rot[0], y = rot[1], z = rot[2];
     ens_vec3 x_axis = {y.cos * z.cos + y.sin * x.sin * z.sin, x.cos * z.sin,
                        y.cos * x.sin * z.sin - y.sin * z.cos};
     ens_vec3 y_axis = {y.sin * x.sin * z.cos - y.cos * z.sin, x.cos * z.cos,
                        y.sin * z.sin + y.cos * x.sin * z.cos};
     ens_vec3 z_axis = {y.sin * x.cos, 0 - x.sin, y.cos * x.cos};
-    return from_scaled_axes(x_axis, y_axis, z_axis, scale, at);
+    *matrix = from_scaled_axes(x_axis, y_axis, z_axis, *scale, *at);
 }
 
 double ens_mat4_determinant(const ens_mat4 *affine) {

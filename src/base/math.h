@@ -74,6 +74,12 @@ bool ens_mat4_invert_affine(const ens_mat4 *affine, ens_mat4 *inverse); /* false
 ens_vec3 ens_mat4_direction(const ens_mat4 *affine, ens_vec3 direction);
 ens_vec3 ens_mat4_point(const ens_mat4 *affine, ens_vec3 point);
 
+/* ens_mat4_from_degrees and ens_mat4_mul_affine in place, which spares a loop the copies. The
+ * product may be one of its factors. */
+void ens_mat4_set_pose(ens_mat4 *matrix, const ens_vec3 *at, const ens_sin_cos rot[3],
+                       const ens_vec3 *scale);
+void ens_mat4_set_product(ens_mat4 *product, const ens_mat4 *a, const ens_mat4 *b);
+
 /* 0, 1 and 2 are the axes, and 3 the position. */
 static inline ens_vec3 ens_mat4_column(const ens_mat4 *matrix, size_t column) {
     const double *m = &matrix->m[4 * column];

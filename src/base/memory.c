@@ -16,7 +16,7 @@ static void *allocate_new(size_t size) {
     const size_t page = (size_t)2 << 20;
     if (size >= page && size <= SIZE_MAX - page) {
         void *block = aligned_alloc(page, (size + page - 1) / page * page);
-        if (block) madvise(block, (size + page / 2) / page * page, MADV_HUGEPAGE);
+        if (block) madvise(block, size / page * page, MADV_HUGEPAGE);
         return block;
     }
 #endif

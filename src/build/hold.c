@@ -23,7 +23,7 @@ bool ens_hold_piece(ens_holds *holds, ens_landing *landing, uint32_t index) {
 
     const ens_json_graft *graft = ens_json_graft_of(content->doc, piece->source);
     hold->index = index;
-    hold->rank = content->kin[index].rank;
+    hold->rank = ens_kin_of(content, index).rank;
     hold->source = *piece->source;
     hold->graft = graft ? ens_json_share(graft->doc) : NULL;
     keep_piece(hold, &hold->written, piece);

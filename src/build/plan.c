@@ -51,9 +51,9 @@ static uint8_t compare_pieces(const ens_plan *plan, const ens_landing *before, u
                            : b->parent != ENS_NONE && ens_new_index(plan, a->parent) == b->parent;
     bool is_same = same_parent && same_mesh(old, a->mesh, content, b->mesh) &&
                    ens_same(a->role, b->role) && ens_json_equal(a->features, b->features) &&
-                   ens_json_equal(a->values, b->values) && same_subsystems(a, b) &&
-                   same_field(a, b, "subsystems") && same_field(a, b, "points") &&
-                   same_field(a, b, "zones");
+                   ens_json_equal(ens_written_values(a), ens_written_values(b)) &&
+                   same_subsystems(a, b) && same_field(a, b, "subsystems") &&
+                   same_field(a, b, "points") && same_field(a, b, "zones");
     return is_same ? fate : fate | ENS_PIECE_CHANGED | ENS_PIECE_REMADE;
 }
 
@@ -409,8 +409,10 @@ static bool begin_whole(ens_plan *plan, ens_scene *scene, const ens_content_piec
     if (plan->scratch.failed || next->arena.failed) return false;
     memset(plan->fate, ENS_PIECE_ADDED | ENS_PIECE_REMADE, count);
     memset(plan->old_index, 0xFF, count * sizeof(uint32_t));
+    size_t node_count = scene->desc.host.make_node ? content->built_count : 0;
     /* Removed pieces free their slots before added ones take any. */
     return ens_array_reserve(&scene->alloc, &scene->slots, content->built_count) &&
+           ens_array_reserve(&scene->alloc, &scene->nodes, node_count) &&
            ens_reserve_batches(next) && ens_reserve_markers(next);
 }
 

@@ -40,7 +40,7 @@ static void move_nodes(ens_scene *scene, ens_plan *plan) {
         if (piece->parent != ENS_NONE) *fate |= plan->fate[piece->parent] & ENS_PIECE_REMADE;
         if (!(*fate & ENS_PIECE_MOVED) || (*fate & ENS_PIECE_REMADE)) continue;
         ens_pose pose = ens_piece_pose(piece);
-        ens_node node = ens_scene_slot(scene, ens_old_index(plan, index))->node;
+        ens_node node = ens_scene_node(scene, ens_old_index(plan, index));
         if (!host->move || host->move(host->user, node, &pose)) *fate |= ENS_PIECE_REMADE;
     }
 }
@@ -51,11 +51,12 @@ static void remove_nodes(ens_scene *scene, const ens_plan *plan) {
         uint32_t was = plan->old_pieces.parents_first[i], index = ens_new_index(plan, was);
         if (index != ENS_NONE && !(plan->fate[index] & ENS_PIECE_REMADE)) continue;
         ens_slot *slot = ens_scene_slot(scene, was);
-        if (slot->has_node && host->make_node && host->remove) host->remove(host->user, slot->node);
+        if (slot->has_node && host->make_node && host->remove)
+            host->remove(host->user, ens_scene_node(scene, was));
         slot->has_node = false;
-        slot->node = (ens_node){0};
         if (index != ENS_NONE) continue;
-        *slot = (ens_slot){.generation = slot->generation + 1, .index = scene->first_free_slot};
+        *slot = (ens_slot){.generation = (slot->generation + 1U) & 0x3FFFFFFF,
+                           .index = scene->first_free_slot};
         scene->first_free_slot = scene->layout.slot_of[was];
     }
 }
@@ -126,8 +127,8 @@ static void make_nodes(ens_scene *scene, const ens_plan *plan) {
         if (parent && !parent->has_node) continue;
         ens_piece_info info = ens_scene_describe(scene, index);
         ens_node node = {0};
-        const char *refusal =
-            host->make_node(host->user, parent ? parent->node : scene->root, &info, &node);
+        const char *refusal = host->make_node(
+            host->user, parent ? ens_scene_node(scene, piece->parent) : scene->root, &info, &node);
         slot->has_node = !refusal;
         if (refusal) {
             ens_json_fault fault = {.code = "host-refused", .value = piece->source};
@@ -135,7 +136,7 @@ static void make_nodes(ens_scene *scene, const ens_plan *plan) {
             ens_instance_report(piece->instance, scene->report, fault, "\"%s\" cannot be built: %s",
                                 piece->id, refusal);
         } else {
-            slot->node = node;
+            scene->nodes.items[scene->layout.slot_of[index]] = node;
         }
     }
 }
@@ -149,7 +150,7 @@ static void bind_and_link(ens_scene *scene, ens_plan *plan) {
         const ens_slot *slot = ens_scene_slot(scene, index);
         if (slot->has_node) {
             binding->context.piece = ens_scene_handle(scene, index);
-            binding->context.node = slot->node;
+            binding->context.node = ens_scene_node(scene, index);
             fresh->items[kept++] = binding;
         } else {
             ens_binding_free(binding);

@@ -22,6 +22,11 @@ ens_slot *ens_scene_slot(const ens_scene *scene, uint32_t index) {
     return &scene->slots.items[scene->layout.slot_of[index]];
 }
 
+ens_node ens_scene_node(const ens_scene *scene, uint32_t index) {
+    bool is_made = scene->desc.host.make_node && ens_scene_slot(scene, index)->has_node;
+    return is_made ? scene->nodes.items[scene->layout.slot_of[index]] : (ens_node){0};
+}
+
 ens_pose ens_piece_pose(const ens_content_piece *piece) {
     return (ens_pose){piece->at, ens_quat_from_degrees(piece->rot), piece->scale};
 }
@@ -46,9 +51,9 @@ ens_piece_info ens_scene_describe(const ens_scene *scene, uint32_t index) {
                             .mesh = piece->mesh,
                             .pose = ens_piece_pose(piece),
                             .matrix = ens_scene_matrix(scene, index),
-                            .node = ens_scene_slot(scene, index)->node,
+                            .node = ens_scene_node(scene, index),
                             .features = piece->features,
-                            .values = piece->values,
+                            .values = ens_written_values(piece),
                             .subsystems = piece->subsystems,
                             .subsystem_count = piece->subsystem_count};
 }
@@ -204,6 +209,7 @@ ens_scene *ens_scene_landed(ens_content *content, const ens_build_desc *desc, en
 }
 
 void ens_layout_free(ens_layout *layout) {
+    ens_free(&layout->arena.alloc, layout->locals);
     ens_arena_free(&layout->arena);
     ens_content_release(layout->content);
     *layout = (ens_layout){0};
@@ -223,8 +229,9 @@ void ens_dispose(ens_scene *scene) {
 
     const ens_content *content = scene->layout.content;
     for (size_t i = content && host->remove ? content->built_count : 0; i-- > 0;) {
-        const ens_slot *slot = ens_scene_slot(scene, content->parents_first[i]);
-        if (slot->has_node && host->make_node) host->remove(host->user, slot->node);
+        uint32_t index = content->parents_first[i];
+        if (ens_scene_slot(scene, index)->has_node && host->make_node)
+            host->remove(host->user, ens_scene_node(scene, index));
     }
     if (scene->has_root && host->make_root && host->remove) host->remove(host->user, scene->root);
 
@@ -237,6 +244,7 @@ void ens_dispose(ens_scene *scene) {
     ens_array_free(&alloc, &scene->watchers);
     ens_array_free(&alloc, &scene->bindings);
     ens_array_free(&alloc, &scene->slots);
+    ens_array_free(&alloc, &scene->nodes);
     ens_free(&alloc, scene);
 }
 

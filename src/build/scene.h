@@ -11,11 +11,10 @@
 
 /* What a piece keeps from one rebuild to the next. */
 typedef struct ens_slot {
-    uint32_t generation;
     uint32_t index; /* of its piece in the content; in a free slot, the next free one */
-    ens_node node;
-    bool is_used;
-    bool has_node; /* false where the host refused it, or its parent */
+    uint32_t generation : 30;
+    bool is_used : 1;
+    bool has_node : 1; /* false where the host refused it, or its parent */
 } ens_slot;
 
 /* All that a scene holds for one content. A rebuild makes a new one before it drops the old,
@@ -34,6 +33,7 @@ typedef struct ens_layout {
     ens_batch *batches;
     size_t batch_count;
     struct ens_batch_arrays *arrays_of_mesh;
+    float *locals; /* a block of its own, which is never touched unless some batch needs it */
     uint32_t *place_in_batch; /* by piece */
     ens_point *points;
     ens_zone *zones;
@@ -63,6 +63,7 @@ struct ens_scene {
     size_t version_below;  /* that of the scene that it landed on, if it did on one */
 
     ENS_ARRAY(ens_slot) slots;
+    ENS_ARRAY(ens_node) nodes; /* by slot; there are none unless the host makes them */
     uint32_t first_free_slot;
     ens_bindings bindings; /* in the order in which they run */
     ens_bindings watchers; /* those that any rebuild may concern: see ens_binding_watches */
@@ -107,6 +108,7 @@ const ens_scene *ens_sampled_scene(const ens_samplers *samplers);
 ens_piece ens_scene_handle(const ens_scene *scene, uint32_t index);
 uint32_t ens_scene_index(const ens_scene *scene, ens_piece piece);
 ens_slot *ens_scene_slot(const ens_scene *scene, uint32_t index);
+ens_node ens_scene_node(const ens_scene *scene, uint32_t index); /* zero where it has none */
 
 ens_pose ens_piece_pose(const ens_content_piece *piece);
 ens_mat4 ens_scene_matrix(const ens_scene *scene, uint32_t index); /* ENS_NONE: the root's */

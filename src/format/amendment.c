@@ -91,7 +91,7 @@ static bool read_settings(ens_amendment *amendment, ens_json_doc *doc, ens_arena
     check.role_features = ENS_NEW(&checker->scratch, const ens_json *, role_count);
     const ens_json *own =
         ens_expect(checker, ens_json_get(&doc->root, "features"), ENS_JSON_OBJECT);
-    piece->values = ens_expect(checker, ens_json_get(&doc->root, "values"), ENS_JSON_OBJECT);
+    ens_expect(checker, ens_json_get(&doc->root, "values"), ENS_JSON_OBJECT);
     if (check.role_features)
         piece->features = ens_check_features(&check, &doc->root, own, piece->role);
     bool has_body = piece->mesh || piece->role || ens_json_count(own) > 0;
@@ -128,7 +128,8 @@ static ens_amended_piece *add_piece(ens_amendment *amendment, uint32_t index) {
     const ens_content *content = amendment->content;
     const ens_content_piece *piece = &content->pieces[index];
     if (reaches_far(content, piece) || ens_magnitude_fault(content, piece)) return NULL;
-    ens_amended_piece amended = {.index = index, .rank = content->kin[index].rank, .other = *piece};
+    ens_amended_piece amended = {
+        .index = index, .rank = ens_kin_of(content, index).rank, .other = *piece};
     if (ens_array_push(&amendment->scratch.alloc, &amendment->pieces, amended))
         return &amendment->pieces.items[amendment->pieces.count - 1];
     amendment->scratch.failed = true;
@@ -184,11 +185,11 @@ static int compare_ranks(const void *a, const void *b) {
 }
 
 static bool add_children(ens_amendment *amendment) {
-    const ens_kin *kin = amendment->content->kin;
+    const ens_content *content = amendment->content;
     size_t edited_count = amendment->pieces.count;
     for (size_t i = 0; i < amendment->pieces.count; i++) {
-        uint32_t child = kin[amendment->pieces.items[i].index].first_child;
-        for (; child != ENS_NONE; child = kin[child].next_sibling) {
+        uint32_t child = ens_kin_of(content, amendment->pieces.items[i].index).first_child;
+        for (; child != ENS_NONE; child = ens_kin_of(content, child).next_sibling) {
             bool is_edited = bsearch(&child, amendment->pieces.items, edited_count,
                                      sizeof(ens_amended_piece), compare_to_index) != NULL;
             if (!is_edited && !add_piece(amendment, child)) return false;

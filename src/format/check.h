@@ -45,6 +45,16 @@ typedef struct ens_pending_piece {
     const ens_json *parent, *subsystems;
 } ens_pending_piece;
 
+/* What a name meant lately, by its address. The reader shares equal names, so a hundred thousand
+ * pieces have few between them; and every name outlives the check. */
+typedef struct ens_recalled_name {
+    const char *name;
+    const void *scope; /* where it was looked up */
+    uint32_t meaning;
+} ens_recalled_name;
+
+enum { ENS_RECALL_BITS = 10 };
+
 typedef struct ens_level_check {
     ens_checker checker;
     ens_content *content;
@@ -64,7 +74,9 @@ typedef struct ens_level_check {
     const ens_json *multiply; /* an encounter's */
     bool *multiplied;
 
+    ens_recalled_name *recalled; /* NULL unless there are enough pieces to pay for it */
     size_t piece_capacity;
+    bool has_parents; /* some piece has one */
     ENS_ARRAY(ens_pending_piece) pending;
     ens_map preview_by_id;
     ens_map marker_ids[ENS_LINKS];
@@ -86,6 +98,33 @@ static inline bool ens_check_has_stopped(const ens_level_check *check) {
 
 static inline ens_source *ens_current_source(const ens_level_check *check) {
     return check->checker.instance->source;
+}
+
+static inline ens_recalled_name *ens_recall_slot(const ens_level_check *check, const char *name) {
+    return &check->recalled[(uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >>
+                            (64 - ENS_RECALL_BITS)];
+}
+
+/* ENS_NONE if it is not known. */
+static inline uint32_t ens_recall(const ens_level_check *check, const void *scope,
+                                  const char *name) {
+    const ens_recalled_name *slot = check->recalled ? ens_recall_slot(check, name) : NULL;
+    return slot && slot->name == name && slot->scope == scope ? slot->meaning : ENS_NONE;
+}
+
+static inline void ens_remember(const ens_level_check *check, const void *scope, const char *name,
+                                uint32_t meaning) {
+    if (check->recalled) *ens_recall_slot(check, name) = (ens_recalled_name){name, scope, meaning};
+}
+
+/* ens_map_get, for a map whose values never change. */
+static inline uint32_t ens_look_up(const ens_level_check *check, const ens_map *map,
+                                   const char *name) {
+    uint32_t meaning = ens_recall(check, map, name);
+    if (meaning != ENS_NONE) return meaning;
+    meaning = ens_map_get(map, name);
+    ens_remember(check, map, name, meaning);
+    return meaning;
 }
 
 /* ---- Documents (check_document.c, check_encounter.c) ---- */
@@ -165,7 +204,8 @@ void ens_check_piece(ens_level_check *check, const ens_json *source);
 void ens_check_pieces(ens_level_check *check, const ens_json *sources);
 void ens_check_piece_references(ens_level_check *check);
 
-/* Fills content->built, content->parents_first, content->kin and the parents' frames. */
+/* Fills content->built, content->parents_first, content->kin, content->mesh_users and the parents'
+ * frames. */
 void ens_order_pieces(ens_level_check *check);
 
 /* Games get floats, and finite numbers can multiply past those. The field at fault, or NULL. */

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { FEW_FEATURES = 8 };
+
 /* Generators are resolved in the first pass, and for counting; the rest in the second. */
 typedef enum feature_pass { OTHER_FEATURES, GENERATORS, GENERATORS_QUIETLY } feature_pass;
 
@@ -21,6 +23,13 @@ typedef struct feature_check {
     const ens_json *changed; /* a deep copy of them, once something is rewritten */
     bool has_bad_shape;
 } feature_check;
+
+static const ens_entry *find_registered(const ens_level_check *check, ens_table_id id,
+                                        const char *name) {
+    const ens_table *table = &check->content->project.registry->tables[id];
+    uint32_t index = name ? ens_look_up(check, &table->by_name, name) : ENS_NONE;
+    return index == ENS_NONE ? NULL : &table->entries.items[index];
+}
 
 /* A setting that may be written to; NULL if it is absent. */
 static ens_json *rewritable(feature_check *feature, const char *pointer) {
@@ -190,9 +199,8 @@ static bool validate_feature(feature_check *feature, const ens_entry *entry) {
     ens_schema_visitor visitor = {report_finding, feature, feature->check->arena->alloc};
     ens_validity validity = ens_schema_validate(entry->schema, feature->settings, &visitor);
     ens_allocated(&feature->check->checker, validity != ENS_VALIDITY_OUT_OF_MEMORY);
-    const ens_json *falloff = ens_json_get(feature->settings, "falloff");
     if ((entry->traits & ENS_TRAIT_PROVINCE) && !feature->has_bad_shape &&
-        ens_curve_at(falloff, 1, 0) != 0) {
+        ens_curve_at(ens_json_get(feature->settings, "falloff"), 1, 0) != 0) {
         check_shape(feature, "/falloff", "bad-curve", "a falloff",
                     "must end at [1, 0], or the province would end in a cliff");
     }
@@ -204,8 +212,7 @@ static bool validate_feature(feature_check *feature, const ens_entry *entry) {
 static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
     ens_level_check *check = feature->check;
     const ens_json *last = feature->own ? feature->own : given;
-    const ens_entry *entry =
-        ens_registry_find(check->content->project.registry, ENS_FEATURES, feature->name);
+    const ens_entry *entry = find_registered(check, ENS_FEATURES, feature->name);
     bool generates = entry && entry->generator.expand;
     if (!last || !ens_as_bool(last, true) || generates == (feature->pass == OTHER_FEATURES))
         return (ens_json){0};
@@ -225,13 +232,27 @@ static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
     return feature->changed ? *feature->changed : settings;
 }
 
+/* Whether resolving them added nothing and changed nothing. */
+static bool is_as_written(const ens_json *features, const ens_json *own) {
+    if (features->count != ens_json_count(own)) return false;
+    for (size_t i = 0; i < features->count; i++) {
+        const ens_json *resolved = &features->items[i], *written = &own->items[i];
+        if (resolved->key != written->key || resolved->type != ENS_JSON_OBJECT ||
+            written->type != ENS_JSON_OBJECT || resolved->items != written->items)
+            return false;
+    }
+    return true;
+}
+
 static const ens_json *resolve_features(ens_level_check *check, feature_pass pass,
                                         const ens_json *owner, const ens_json *own,
                                         const ens_entry *role) {
     const ens_json *given = role ? ens_json_get(role->json, "features") : NULL;
     size_t most = ens_json_count(given) + ens_json_count(own);
-    ens_members members;
-    if (most == 0 || !ens_members_begin(&members, check->arena, most)) return NULL;
+    ens_json few[FEW_FEATURES];
+    ens_members members = {.items = few};
+    if (most > FEW_FEATURES && !ens_members_begin(&members, &check->checker.scratch, most))
+        return NULL;
     /* The role's names come first, so those below `given_count` are the role's. */
     ENS_JSON_EACH (member, given) ens_members_claim(&members, member->key);
     size_t given_count = members.count;
@@ -249,21 +270,19 @@ static const ens_json *resolve_features(ens_level_check *check, feature_pass pas
             resolve_feature(&feature, feature.role ? ens_json_get(given, written.key) : NULL);
     }
     ens_json features = ens_members_end(&members);
-    return features.count > 0 ? ens_arena_copy(check->arena, &features, 1, sizeof features) : NULL;
-}
-
-static const ens_entry *find_role(const ens_level_check *check, const char *role) {
-    return role ? ens_registry_find(check->content->project.registry, ENS_ROLES, role) : NULL;
+    if (features.count == 0) return NULL;
+    if (is_as_written(&features, own)) return own;
+    features.items = ens_arena_copy(check->arena, features.items, features.count, sizeof features);
+    return features.items ? ens_arena_copy(check->arena, &features, 1, sizeof features) : NULL;
 }
 
 unsigned ens_traits_of(const ens_level_check *check, const ens_json *own, const char *role) {
-    const ens_entry *preset = find_role(check, role);
+    const ens_entry *preset = find_registered(check, ENS_ROLES, role);
     const ens_json *layers[] = {own, preset ? ens_json_get(preset->json, "features") : NULL};
     unsigned traits = 0;
     for (size_t i = 0; i < ENS_COUNT(layers); i++) {
         ENS_JSON_EACH (feature, layers[i]) {
-            const ens_entry *entry =
-                ens_registry_find(check->content->project.registry, ENS_FEATURES, feature->key);
+            const ens_entry *entry = find_registered(check, ENS_FEATURES, feature->key);
             if (!entry || !entry->traits) continue;
             const ens_json *last = ens_json_get(own, feature->key);
             if (ens_as_bool(last ? last : feature, true)) traits |= entry->traits;
@@ -278,14 +297,14 @@ const ens_json *ens_check_generators(ens_level_check *check, const ens_json *pie
     if (!ens_json_is(own, ENS_JSON_OBJECT)) own = NULL;
     if (!(ens_traits_of(check, own, role) & ENS_TRAIT_GENERATOR)) return NULL;
     return resolve_features(check, is_quiet ? GENERATORS_QUIETLY : GENERATORS, piece, own,
-                            find_role(check, role));
+                            find_registered(check, ENS_ROLES, role));
 }
 
 const ens_json *ens_check_features(ens_level_check *check, const ens_json *owner,
                                    const ens_json *own, const char *role) {
     ens_checker *checker = &check->checker;
     const ens_table *roles = &check->content->project.registry->tables[ENS_ROLES];
-    const ens_entry *entry = find_role(check, role);
+    const ens_entry *entry = find_registered(check, ENS_ROLES, role);
     if (role && !entry) {
         ens_fault(checker, (ens_json_fault){ENS_WARNING, "unknown-role", owner, .below = "/role"},
                   "no role \"%s\" is registered%s", role,

@@ -204,7 +204,7 @@ uint32_t ens_check_mesh(ens_level_check *check, const char *name, const char *li
         scope = range.first = index;
         range.end = range.first + 1;
     }
-    uint32_t index = ens_map_get(&source->choice_by_name[scope], name);
+    uint32_t index = ens_look_up(check, &source->choice_by_name[scope], name);
     if (index == ENS_NONE) {
         ens_mesh_choice made = choose_mesh(check, range, library, name, place);
         index = (uint32_t)check->choices.count;

@@ -147,9 +147,9 @@ void ens_check_piece_references(ens_level_check *check) {
         prefetch_pending(check, i);
         resolve_piece(check, &check->pending.items[i]);
         uint32_t parent = pieces[check->pending.items[i].index].parent;
-        if (parent != ENS_NONE) has_children[parent] = true;
+        if (parent != ENS_NONE) has_children[parent] = check->has_parents = true;
     }
-    cut_cycles(check, reached_from);
+    if (check->has_parents) cut_cycles(check, reached_from);
     for (size_t i = 0; i < check->pending.count; i++) {
         const ens_pending_piece *pending = &check->pending.items[i];
         if (pending->has_own_body || has_children[pending->index]) continue;
@@ -225,11 +225,23 @@ static void note_kin(ens_content *content, uint32_t index, uint32_t rank) {
     content->kin[parent].first_child = index;
 }
 
-void ens_order_pieces(ens_level_check *check) {
+/* Adds the piece to the built ones, if it is one, in the order of the file. */
+static void list_piece(ens_level_check *check, uint32_t index) {
+    ens_content *content = check->content;
+    const ens_content_piece *piece = &content->pieces[index];
+    if (!piece->is_built) return;
+    content->built[content->built_count++] = index;
+    content->has_grounded_pieces |= piece->is_grounded;
+    if (piece->traits & (ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE)) note_shapers(check, index);
+    if (!ens_piece_is_drawn(piece)) return;
+    content->mesh_users[piece->mesh_index].count++;
+    content->mesh_users[piece->mesh_index].have_parents |= piece->parent != ENS_NONE;
+}
+
+static void order_families(ens_level_check *check) {
     ens_content *content = check->content;
     ens_content_piece *pieces = content->pieces;
     size_t count = content->piece_count, ordered = 0;
-    content->built = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
     content->parents_first = ens_arena_alloc(check->arena, count, sizeof(uint32_t));
     content->kin = ens_arena_alloc(check->arena, count, sizeof(ens_kin));
     uint32_t *ancestors = ens_arena_alloc(&check->checker.scratch, count, sizeof(uint32_t));
@@ -249,9 +261,22 @@ void ens_order_pieces(ens_level_check *check) {
             if (pieces[at].is_built) check_magnitude(check, &pieces[at]);
             if (pieces[at].is_built) content->parents_first[ordered++] = at;
         }
-        if (!pieces[i].is_built) continue;
-        content->built[content->built_count++] = i;
-        content->has_grounded_pieces |= pieces[i].is_grounded;
-        if (pieces[i].traits & (ENS_TRAIT_PROVINCE | ENS_TRAIT_SURFACE)) note_shapers(check, i);
+        list_piece(check, i);
+    }
+}
+
+void ens_order_pieces(ens_level_check *check) {
+    ens_content *content = check->content;
+    content->built = ens_arena_alloc(check->arena, content->piece_count, sizeof(uint32_t));
+    content->mesh_users = ENS_NEW(check->arena, ens_mesh_users, content->meshes.count);
+    if (ens_check_has_stopped(check)) return;
+    if (check->has_parents) {
+        order_families(check);
+        return;
+    }
+    content->parents_first = content->built;
+    for (uint32_t i = 0; i < content->piece_count; i++) {
+        if (content->pieces[i].is_built) check_magnitude(check, &content->pieces[i]);
+        list_piece(check, i);
     }
 }

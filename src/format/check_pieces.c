@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { FEWEST_PIECES_RECALLED = 32 };
+
 /* The commonest come first, because they are looked for in this order. */
 enum {
     PIECE_ID,
@@ -32,6 +34,14 @@ static const char *const piece_fields[PIECE_FIELD_COUNT] = {
     "id",       "mesh",     "at",        "rot",    "scale",    "role",
     "features", "values",   "library",   "parent", "enabled",  "points",
     "zones",    "ensemble", "overrides", "group",  "grounded", "subsystems"};
+
+/* For 64 to 192 bytes. Given more than 64 at once, GCC uses an instruction that is slow to start.
+ */
+static inline void clear_quickly(void *block, size_t size) {
+    memset(block, 0, 64);
+    memset((char *)block + size / 2 - 32, 0, 64);
+    memset((char *)block + size - 64, 0, 64);
+}
 
 static const char *claim_id(ens_level_check *check, const char *id, const ens_json *value,
                             uint32_t index) {
@@ -65,12 +75,12 @@ static void check_piece_scale(ens_checker *checker, const ens_json *value, ens_v
                       : "a negative scale mirrors the piece");
 }
 
-static ens_euler_pose check_piece_pose(ens_checker *checker, const ens_json *const *fields) {
-    ens_euler_pose pose = {.scale = {1, 1, 1}};
-    ens_read_vec3(checker, fields[PIECE_AT], "bad-position", &pose.at);
-    ens_read_vec3(checker, fields[PIECE_ROT], "bad-rotation", &pose.rot);
-    check_piece_scale(checker, fields[PIECE_SCALE], &pose.scale);
-    return pose;
+static void check_piece_pose(ens_checker *checker, const ens_json *const *fields,
+                             ens_content_piece *piece) {
+    piece->scale = (ens_vec3){1, 1, 1};
+    ens_read_vec3(checker, fields[PIECE_AT], "bad-position", &piece->at);
+    ens_read_vec3(checker, fields[PIECE_ROT], "bad-rotation", &piece->rot);
+    check_piece_scale(checker, fields[PIECE_SCALE], &piece->scale);
 }
 
 /* A piece with a parent of its own is local to that, wherever their document is nested. */
@@ -79,9 +89,9 @@ bool ens_stays_put(const ens_content_piece *piece) {
            ens_get_string(piece->source, "parent", NULL);
 }
 
-static void place_piece(ens_checker *checker, ens_content_piece *piece, ens_euler_pose pose) {
-    const ens_nest_frame *frame = checker->instance->frame;
-    if (frame && !ens_stays_put(piece) && !ens_frame_place(frame, &pose)) {
+static void place_in_frame(ens_checker *checker, ens_content_piece *piece) {
+    ens_euler_pose pose = {piece->at, piece->rot, piece->scale};
+    if (!ens_frame_place(checker->instance->frame, &pose)) {
         /* The fault is that of the innermost piece whose scale is uneven. */
         const ens_instance *instance = checker->instance, *uneven = instance;
         while (uneven->outer && !ens_json_is(ens_json_get(uneven->place, "scale"), ENS_JSON_ARRAY))
@@ -97,7 +107,6 @@ static void place_piece(ens_checker *checker, ens_content_piece *piece, ens_eule
     piece->at = pose.at;
     piece->rot = pose.rot;
     piece->scale = pose.scale;
-    piece->is_flat = pose.scale.x == 0 || pose.scale.y == 0 || pose.scale.z == 0;
 }
 
 static const char *check_piece_library(ens_level_check *check, const ens_json *value) {
@@ -150,6 +159,11 @@ static void warn_of_lost_fields(ens_level_check *check, const ens_json *const *f
 static bool check_nesting_fields(ens_level_check *check, const ens_json *const *fields,
                                  ens_content_piece *piece, ens_nester *nester) {
     ens_checker *checker = &check->checker;
+    *nester = (ens_nester){.index = (uint32_t)(piece - check->content->pieces),
+                           .pose = {piece->at, piece->rot, piece->scale},
+                           .parent = ens_as_string(fields[PIECE_PARENT], NULL),
+                           .is_disabled = piece->is_disabled,
+                           .is_grounded = piece->is_grounded};
     nester->ensemble = ens_expect(checker, fields[PIECE_ENSEMBLE], ENS_JSON_STRING);
     nester->overrides = ens_expect(checker, fields[PIECE_OVERRIDES], ENS_JSON_OBJECT);
     nester->is_group = read_switch(checker, fields[PIECE_GROUP], false);
@@ -198,13 +212,32 @@ bool ens_reserve_pieces(ens_level_check *check, size_t count) {
     ens_free(&check->arena->alloc, content->pieces);
     content->pieces = pieces;
     check->piece_capacity = capacity;
+    if (!check->recalled && capacity >= FEWEST_PIECES_RECALLED)
+        check->recalled =
+            ENS_NEW(&check->checker.scratch, ens_recalled_name, (size_t)1 << ENS_RECALL_BITS);
     return ens_allocated(&check->checker, ens_map_reserve(&content->piece_by_id, count));
+}
+
+static void sort_piece_fields(ens_level_check *check, const ens_json *piece,
+                              const ens_json **fields) {
+    clear_quickly(fields, PIECE_FIELD_COUNT * sizeof *fields);
+    size_t recalled = 0;
+    for (; recalled < piece->count; recalled++) {
+        uint32_t field = ens_recall(check, piece_fields, piece->items[recalled].key);
+        if (field == ENS_NONE) break;
+        fields[field] = &piece->items[recalled];
+    }
+    if (recalled == piece->count) return;
+    ens_read_fields(&check->checker, piece, piece_fields, fields, PIECE_FIELD_COUNT);
+    for (uint32_t i = 0; i < PIECE_FIELD_COUNT; i++) {
+        if (fields[i]) ens_remember(check, piece_fields, fields[i]->key, i);
+    }
 }
 
 /* Returns the piece's full id, if it has one, and puts any overrides into `fields` and `source`. */
 static const char *read_piece_fields(ens_level_check *check, const ens_json **source,
                                      const ens_json **fields) {
-    ens_read_fields(&check->checker, *source, piece_fields, fields, PIECE_FIELD_COUNT);
+    sort_piece_fields(check, *source, fields);
     const char *id = ens_as_string(fields[PIECE_ID], "");
     id = id[0] ? ens_full_id(check, check->arena, id) : NULL;
     const ens_json *patched =
@@ -226,7 +259,10 @@ void ens_check_piece(ens_level_check *check, const ens_json *source) {
     const char *id = read_piece_fields(check, &source, fields);
     uint32_t index = (uint32_t)content->piece_count++;
     ens_content_piece *piece = &content->pieces[index];
-    *piece = (ens_content_piece){.source = source, .instance = instance, .parent = ENS_NONE};
+    clear_quickly(piece, sizeof *piece);
+    piece->source = source;
+    piece->instance = instance;
+    piece->parent = ENS_NONE;
     if (id) piece->id = claim_id(check, id, fields[PIECE_ID], index);
 
     ens_pending_piece pending = {.index = index,
@@ -236,7 +272,7 @@ void ens_check_piece(ens_level_check *check, const ens_json *source) {
                                      ens_expect(checker, fields[PIECE_PARENT], ENS_JSON_STRING)};
     piece->role = ens_expect_string(checker, fields[PIECE_ROLE]);
     piece->features = ens_expect(checker, fields[PIECE_FEATURES], ENS_JSON_OBJECT);
-    piece->values = ens_expect(checker, fields[PIECE_VALUES], ENS_JSON_OBJECT);
+    ens_expect(checker, fields[PIECE_VALUES], ENS_JSON_OBJECT);
     if (piece->role || piece->features)
         piece->traits = (uint8_t)ens_traits_of(check, piece->features, piece->role);
     piece->is_disabled =
@@ -246,23 +282,21 @@ void ens_check_piece(ens_level_check *check, const ens_json *source) {
     piece->is_grounded = read_switch(checker, fields[PIECE_GROUNDED], follows_instance);
     piece->chose_grounding = fields[PIECE_GROUNDED] != NULL;
 
-    ens_nester nester = {.index = index,
-                         .pose = check_piece_pose(checker, fields),
-                         .parent = pending.parent ? pending.parent->string : NULL,
-                         .is_disabled = piece->is_disabled,
-                         .is_grounded = piece->is_grounded};
+    check_piece_pose(checker, fields, piece);
     bool may_expand = fields[PIECE_ENSEMBLE] || fields[PIECE_OVERRIDES] || fields[PIECE_GROUP] ||
                       (piece->traits & ENS_TRAIT_GENERATOR);
+    ens_nester nester;
     bool expands = may_expand && check_nesting_fields(check, fields, piece, &nester);
-    place_piece(checker, piece, nester.pose);
+    if (instance->frame && !ens_stays_put(piece)) place_in_frame(checker, piece);
+    piece->is_flat = piece->scale.x == 0 || piece->scale.y == 0 || piece->scale.z == 0;
     piece->is_built = piece->id && !piece->is_disabled && !piece->vanishes;
     keep_for_second_pass(check, fields, piece, pending);
     if (piece->vanishes) {
         check->made.others++;
     } else {
         check->made.pieces++;
-        ens_check_markers(check, ENS_POINTS, fields[PIECE_POINTS], index);
-        ens_check_markers(check, ENS_ZONES, fields[PIECE_ZONES], index);
+        if (fields[PIECE_POINTS]) ens_check_markers(check, ENS_POINTS, fields[PIECE_POINTS], index);
+        if (fields[PIECE_ZONES]) ens_check_markers(check, ENS_ZONES, fields[PIECE_ZONES], index);
     }
     if (instance->outer && !ens_has_room(check, (ens_tally){0})) return;
     if (expands && piece->id) ens_expand_piece(check, &nester);

@@ -125,10 +125,14 @@ const char *ens_quote(ens_checker *checker, const char *text) {
     return keep_text(checker, &quoted);
 }
 
+static inline bool is_finite_number(const ens_json *value) {
+    return value->type == ENS_JSON_NUMBER && isfinite(value->number);
+}
+
 /* Appends a number as it is spelt in the text, also where it stands in quotes. */
 static bool add_as_number(const ens_checker *checker, const ens_json *value, ens_buffer *fix) {
     double number;
-    if (value->type == ENS_JSON_NUMBER && isfinite(value->number)) {
+    if (is_finite_number(value)) {
         ens_json_fault place = {.value = value};
         const ens_json_doc *doc = ens_instance_locate(checker->instance, &place);
         if (!ens_json_equal(place.value, value)) return false;
@@ -220,18 +224,12 @@ static const char *subject_of(ens_checker *checker, const ens_json *value) {
     return subject ? subject : "each item";
 }
 
-const ens_json *ens_expect(ens_checker *checker, const ens_json *value, ens_json_type type) {
-    if (!value || value->type == type) return value;
+void ens_refuse_type(ens_checker *checker, const ens_json *value, ens_json_type type) {
     const char *wanted =
         type == ENS_JSON_BOOL ? "true or false" : ens_json_type_name(&(ens_json){.type = type & 7});
     ens_fault(checker, (ens_json_fault){.code = "bad-field", .value = value},
               "%s must be %s, not %s", subject_of(checker, value), wanted,
               ens_json_type_name(value));
-    return NULL;
-}
-
-const char *ens_expect_string(ens_checker *checker, const ens_json *value) {
-    return value ? ens_as_string(ens_expect(checker, value, ENS_JSON_STRING), NULL) : NULL;
 }
 
 bool ens_expect_object(ens_checker *checker, const ens_json *value, const char *what) {
@@ -268,7 +266,7 @@ static const char *describe_non_number(const ens_json *value) {
 bool ens_read_finite(ens_checker *checker, const ens_json *value, const char *code,
                      double *number) {
     if (!value) return false;
-    if (value->type == ENS_JSON_NUMBER && isfinite(value->number)) {
+    if (is_finite_number(value)) {
         *number = value->number;
         return true;
     }
@@ -282,9 +280,9 @@ bool ens_read_finite(ens_checker *checker, const ens_json *value, const char *co
 bool ens_read_vec3(ens_checker *checker, const ens_json *value, const char *code,
                    ens_vec3 *vector) {
     if (!value) return false;
-    double v[3];
-    if (ens_json_numbers(value, v, 3)) {
-        *vector = (ens_vec3){v[0], v[1], v[2]};
+    const ens_json *v = value->type == ENS_JSON_ARRAY && value->count == 3 ? value->items : NULL;
+    if (v && is_finite_number(&v[0]) && is_finite_number(&v[1]) && is_finite_number(&v[2])) {
+        *vector = (ens_vec3){v[0].number, v[1].number, v[2].number};
         return true;
     }
     ens_json_fault fault = {.code = code, .value = value};
@@ -297,7 +295,7 @@ bool ens_read_vec3(ens_checker *checker, const ens_json *value, const char *code
                   (unsigned)value->count);
     } else {
         size_t wrong = 0;
-        while (wrong < 2 && isfinite(ens_as_number(&value->items[wrong], NAN))) wrong++;
+        while (wrong < 2 && is_finite_number(&value->items[wrong])) wrong++;
         fault.fix = fix_numbers(checker, value);
         ens_fault(checker, fault, "%s must be three numbers, but its %c is %s", subject,
                   "xyz"[wrong], describe_non_number(&value->items[wrong]));

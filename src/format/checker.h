@@ -36,9 +36,20 @@ void ens_fault(ens_checker *checker, ens_json_fault fault, const char *format, .
 void ens_read_fields(ens_checker *checker, const ens_json *object, const char *const *names,
                      const ens_json **fields, size_t count);
 
+/* "bad-field", for a value that does not have the type. */
+void ens_refuse_type(ens_checker *checker, const ens_json *value, ens_json_type type);
+
 /* The value if it has the type. Otherwise NULL, with "bad-field" unless it is absent. */
-const ens_json *ens_expect(ens_checker *checker, const ens_json *value, ens_json_type type);
-const char *ens_expect_string(ens_checker *checker, const ens_json *value);
+static inline const ens_json *ens_expect(ens_checker *checker, const ens_json *value,
+                                         ens_json_type type) {
+    if (!value || value->type == type) return value;
+    ens_refuse_type(checker, value, type);
+    return NULL;
+}
+
+static inline const char *ens_expect_string(ens_checker *checker, const ens_json *value) {
+    return ens_expect(checker, value, ENS_JSON_STRING) ? value->string : NULL;
+}
 
 /* False after "not-an-object". `what` is such as "a piece". */
 bool ens_expect_object(ens_checker *checker, const ens_json *value, const char *what);

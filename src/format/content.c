@@ -138,6 +138,11 @@ void ens_instance_report(const ens_instance *instance, ens_report *report, ens_j
     va_end(arguments);
 }
 
+const ens_json *ens_written_values(const ens_content_piece *piece) {
+    const ens_json *values = ens_json_get(piece->source, "values");
+    return ens_json_is(values, ENS_JSON_OBJECT) ? values : NULL;
+}
+
 ens_mat4 ens_piece_local(const ens_content_piece *piece) {
     return ens_mat4_from_degrees(piece->at, piece->rot, piece->scale);
 }

@@ -13,6 +13,7 @@
 
 enum { ENS_MAX_PIECES = 2000000 };
 
+/* A level may have two million, so it holds nothing that its source gives as cheaply. */
 typedef struct ens_content_piece {
     const char *id;         /* NULL where it is missing or taken */
     const ens_json *source; /* with its overrides */
@@ -20,7 +21,6 @@ typedef struct ens_content_piece {
     const char *role;
     const ens_mesh *mesh;
     const ens_json *features; /* resolved, less those with errors; NULL for none */
-    const ens_json *values;
     const ens_subsystem *subsystems;
     const ens_mat4 *frame; /* for a parent, its matrix under the root */
     ens_vec3 at, rot, scale;
@@ -29,8 +29,8 @@ typedef struct ens_content_piece {
     uint32_t subsystem_count;
     uint8_t traits; /* of its features */
     bool is_built;
-    bool is_flat;     /* it or a parent has a scale of zero */
-    bool is_grounded; /* its height is above the ground, not the root */
+    bool is_flat : 1;     /* it or a parent has a scale of zero */
+    bool is_grounded : 1; /* its height is above the ground, not the root */
     bool is_disabled : 1, vanishes : 1, chose_grounding : 1, is_in_province : 1;
     bool hides_unknown_pieces : 1; /* what it would expand into could not be read */
     bool is_grounded_by_province : 1;
@@ -44,6 +44,12 @@ typedef struct ens_content_piece {
 typedef struct ens_kin {
     uint32_t first_child, next_sibling, rank;
 } ens_kin;
+
+/* The built pieces that draw one mesh. */
+typedef struct ens_mesh_users {
+    uint32_t count;
+    bool have_parents; /* some do */
+} ens_mesh_users;
 
 typedef enum ens_marker_list {
     ENS_POINTS,
@@ -116,15 +122,24 @@ typedef struct ens_content {
     ENS_ARRAY(ens_library) libraries;
     ENS_ARRAY(ens_library_use) library_uses;
     ENS_ARRAY(const ens_mesh *) meshes;
+    ens_mesh_users *mesh_users; /* by mesh */
     ens_content_piece *pieces;
     size_t piece_count, preview_start;
-    ens_kin *kin;
+    ens_kin *kin; /* NULL if no piece has a parent: see ens_kin_of */
     ens_map piece_by_id;
     /* The pieces that are built: in the order of the file, and with parents first. */
     uint32_t *built, *parents_first;
     size_t built_count;
     ens_markers markers[ENS_MARKER_LIST_COUNT]; /* those that are built, in id order */
 } ens_content;
+
+static inline ens_kin ens_kin_of(const ens_content *content, size_t index) {
+    return content->kin ? content->kin[index] : (ens_kin){ENS_NONE, ENS_NONE, (uint32_t)index};
+}
+
+static inline bool ens_piece_is_drawn(const ens_content_piece *piece) {
+    return piece->mesh && !piece->is_flat;
+}
 
 /* Checks `doc`, which it takes over, also when it fails. `previous` lends its unchanged models.
  * `seen`, if given, gets every file that was looked at, whatever the outcome. `report` must not be
@@ -164,6 +179,9 @@ ens_json_doc *ens_content_keep(ens_content *content, ens_json_doc *doc);
 /* A problem in whichever document the fault's value came from. */
 void ens_instance_report(const ens_instance *instance, ens_report *report, ens_json_fault fault,
                          const char *format, ...) ENS_PRINTF(4, 5);
+
+/* NULL for none. */
+const ens_json *ens_written_values(const ens_content_piece *piece);
 
 /* Under its parent, and under the root. */
 ens_mat4 ens_piece_local(const ens_content_piece *piece);

@@ -1,5 +1,7 @@
 #include "json/merge.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { MOST_MEMBERS_SCANNED = 16 };
@@ -35,6 +37,16 @@ ens_json ens_members_end(ens_members *members) {
     return ens_json_container(ENS_JSON_OBJECT, members->items, kept);
 }
 
+/* Whether nothing of a layer would show: it is empty, or has just the object's keys, in order. */
+static bool covers_layer(const ens_json *object, const ens_json *layer) {
+    if (!ens_json_is(layer, ENS_JSON_OBJECT) || layer->count == 0) return true;
+    if (layer->count != object->count) return false;
+    for (size_t i = 0; i < layer->count; i++) {
+        if (!ens_same(layer->items[i].key, object->items[i].key)) return false;
+    }
+    return true;
+}
+
 ens_json ens_json_overlay(ens_arena *arena, const ens_json *const *layers, size_t count) {
     ens_json last = ens_json_container(ENS_JSON_OBJECT, NULL, 0);
     size_t most = 0;
@@ -43,8 +55,12 @@ ens_json ens_json_overlay(ens_arena *arena, const ens_json *const *layers, size_
         most += layers[i]->count;
         last = *layers[i];
     }
+    if (most == last.count) return last;
+    size_t covered = 0;
+    while (covered < count && covers_layer(&last, layers[covered])) covered++;
+    if (covered == count) return ens_json_container(ENS_JSON_OBJECT, last.items, last.count);
     ens_members members;
-    if (most == last.count || !ens_members_begin(&members, arena, most)) return last;
+    if (!ens_members_begin(&members, arena, most)) return last;
     for (size_t i = 0; i < count; i++) {
         if (!ens_json_is(layers[i], ENS_JSON_OBJECT)) continue;
         ENS_JSON_EACH (member, layers[i]) *ens_members_claim(&members, member->key) = *member;

@@ -1,5 +1,6 @@
 #include "recorder.h"
 
+#include "base/buffer.h"
 #include "base/math.h"
 
 #define assert_at(vector, x_, y_, z_)                                                              \
@@ -127,6 +128,46 @@ static void batches_hold_matrices_locals_and_parents(void **state) {
     ens_unload(level);
 }
 
+static void assert_batches_match_pieces(ens_scene *scene, size_t count) {
+    ens_batch_list batches = ens_batches(scene);
+    for (const ens_batch *batch = batches.items; batch < batches.items + batches.count; batch++) {
+        for (size_t i = 0; i < batch->count; i++, count--) {
+            ens_piece_info piece = ens_describe(scene, batch->pieces[i]);
+            ens_mat4 local = ens_mat4_from_pose(&piece.pose);
+            assert_ptr_equal(piece.mesh, batch->mesh);
+            assert_int_equal(batch->parents[i].slot, piece.parent.slot);
+            for (size_t j = 0; j < 16; j++) {
+                assert_near(batch->matrices[16 * i + j], (float)piece.matrix.m[j], 0);
+                assert_near(batch->locals[16 * i + j], local.m[j], 1e-5);
+            }
+        }
+    }
+    assert_int_equal(count, 0);
+}
+
+/* Only the pumps have parents, so the crates' locals are their matrices until the root moves. */
+static void many_batched_pieces_keep_their_locals_wherever_the_root_is(void **state) {
+    (void)state;
+    enum { COUNT = 75 };
+    ens_buffer pieces = {0};
+    for (int i = 0; i < COUNT; i++) {
+        ens_buffer_format(&pieces, "{'id': 'p%d', 'at': [%d, 1, 2], 'rot': [%d, %d, %d], %s},", i,
+                          i, i % 3 * 10, i * 35, i % 2 * -7,
+                          i % 4 == 3 ? "'mesh': 'pump', 'parent': 'p1'" : "'mesh': 'crate'");
+    }
+    test_write_level("'pieces': [%s]", pieces.bytes);
+    ens_buffer_free(&pieces);
+    ens_level *level = test_load(NULL, NULL);
+    ens_scene *scene = ens_build(level, NULL, NULL);
+    assert_batches_match_pieces(scene, COUNT);
+    assert_true(ens_move_root(scene, &(ens_insertion){.at = {5, 0, 0}, .rot = {0, 30, 0}}, NULL));
+    assert_batches_match_pieces(scene, COUNT);
+    assert_true(ens_move_root(scene, NULL, NULL));
+    assert_batches_match_pieces(scene, COUNT);
+    ens_dispose(scene);
+    ens_unload(level);
+}
+
 static void nearness_agrees_with_measuring_every_pair(void **state) {
     (void)state;
     enum { COUNT = 400 };
@@ -180,6 +221,7 @@ int main(void) {
         test_in_folder(moving_the_root_moves_everything_with_no_rebuild),
         test_in_folder(zones_hold_positions),
         test_in_folder(batches_hold_matrices_locals_and_parents),
+        test_in_folder(many_batched_pieces_keep_their_locals_wherever_the_root_is),
         test_in_folder(nearness_agrees_with_measuring_every_pair),
         test_in_folder(a_long_chain_of_parents_needs_no_deep_stack),
     };

@@ -231,6 +231,34 @@ static void too_many_pieces_are_refused_before_any_is_checked(void **state) {
     ens_buffer_free(&text);
 }
 
+/* "lawn" is a role, "hose" a feature, "crate" a mesh and "at" a field, and none is anything else.
+ */
+static void among_many_pieces_a_name_means_what_its_place_says(void **state) {
+    (void)state;
+    write_garden_project();
+    ens_buffer pieces = {0};
+    for (int i = 0; i < 40; i++) {
+        ens_buffer_format(&pieces,
+                          "{'id': 'p%d', 'mesh': 'crate', 'at': [0, 0, 0], 'role': 'lawn',"
+                          " 'features': {'hose': {'reach': %d}}},",
+                          i, i % 30);
+    }
+    for (int i = 0; i < 2; i++) {
+        ens_buffer_format(&pieces,
+                          "{'id': 'q%d', 'mesh': 'lawn', 'role': 'hose', 'crate': 1,"
+                          " 'features': {'at': {}, 'hose': {'reach': 31}}},",
+                          i);
+    }
+    test_write_level("'pieces': [%s]", pieces.bytes);
+    ens_buffer_free(&pieces);
+    ens_report report = {0};
+    ens_unload(test_load(NULL, &report));
+    assert_codes(&report,
+                 "unknown-mesh unknown-role unknown-field unknown-feature bad-feature-value "
+                 "unknown-mesh unknown-role unknown-field unknown-feature bad-feature-value");
+    ens_report_free(&report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(each_fault_is_one_problem_on_its_field),
@@ -238,6 +266,7 @@ int main(void) {
         test_in_folder(fixes_are_offered_where_one_answer_is_right),
         test_in_folder(only_the_first_hundred_names_get_a_suggestion),
         test_in_folder(a_users_text_cannot_drive_the_terminal),
+        test_in_folder(among_many_pieces_a_name_means_what_its_place_says),
         test_in_folder(too_many_pieces_are_refused_before_any_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

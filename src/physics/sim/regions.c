@@ -34,7 +34,7 @@ static bool holds(const ens_sim *sim, ens_scene *scene, const ens_zone *zone) {
     uint32_t index = ens_scene_index(scene, zone->piece);
     if (index == ENS_NONE) return ens_zone_holds(zone, ens_sim_axis_at(sim, player, zone->at.y));
 
-    ens_entity entity = ens_node_entity(ens_scene_slot(scene, index)->node);
+    ens_entity entity = ens_node_entity(ens_scene_node(scene, index));
     ens_mat4 now, to_piece, authored = ens_scene_matrix(scene, index), from_authored;
     if (ens_sim_is_gone(sim, entity) || !ens_entity_matrix(sim->world, entity, &now) ||
         !ens_mat4_invert_affine(&now, &to_piece) ||

@@ -54,8 +54,8 @@ static bool has_door(const ens_content *content, const ens_content_piece *piece)
     for (size_t i = 0; i < piece->subsystem_count; i++) {
         if (ens_json_get(piece->subsystems[i].features, "door")) return true;
     }
-    uint32_t child = content->kin[piece - content->pieces].first_child;
-    for (; child != ENS_NONE; child = content->kin[child].next_sibling) {
+    uint32_t child = ens_kin_of(content, (size_t)(piece - content->pieces)).first_child;
+    for (; child != ENS_NONE; child = ens_kin_of(content, child).next_sibling) {
         if (has_door(content, &content->pieces[child])) return true;
     }
     return false;
@@ -134,7 +134,8 @@ static void check_portal(const checker *c, const holder *h, const ens_json *port
 static void check_holder(checker *c, const holder *h) {
     const ens_content_piece *piece = h->piece;
     bool is_empty =
-        !piece->mesh && c->content->kin[piece - c->content->pieces].first_child == ENS_NONE;
+        !piece->mesh &&
+        ens_kin_of(c->content, (size_t)(piece - c->content->pieces)).first_child == ENS_NONE;
     ENS_JSON_EACH (settings, h->features) {
         const char *name = settings->key;
         if (ens_same(name, "lockable")) check_lock(c, h, settings);
