@@ -1,6 +1,16 @@
 ensemble_program(bench_load load/ours.c)
 target_link_libraries(bench_load PRIVATE ensemble::kit)
 
+find_library(SIMDJSON_LIBRARY simdjson)
+if(SIMDJSON_LIBRARY)
+  enable_language(CXX)
+  add_executable(bench_simdjson load/simdjson.cpp)
+  set_target_properties(bench_simdjson PROPERTIES CXX_STANDARD 17)
+  target_link_libraries(bench_simdjson PRIVATE ${SIMDJSON_LIBRARY})
+else()
+  message(STATUS "Ensemble: simdjson is missing, so the load benchmark goes without it")
+endif()
+
 ensemble_program(bench_edit edit/edit.c)
 target_link_libraries(bench_edit PRIVATE ensemble::kit)
 

@@ -7,6 +7,7 @@ import { execFileSync } from 'node:child_process';
  * @property {number} milliseconds
  * @property {number} [readMilliseconds] the part of our time spent reading and checking
  * @property {number} peakBytes
+ * @property {number} [startBytes] what the process held before the work began
  * @property {Record<string, {count: number, sums: number[]}>} meshes sums of each matrix element
  */
 

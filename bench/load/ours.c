@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
     ens_report report = {0};
     ens_load_desc desc = {.path = argv[1], .models = ens_kit_loader()};
 
+    double start_bytes = peak_bytes();
     double start = milliseconds();
     ens_level *level = ens_load(&desc, &report);
     double loaded = milliseconds();
@@ -51,6 +52,7 @@ int main(int argc, char **argv) {
     ens_write_object(&writer, NULL);
     ens_write_number(&writer, "milliseconds", built - start);
     ens_write_number(&writer, "readMilliseconds", loaded - start);
+    ens_write_number(&writer, "startBytes", start_bytes);
     ens_write_number(&writer, "peakBytes", peak_bytes());
     ens_write_object(&writer, "meshes");
     for (size_t i = 0; i < batches.count; i++) write_batch(&writer, &batches.items[i]);

@@ -1,44 +1,21 @@
-// The load benchmark. Ensemble reads, checks and builds a level; three.js parses the same file into
-// InstancedMeshes. The two take turns, each run is a fresh process that times itself, and every
-// run's matrices must agree with the other side's.
+// The load benchmark. Ensemble reads, checks and builds a level; three.js and Babylon make instances
+// of the same file, and simdjson only parses it. The sides take turns, each run is a fresh process
+// that times itself, and every run must agree with ours.
 //
-//     ./dev bench load [--runs 5] [--pieces 100000] [--kit FOLDER]
+//     ./dev bench load [--runs 7] [--pieces 100000] [--kit FOLDER]
 import assert from 'node:assert/strict';
-import { mkdirSync, statSync } from 'node:fs';
-import { cpus } from 'node:os';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { REVISION } from 'three';
-import { insistOnAgreement, medianTime, printSide, run } from '../runs.mjs';
+import { insistOnAgreement, printSide, run } from '../runs.mjs';
+import { printRow } from '../table.mjs';
 import { writeLevel } from './level.mjs';
 
 /** @import { Run } from '../runs.mjs' */
 
-/**
- * @typedef {{pieces: number, path: string, ours: Run[], peer: Run[]}} Level
- */
-
-const LEAST_SPEED_UP = 3;
-const MOST_GROWTH = 12;
-
-/** @type {(levels: Level[]) => void} */
-function printResults([small, large]) {
-  for (const { pieces, path, ours, peer } of [small, large]) {
-    const megabytes = (statSync(path).size / 1e6).toFixed(1);
-    console.log(`\n${pieces.toLocaleString('en')} pieces, ${megabytes} MB; both sides agree`);
-    printSide('Ensemble', ours);
-    printSide('three.js', peer);
-  }
-  const speedUp = medianTime(small.peer) / medianTime(small.ours);
-  const growth = medianTime(large.ours) / medianTime(small.ours);
-  const verdict = (/** @type {boolean} */ met) => (met ? 'met' : 'MISSED');
-  console.log(`
-Speed beside three.js      ${speedUp.toFixed(2)}x; the target is at least ${LEAST_SPEED_UP}x: \
-${verdict(speedUp >= LEAST_SPEED_UP)}
-Time for 10x the pieces    ${growth.toFixed(2)}x; the target is at most ${MOST_GROWTH}x: \
-${verdict(growth <= MOST_GROWTH)}`);
-}
+const MOST_BABYLON_RUNS = 2;
 
 const { values: options } = parseArgs({
   options: {
@@ -46,37 +23,104 @@ const { values: options } = parseArgs({
     kit: { type: 'string' },
     out: { type: 'string' },
     pieces: { type: 'string', default: '100000' },
-    runs: { type: 'string', default: '5' },
+    runs: { type: 'string', default: '7' },
   },
 });
-const [smallCount, runCount] = [Number(options.pieces), Number(options.runs)];
+const [count, runCount] = [Number(options.pieces), Number(options.runs)];
 assert.ok(
-  [smallCount, runCount].every((count) => Number.isInteger(count) && count > 0),
+  [count, runCount].every((number) => Number.isInteger(number) && number > 0),
   '--pieces and --runs take whole numbers above 0',
 );
 const kit = resolve(options.kit ?? join(options.build, 'starter/kits/starter'));
 const folder = resolve(options.out ?? join(options.build, 'bench/levels'));
 const ourProgram = resolve(options.build, 'bench/bench_load');
-const peerScript = fileURLToPath(new URL('peer.mjs', import.meta.url));
+const simdjsonProgram = resolve(options.build, 'bench/bench_simdjson');
+const [path, largePath] = [count, 10 * count].map((size) => join(folder, `town-${size}.json`));
 
-console.log(`${cpus()[0]?.model}; Node ${process.version}; three.js r${REVISION}`);
-console.log(`Medians of ${runCount} runs, with the models in ${kit}`);
-mkdirSync(folder, { recursive: true });
+/** @type {(name: string) => string} */
+const script = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** @type {Level[]} */
-const levels = [smallCount, 10 * smallCount].map((pieces) => {
-  return { pieces, path: join(folder, `town-${pieces}.json`), ours: [], peer: [] };
-});
+/** Our default allocator asks for large pages, so simdjson's malloc is told to as well. */
+const runSimdjson = (/** @type {string} */ level) =>
+  run('env', 'GLIBC_TUNABLES=glibc.malloc.hugetlb=1', simdjsonProgram, level);
 
-// The sides take turns, so that a slow spell of the machine falls on both alike.
-for (const level of levels) {
-  writeLevel(level.path, kit, level.pieces);
-  for (let round = 0; round < runCount; round++) {
-    const ours = run(ourProgram, level.path);
-    const peer = run(process.execPath, '--max-old-space-size=8192', peerScript, level.path);
-    insistOnAgreement(ours, peer, level.pieces);
-    level.ours.push(ours);
-    level.peer.push(peer);
-  }
+/** Once only: it takes seconds, and the others have warmed the cache. @returns {Run} */
+function runBabylon() {
+  const args = ['--max-old-space-size=8192', script('babylon.mjs'), path];
+  return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
 }
-printResults(levels);
+
+/** simdjson makes no matrices, so it is held to the counts and positions. @type {(one: Run) => Run} */
+function positionsOf(one) {
+  const meshes = Object.entries(one.meshes).map(([name, mesh]) => {
+    return [name, { count: mesh.count, sums: mesh.sums.slice(12, 15) }];
+  });
+  return { ...one, meshes: Object.fromEntries(meshes) };
+}
+
+mkdirSync(folder, { recursive: true });
+writeLevel(path, kit, count);
+writeLevel(largePath, kit, 10 * count);
+const hasSimdjson = existsSync(simdjsonProgram);
+if (!hasSimdjson) console.log('simdjson was not found when this was built, so it is left out');
+
+/** @type {Record<'ours' | 'three' | 'babylon' | 'simdjson' | 'large', Run[]>} */
+const runs = { ours: [], three: [], babylon: [], simdjson: [], large: [] };
+
+// The sides take turns, so that a slow spell of the machine falls on all alike.
+for (let round = 0; round < runCount; round++) {
+  const ours = run(ourProgram, path);
+  runs.ours.push(ours);
+  runs.three.push(run(process.execPath, script('three.mjs'), path));
+  insistOnAgreement(ours, runs.three[round], count);
+  if (hasSimdjson) {
+    runs.simdjson.push(runSimdjson(path));
+    insistOnAgreement(positionsOf(ours), positionsOf(runs.simdjson[round]), count);
+  }
+  if (round < MOST_BABYLON_RUNS) {
+    runs.babylon.push(runBabylon());
+    insistOnAgreement(ours, runs.babylon[round], count);
+  }
+  runs.large.push(run(ourProgram, largePath));
+  insistOnAgreement(runs.large[round], runs.large[0], 10 * count);
+}
+if (hasSimdjson) {
+  insistOnAgreement(positionsOf(runs.large[0]), positionsOf(runSimdjson(largePath)), 10 * count);
+}
+rmSync(largePath);
+
+const fileMegabytes = statSync(path).size / 1e6;
+const [pieces, largePieces] = [count, 10 * count].map((n) => `${n.toLocaleString('en')} pieces`);
+console.log(`${pieces}, ${fileMegabytes.toFixed(1)} MB; all sides agree`);
+printSide('Ensemble', runs.ours);
+printSide('three.js', runs.three);
+printSide('Babylon', runs.babylon);
+if (hasSimdjson) printSide('simdjson', runs.simdjson);
+console.log(largePieces);
+printSide('Ensemble', runs.large);
+console.log();
+
+/** @type {(side: Run[]) => number[]} */
+const times = (side) => side.map((one) => one.milliseconds);
+
+/** @type {(side: Run[]) => number[]} */
+const memory = (side) => side.map((one) => (one.peakBytes - (one.startBytes ?? 0)) / 1e6);
+
+const load = { work: `Read, check and build ${pieces}`, unit: 'ms', ours: times(runs.ours) };
+printRow({ ...load, peerName: 'three.js', peer: times(runs.three), leastSpeedUp: 5 });
+printRow({ ...load, peerName: 'Babylon', peer: times(runs.babylon) });
+if (hasSimdjson) {
+  printRow({ ...load, peerName: "simdjson's parse", peer: times(runs.simdjson), mostShare: 3 });
+}
+const hasMemory = runs.ours[0].peakBytes > 0;
+if (hasMemory) {
+  const row = { work: 'The peak memory of that load', unit: 'MB', ours: memory(runs.ours) };
+  printRow({ ...row, peerName: 'the file', peer: [fileMegabytes], mostShare: 3.5 });
+}
+const growth = { peerName: pieces, mostShare: 11 };
+const work = `Read, check and build ${largePieces}`;
+printRow({ ...growth, work, unit: 'ms', ours: times(runs.large), peer: times(runs.ours) });
+if (hasMemory) {
+  const row = { work: 'The peak memory of that load', unit: 'MB', ours: memory(runs.large) };
+  printRow({ ...row, ...growth, peer: memory(runs.ours) });
+}

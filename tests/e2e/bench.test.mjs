@@ -10,9 +10,10 @@ function bench(folder, build, status) {
   return folder.exec(process.execPath, args, status);
 }
 
-check('our matrices agree with those of three.js', async (folder) => {
+check('our matrices agree with those of three.js and Babylon', async (folder) => {
   const { stdout } = await bench(folder, built(), 0);
-  assert.match(stdout, /^2,000 pieces, .* both sides agree$/m);
+  assert.match(stdout, /^200 pieces, .* all sides agree$/m);
+  assert.match(stdout, /^\| Read, check and build 2,000 pieces \|/m);
 });
 
 check('the benchmark stops if they do not', async (folder) => {
@@ -23,6 +24,12 @@ sed '1,/"rot"/s/"rot": \\[/"rot": [1, 2, 3], "was": [/' "$1" > "$1.turned.json"
 `;
   chmodSync(folder.path(folder.write('fake/bench/bench_load', script)), 0o755);
   assert.match((await bench(folder, 'fake', 1)).stderr, /the matrices of \S+ differ/);
+});
+
+check('moved pieces agree with a fresh load', async (folder) => {
+  const flags = ['--build', built(), '--out', 'levels', '--pieces', '100', '--runs', '1'];
+  const args = [source('bench/edit/run.mjs'), ...flags, '--core-only'];
+  assert.match((await folder.exec(process.execPath, args)).stdout, /^\| Move one piece of 100,/m);
 });
 
 check('a nested level agrees with its flattened twin', async (folder) => {
