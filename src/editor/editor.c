@@ -2,12 +2,21 @@
 #include "editor/state.h"
 
 #include "base/math.h"
-
 #include "base/report.h"
 #include "editor/panels/panels.h"
 
+#include <time.h>
+
 /* After a stall, the camera and the clock move on by no more than this. */
 static const double LONGEST_FRAME = 0.25;
+
+/* Two people do not start in the same instant, and most systems place memory by chance. */
+static uint64_t seed_of(const ens_editor *editor) {
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    const uint64_t marks[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uintptr_t)editor};
+    return ens_hash(marks, sizeof marks, 0) | 1;
+}
 
 ens_editor *ens_editor_make(const ens_editor_desc *desc, ens_report *report) {
     ens_editor_desc given = desc ? *desc : (ens_editor_desc){0};
@@ -21,6 +30,7 @@ ens_editor *ens_editor_make(const ens_editor_desc *desc, ens_report *report) {
     editor->workspace_desc =
         (ens_workspace_desc){.load = given.load, .state_folder = given.state_folder};
     editor->workspace = ens_workspace_make(&editor->workspace_desc);
+    if (editor->workspace) ens_seed_ids(editor->workspace, seed_of(editor));
     editor->tools = editor->workspace ? ens_tools_make(editor->workspace) : NULL;
     editor->trial =
         editor->tools ? ens_trial_make(editor->workspace, ens_show_trial, editor) : NULL;

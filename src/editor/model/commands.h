@@ -46,6 +46,10 @@ bool ens_insert_thing(ens_workspace *workspace, const ens_thing *thing, ens_vec3
 const char *ens_add_thing(ens_workspace *workspace, ens_change *change, const ens_thing *thing,
                           ens_vec3 at, ens_vec3 rot);
 
+/* Puts in the change a point or a zone that belongs to the piece, a metre above its origin. */
+void ens_add_own_marker(ens_workspace *workspace, ens_change *change, ens_item piece,
+                        ens_item_kind kind);
+
 /* So many of it, each a `step` from the one before. */
 bool ens_insert_row(ens_workspace *workspace, const ens_thing *thing, ens_vec3 at, ens_vec3 rot,
                     ens_vec3 step, int count);

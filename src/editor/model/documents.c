@@ -103,10 +103,25 @@ ens_document *ens_add_document(ens_workspace *workspace, const char *path, const
 void ens_free_documents(ens_workspace *workspace, ens_documents *documents) {
     for (size_t i = 0; i < documents->count; i++) {
         ens_buffer_free(&documents->items[i]->text);
+        ens_buffer_free(&documents->items[i]->base_text);
         ens_json_free(documents->items[i]->json);
         ens_free(&workspace->env.alloc, documents->items[i]);
     }
     ens_array_free(&workspace->env.alloc, documents);
+}
+
+void ens_set_base(ens_workspace *workspace, ens_document *document, ens_fingerprint fingerprint,
+                  const char *text, size_t size) {
+    ens_buffer_free(&document->base_text);
+    document->base = fingerprint;
+    document->base_text = (ens_buffer){.alloc = workspace->env.alloc};
+    if (size > 0) ens_buffer_add(&document->base_text, text, size);
+    if (document->base_text.failed) ens_log_out_of_memory(workspace);
+}
+
+void ens_forget_disk(ens_document *document) {
+    document->seen = (ens_stamp){.path = document->path, .status = ENS_IO_FAILED};
+    document->is_in_conflict = document->has_markers_on_disk = document->is_in_the_way = false;
 }
 
 static bool adopt_document(ens_workspace *workspace, const ens_json_doc *doc) {
@@ -124,7 +139,8 @@ static bool adopt_document(ens_workspace *workspace, const ens_json_doc *doc) {
                      : ens_add_document(workspace, doc->file, doc->text.bytes, doc->text.size);
     if (document) {
         document->encoding = doc->encoding;
-        document->base = ens_fingerprint_of(bytes.bytes, bytes.size);
+        ens_set_base(workspace, document, ens_fingerprint_of(bytes.bytes, bytes.size), bytes.bytes,
+                     bytes.size);
         if (stamp != ENS_NONE) document->seen = shelf->files.stamps.items[stamp];
         document->seen.path = document->path;
     }

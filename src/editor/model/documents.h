@@ -24,8 +24,10 @@ typedef struct ens_document {
     bool has_history;
 
     ens_fingerprint base; /* of the file that the text comes from */
+    ens_buffer base_text; /* what that held, for a merge; empty where it is not known */
     ens_stamp seen;       /* the file, when it was last looked at */
     bool is_in_conflict;
+    bool has_markers_on_disk;
     bool is_in_the_way; /* the last save that looked found its file changed */
     bool is_journaled;  /* the journal has its text */
 } ens_document;
@@ -43,6 +45,13 @@ ens_fingerprint ens_fingerprint_of(const char *bytes, size_t size);
 ens_document *ens_add_document(ens_workspace *workspace, const char *path, const char *text,
                                size_t size);
 void ens_free_documents(ens_workspace *workspace, ens_documents *documents);
+
+/* Says what the document's file holds. If the text cannot be kept, a merge only asks more. */
+void ens_set_base(ens_workspace *workspace, ens_document *document, ens_fingerprint fingerprint,
+                  const char *text, size_t size);
+
+/* Its file is yet to be looked at, in case another program wrote it in the same instant. */
+void ens_forget_disk(ens_document *document);
 
 /* Takes in those that the level has read from the disk. False if memory runs out. */
 bool ens_adopt_documents(ens_workspace *workspace);

@@ -49,7 +49,7 @@ ens_string_list ens_watched_paths(ens_workspace *workspace);
 void ens_look_at_disk(ens_workspace *workspace);
 
 /* The path of a document that awaits the user's choice, or NULL. Taking the disk's text is an undo
- * step, so the edits are not lost. */
+ * step, so the edits are not lost. A third way is in merging.h. */
 const char *ens_disk_conflict(const ens_workspace *workspace);
 bool ens_settle_conflict(ens_workspace *workspace, bool takes_disk);
 

@@ -38,6 +38,7 @@ const char *ens_workspace_text(ens_workspace *workspace, size_t *size) {
 }
 
 void ens_drop_level(ens_workspace *workspace) {
+    ens_cancel_merge(workspace);
     ens_free_history(workspace);
     ens_free_selection(workspace);
     ens_free_items(workspace);
@@ -51,6 +52,7 @@ void ens_drop_level(ens_workspace *workspace) {
     workspace->level = NULL;
     workspace->state = ENS_NOTHING_OPEN;
     workspace->broken_path = NULL;
+    workspace->is_broken_by_markers = false;
     workspace->is_untitled = false;
     workspace->around.site = (ens_insertion){0};
     workspace->revisions.libraries++;
@@ -68,7 +70,8 @@ static bool add_opening(ens_workspace *workspace, const ens_opening *text) {
     ens_document *document = ens_add_document(workspace, text->path, text->text, text->size);
     if (!document) return false;
     document->encoding = text->encoding;
-    document->base = text->base;
+    bool is_of_file = text->base != 0 && !text->is_modified;
+    ens_set_base(workspace, document, text->base, text->text, is_of_file ? text->size : 0);
     if (text->seen) document->seen = *text->seen;
     document->seen.path = document->path;
     if (text->is_modified) document->saved_state = 0;
@@ -201,6 +204,7 @@ static ens_io open_file(ens_workspace *workspace, const char *path) {
             status = ENS_IO_OUT_OF_MEMORY;
         } else {
             show_as_broken(workspace, path, &report);
+            workspace->is_broken_by_markers = ens_has_markers(workspace, path, &bytes);
         }
     }
     ens_report_free(&report);

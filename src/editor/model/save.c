@@ -17,12 +17,13 @@ static bool write_text(ens_workspace *workspace, const char *path, ens_encoding 
     return ens_log_outcome(workspace, is_written, &report);
 }
 
-/* The file is yet to be looked at, in case another program wrote it in the same instant. */
 static void note_saved(ens_workspace *workspace, ens_document *document, ens_fingerprint written) {
     document->saved_state = document->state;
-    document->base = written;
-    document->seen = (ens_stamp){.path = document->path, .status = ENS_IO_FAILED};
-    document->is_in_conflict = false;
+    size_t size;
+    const char *text = ens_document_text(workspace, document, &size);
+    if (!text) ens_log_out_of_memory(workspace);
+    ens_set_base(workspace, document, written, text, text ? size : 0);
+    ens_forget_disk(document);
     workspace->revisions.any++;
     ens_log(workspace, ENS_LOG_NOTE, "Saved %s.", document->path);
 }

@@ -7,6 +7,7 @@
 #include "editor/model/change.h"
 #include "editor/model/documents.h"
 #include "editor/model/files.h"
+#include "editor/model/merging.h"
 
 enum { ENS_ITEM_KINDS = ENS_ITEM_LINK + 1, ENS_LOG_LINES_KEPT = 500 };
 
@@ -93,12 +94,24 @@ typedef struct ens_journal {
     bool has_failed;
 } ens_journal;
 
+typedef struct ens_merging {
+    const char *path;
+    ens_document *document; /* NULL for a level that its markers keep from opening */
+    uint64_t state;         /* of the document, when the merge began */
+    ens_fingerprint fingerprint;
+    ens_buffer disk_bytes;
+    ens_conflicts conflicts;
+    ens_conflict_choice *choices;
+    bool has_edits; /* the unsaved ones are in the text that has these conflicts */
+} ens_merging;
+
 struct ens_workspace {
     ens_workspace_desc desc;
     ens_env host, env; /* the files as they are, and as they are edited */
     ens_world *world;
     ens_revisions revisions;
     uint64_t serial;
+    char id_tag[sizeof "-k7mq"];
     ens_arena lasting;
     ens_map interned;
     ens_buffer flat_id;
@@ -110,6 +123,8 @@ struct ens_workspace {
     ens_file_state state;
     bool is_untitled;
     const char *broken_path;
+    bool is_broken_by_markers;
+    ens_merging merging;
     const ens_origin *origin, *origins; /* the level's, and the latest of all that are known */
     ens_documents documents;
     ens_level *level;
@@ -268,6 +283,14 @@ void ens_retry_broken_level(ens_workspace *workspace);
 /* Reads a document's file as the host has it. Its fingerprint is 0 if it cannot be read. */
 ens_io ens_read_from_disk(ens_workspace *workspace, const char *path, ens_buffer *bytes,
                           ens_fingerprint *fingerprint);
+
+/* Gives a document another text, as an undo step with that name; with none, outside the history. */
+bool ens_replace_text(ens_workspace *workspace, ens_document *document, const ens_json_doc *doc,
+                      const char *step_name);
+
+/* ---- merging.c ---- */
+
+bool ens_has_markers(ens_workspace *workspace, const char *path, const ens_buffer *bytes);
 
 /* ---- relocation.c ---- */
 

@@ -61,26 +61,33 @@ ens_string_list ens_watched_paths(ens_workspace *workspace) {
 
 /* ---- Documents ---- */
 
-/* The steps so far are splices of the old text, so where there are any, this is one more. */
-static bool take_text(ens_workspace *workspace, ens_document *document, const ens_json_doc *doc,
-                      ens_fingerprint fingerprint) {
-    ens_discard_draft(workspace);
+bool ens_replace_text(ens_workspace *workspace, ens_document *document, const ens_json_doc *doc,
+                      const char *step_name) {
     size_t size;
     const char *text = ens_document_text(workspace, document, &size);
     if (!text) return ens_log_out_of_memory(workspace);
     ens_splice splice = ens_splice_between(text, size, doc->text.bytes, doc->text.size);
     ens_revision revision = {document, {&splice, 1}, true};
+    if (step_name ? !ens_draft_revisions(workspace, step_name, &revision, 1, ENS_REACH_STRUCTURE)
+                  : !ens_revise(workspace, &revision, 1, ENS_REACH_STRUCTURE))
+        return false;
+    ens_finish_draft(workspace);
+    return true;
+}
+
+/* The steps so far are splices of the old text, so where there are any, this is one more. */
+static bool take_text(ens_workspace *workspace, ens_document *document, const ens_json_doc *doc,
+                      ens_fingerprint fingerprint) {
+    ens_discard_draft(workspace);
     const ens_history *history = &workspace->history;
     bool is_step = document->has_history || ens_document_is_modified(document) ||
                    (document == ens_own_document(workspace) &&
                     (history->steps.count > 0 || history->origin != workspace->origin));
-    if (is_step ? !ens_draft_revisions(workspace, "Reload", &revision, 1, ENS_REACH_STRUCTURE)
-                : !ens_revise(workspace, &revision, 1, ENS_REACH_STRUCTURE))
-        return false;
-    ens_finish_draft(workspace);
+    if (!ens_replace_text(workspace, document, doc, is_step ? "Reload" : NULL)) return false;
+    if (workspace->merging.document == document) ens_cancel_merge(workspace);
     document->saved_state = document->state;
     document->encoding = doc->encoding;
-    document->base = fingerprint;
+    ens_set_base(workspace, document, fingerprint, doc->text.bytes, doc->text.size);
     document->is_in_conflict = false;
     workspace->revisions.libraries++;
     ens_renew_journal(workspace);
@@ -119,7 +126,16 @@ static void look_at_document(ens_workspace *workspace, ens_document *document) {
                 document->path);
     }
     bool is_other = status == ENS_IO_OK && fingerprint != document->base;
-    ens_json_doc *doc = is_other ? parse_from_disk(workspace, document, &bytes) : NULL;
+    bool has_markers = is_other && ens_has_markers(workspace, document->path, &bytes);
+    workspace->revisions.any += has_markers != document->has_markers_on_disk;
+    document->has_markers_on_disk = has_markers;
+    /* Edits that were recovered come without the text that they began from. */
+    if (status == ENS_IO_OK && !is_other && document->base_text.size == 0 &&
+        !ens_has_markers(workspace, document->path, &bytes)) {
+        ens_set_base(workspace, document, fingerprint, bytes.bytes, bytes.size);
+    }
+    ens_json_doc *doc =
+        is_other && !has_markers ? parse_from_disk(workspace, document, &bytes) : NULL;
     bool is_in_conflict = doc && ens_document_is_modified(document);
     workspace->revisions.any += is_in_conflict != document->is_in_conflict;
     document->is_in_conflict = is_in_conflict;
@@ -180,7 +196,8 @@ bool ens_settle_conflict(ens_workspace *workspace, bool takes_disk) {
         ens_json_free(doc);
     } else if (is_settled) {
         /* Only the change that was asked about may be overwritten, and no step leads to it. */
-        if (!ens_stamp_is_stale(&workspace->host, &document->seen)) document->base = fingerprint;
+        if (!ens_stamp_is_stale(&workspace->host, &document->seen))
+            ens_set_base(workspace, document, fingerprint, bytes.bytes, bytes.size);
         document->saved_state = 0;
         document->is_in_conflict = false;
         workspace->revisions.any++;

@@ -22,6 +22,12 @@ void ens_workspace_free(ens_workspace *workspace);
 
 const ens_env *ens_workspace_env(const ens_workspace *workspace); /* it sees unsaved texts */
 
+/* Ids that are made from now on end in a tag that follows from the seed, such as "crate-k7mq", so
+ * that two people do not both add a "crate-2". With 0, as at first, they are only numbered. */
+void ens_seed_ids(ens_workspace *workspace, uint64_t seed);
+const char *ens_id_tag(const ens_workspace *workspace);       /* "-k7mq", or "" */
+size_t ens_length_without_tag(const char *id, size_t length); /* whoever's tag it is */
+
 /* ---- What is built ---- */
 
 /* The world lasts as long as the workspace. The others are NULL while no level is open. */

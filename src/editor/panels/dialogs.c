@@ -178,8 +178,8 @@ static void ask_about_edits(ens_editor *editor, ens_ui *ui) {
 }
 
 static void ask_about_overwriting(ens_editor *editor, ens_ui *ui) {
-    enum { OVERWRITE, SAVE_AS, CANCEL };
-    static const char *const answers[] = {"Overwrite", "Save as…", "Cancel"};
+    enum { OVERWRITE, SAVE_AS, MERGE, CANCEL };
+    static const char *const answers[] = {"Overwrite", "Save as…", "Merge", "Cancel"};
     const char *names = "", *path;
     for (size_t i = 0; (path = ens_file_in_the_way(editor->workspace, i)); i++)
         names = ens_pass_text(ui, "%s%s%s", names, i ? " and " : "", ens_path_name(path));
@@ -189,6 +189,7 @@ static void ask_about_overwriting(ens_editor *editor, ens_ui *ui) {
     case WAITING: break;
     case OVERWRITE: ens_save_level(editor, true); break;
     case SAVE_AS: ens_show_dialog(editor, ENS_DIALOG_SAVE_AS); break;
+    case MERGE: ens_start_merge(editor); break;
     default: editor->documents.intent = ENS_TO_STAY;
     }
 }
@@ -243,6 +244,7 @@ void ens_build_dialogs(ens_editor *editor, ens_ui *ui) {
     case ENS_NO_DIALOG: break;
     case ENS_DIALOG_UNSAVED: ask_about_edits(editor, ui); break;
     case ENS_DIALOG_OVERWRITE: ask_about_overwriting(editor, ui); break;
+    case ENS_DIALOG_CONFLICTS: ens_ask_about_conflicts(editor, ui); break;
     case ENS_DIALOG_MAKE_ENSEMBLE: ask_for_ensemble_name(editor, ui, is_new); break;
     case ENS_DIALOG_SHORTCUTS: show_shortcuts(editor, ui); break;
     case ENS_DIALOG_FAILURE:

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "editor/model/merging.h"
 #include "format/level.h"
 #include "format/splice.h"
 #include "kit/png.h"
@@ -75,6 +76,10 @@ static void arrive(ens_editor *editor, bool has_arrived) {
     ens_show_library(&editor->palette, NULL);
     ens_fit_problems_panel(editor);
     note_as_recent(editor);
+    if (ens_workspace_state(editor->workspace) == ENS_LEVEL_BROKEN &&
+        ens_file_with_markers(editor->workspace)) {
+        ens_start_merge(editor);
+    }
 }
 
 void ens_open_first(ens_editor *editor, const char *path) {
@@ -163,6 +168,31 @@ static void name_after_file(ens_workspace *workspace, const char *path) {
 void ens_save_level_as(ens_editor *editor, const char *path) {
     name_after_file(editor->workspace, path);
     after_saving(editor, ens_save_as(editor->workspace, path));
+}
+
+static void follow_merge(ens_editor *editor, ens_merge_progress (*step)(ens_workspace *)) {
+    bool was_open = ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN;
+    ens_tools_cancel(editor->tools);
+    ens_merge_progress progress = step(editor->workspace);
+    editor->documents.intent = ENS_TO_STAY;
+    editor->documents.chosen_conflict = 0;
+    editor->documents.dialog = ENS_NO_DIALOG;
+    if (progress == ENS_MERGE_ASKS) ens_show_dialog(editor, ENS_DIALOG_CONFLICTS);
+    if (progress == ENS_MERGE_FAILED) ens_show_failure(editor);
+    if (progress == ENS_MERGE_DONE && !was_open) arrive(editor, true);
+}
+
+/* One whose choices gave no JSON is taken up where it was. */
+void ens_start_merge(ens_editor *editor) {
+    if (ens_open_questions(editor->workspace).count > 0) {
+        ens_show_dialog(editor, ENS_DIALOG_CONFLICTS);
+    } else {
+        follow_merge(editor, ens_begin_merge);
+    }
+}
+
+void ens_finish_merge(ens_editor *editor) {
+    follow_merge(editor, ens_answer_merge);
 }
 
 void ens_take_dropped(ens_editor *editor, const char *path) {

@@ -18,6 +18,7 @@ typedef enum ens_dialog {
     ENS_DIALOG_EXPORT_PICTURE,
     ENS_DIALOG_UNSAVED,
     ENS_DIALOG_OVERWRITE,
+    ENS_DIALOG_CONFLICTS,
     ENS_DIALOG_FAILURE,
     ENS_DIALOG_MAKE_ENSEMBLE,
     ENS_DIALOG_SHORTCUTS
@@ -43,6 +44,8 @@ typedef struct ens_documents {
     ens_buffer kit_folder; /* where the last library came from */
     ens_recovery_list recoveries;
     bool disk_has_changed;
+    size_t chosen_conflict;
+    bool reveals_conflict;
 } ens_documents;
 
 ens_documents ens_documents_make(ens_allocator alloc);
@@ -63,6 +66,10 @@ void ens_follow_intent(ens_editor *editor);
 /* Each asks what it must, and follows the intent once all is saved. */
 void ens_save_level(ens_editor *editor, bool overwrites);
 void ens_save_level_as(ens_editor *editor, const char *path);
+
+/* Each shows what comes of it: the conflicts, a failure, or the merged level. */
+void ens_start_merge(ens_editor *editor);
+void ens_finish_merge(ens_editor *editor);
 
 /* A level is opened; anything else becomes a library, of a new level if none is open. */
 void ens_take_dropped(ens_editor *editor, const char *path);

@@ -92,21 +92,6 @@ static void offer_item(ens_inspection *inspection, ens_item item) {
     }
 }
 
-static void add_marker(ens_inspection *inspection, ens_item_kind kind) {
-    ens_ui *ui = inspection->ui;
-    const char *stem = kind == ENS_ITEM_POINT ? "point" : "zone", *id = stem, *whole_id = NULL;
-    for (size_t number = 2;; number++) {
-        whole_id = ens_pass_text(ui, "%s/%s", inspection->item.key, id);
-        if (ens_item_find(inspection->workspace, kind, whole_id).kind == ENS_NO_ITEM) break;
-        id = ens_pass_text(ui, "%s-%zu", stem, number);
-    }
-    const char *json = ens_pass_text(ui, "{\"id\":\"%s\",\"at\":[0,1,0]%s}", id,
-                                     kind == ENS_ITEM_ZONE ? ",\"radius\":2" : "");
-    ens_change *change = ens_inspection_change(inspection, ens_pass_text(ui, "Add %s", stem));
-    ens_change_add(change, kind, inspection->item, json);
-    ens_change_select(change, kind, whole_id);
-}
-
 void ens_inspect_markers(ens_inspection *inspection) {
     static const ens_item_kind kinds[] = {ENS_ITEM_POINT, ENS_ITEM_ZONE};
     static const char *const adders[] = {"Add point", "Add zone"};
@@ -125,7 +110,8 @@ void ens_inspect_markers(ens_inspection *inspection) {
     ens_ui_row(ui, NULL);
     for (size_t k = 0; k < ENS_COUNT(kinds); k++) {
         if (ens_ui_button(ui, adders[k], &(ens_ui_button_options){.icon = ENS_ICON_PLUS})) {
-            add_marker(inspection, kinds[k]);
+            ens_add_own_marker(inspection->workspace, ens_inspection_change(inspection, adders[k]),
+                               inspection->item, kinds[k]);
         }
     }
     ens_ui_end(ui);

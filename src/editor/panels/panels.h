@@ -47,6 +47,9 @@ void ens_build_broken_page(ens_editor *editor, ens_ui *ui);
 /* dialogs.c */
 void ens_build_dialogs(ens_editor *editor, ens_ui *ui);
 
+/* conflicts.c */
+void ens_ask_about_conflicts(ens_editor *editor, ens_ui *ui);
+
 /* problems.c */
 void ens_build_problems(void *user, ens_ui *ui);
 size_t ens_listed_problem_count(ens_workspace *workspace); /* an empty level is none */

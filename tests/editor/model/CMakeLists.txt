@@ -4,6 +4,6 @@ target_link_libraries(test_editor_desk PUBLIC ensemble::editor_model ensemble::p
   test_support)
 
 add_subdirectory(commands)
-foreach(name change files items memory nesting recovery surroundings)
+foreach(name change files items memory merging nesting recovery surroundings)
   ensemble_test(${name} test_editor_desk)
 endforeach()

@@ -97,6 +97,64 @@ static void a_change_on_disk_that_nobody_told_of_is_not_overwritten(void **state
     seat_free(at);
 }
 
+static void each_conflict_is_offered_as_mine_or_theirs(void **state) {
+    (void)state;
+    seat *at = seat_make(CRATE);
+    seat_write(at, "/level.json",
+               "{\n<<<<<<< HEAD\n'name': 'mine',\n=======\n'name': 'theirs',\n>>>>>>> b\n"
+               "'pieces': [],\n<<<<<<< HEAD\n'kind': 'hut'\n=======\n'kind': 'barn'\n>>>>>>> b\n}");
+    assert_true(seat_start(at));
+    seat_click(at, "Merge/Cancel");
+    seat_click(at, "Resolve…");
+    assert_true(seat_shows(at, "\"name\": \"theirs\","));
+    seat_click(at, "Take mine");
+    seat_key(at, ENS_KEY_ESCAPE, 0);
+    seat_click(at, "Resolve…");
+    seat_click(at, "Take theirs");
+    seat_click(at, "Finish");
+    assert_int_equal(ens_workspace_state(at->workspace), ENS_LEVEL_BROKEN);
+    seat_click(at, "Rest mine");
+    seat_click(at, "Finish");
+    seat_key(at, 's', ENS_CTRL);
+    assert_string_equal(seat_read(at, "/level.json"),
+                        desk_json("{\n'name': 'theirs',\n'pieces': [],\n'kind': 'hut'\n}").text);
+    seat_free(at);
+}
+
+static void a_change_on_disk_can_be_merged_from_the_notice_or_from_a_save(void **state) {
+    (void)state;
+    seat *at = open_edited();
+    seat_write(at, "/level.json", "{'name': 'one', " DESK_KIT ", " CRATE "}");
+    tell(at, ENS_EVENT_FILES_CHANGED, NULL);
+    seat_click(at, "Notice/Merge");
+    assert_field(at, "/name", "'one'");
+    seat_write(at, "/level.json", "{'name': 'second', " DESK_KIT ", " CRATE "}");
+    seat_key(at, 's', ENS_CTRL);
+    seat_click(at, "Changed on disk/Merge");
+    assert_field(at, "/name", "'second'");
+    assert_field(at, "/pieces/0/at", "[2,0,0]");
+    assert_false(seat_shows(at, "Notice"));
+    seat_free(at);
+}
+
+static void each_editor_has_a_tag_for_its_ids(void **state) {
+    (void)state;
+    seat *at = seat_make("'pieces': []");
+    at->tags_ids = true;
+    test_path ids[3];
+    for (size_t i = 0; i < ENS_COUNT(ids); i++) {
+        assert_true(seat_start(at));
+        seat_click(at, "Palette/pump");
+        seat_click(at, "Viewport");
+        ids[i] = seat_field(at, "/pieces/0/id");
+        assert_contains(ids[i].text, "\"pump-");
+        seat_stop(at);
+    }
+    /* By chance, all three are alike once in four thousand million times. */
+    assert_true(strcmp(ids[0].text, ids[1].text) != 0 || strcmp(ids[0].text, ids[2].text) != 0);
+    seat_free(at);
+}
+
 static void the_question_names_every_file_that_would_be_overwritten(void **state) {
     (void)state;
     seat *at = seat_make("'pieces': [{'id': 'a', 'ensemble': 'hut'}]");
@@ -166,6 +224,9 @@ int main(void) {
         test_in_folder(a_dialog_holds_the_keys_and_esc_is_cancel),
         test_in_folder(saving_over_another_file_asks),
         test_in_folder(a_change_on_disk_that_nobody_told_of_is_not_overwritten),
+        test_in_folder(each_conflict_is_offered_as_mine_or_theirs),
+        test_in_folder(a_change_on_disk_can_be_merged_from_the_notice_or_from_a_save),
+        test_in_folder(each_editor_has_a_tag_for_its_ids),
         test_in_folder(the_question_names_every_file_that_would_be_overwritten),
         test_in_folder(a_level_that_cannot_be_opened_leaves_the_edits),
         test_in_folder(a_kit_dropped_on_the_start_page_begins_a_level),

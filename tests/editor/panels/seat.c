@@ -154,6 +154,7 @@ bool seat_start(seat *at) {
     at->editor = ens_editor_make(&desc, NULL);
     if (!at->editor) return false;
     at->workspace = at->editor->workspace;
+    if (!at->tags_ids) ens_seed_ids(at->workspace, 0);
     at->app = ens_editor_app(at->editor);
     if (at->services.get_proc ? !at->app.start(at->app.user, &at->services, NULL)
                               : !ens_editor_make_widgets(at->editor, &at->services)) {

@@ -31,6 +31,7 @@ typedef struct seat {
     ens_services services;
     ens_screen screen;
     bool panels_in_scene;
+    bool tags_ids; /* as a real editor does; otherwise new ids are only numbered */
     const char *state_folder;
 
     ens_editor *editor;

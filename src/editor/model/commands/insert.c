@@ -189,9 +189,23 @@ static const char *entry_of_thing(ens_job *job, const ens_thing *thing, const ch
 static const char *add_thing(ens_job *job, const ens_thing *thing, ens_vec3 at, ens_vec3 rot) {
     ens_item_kind kind = kind_of_thing(thing);
     const char *name = ens_path_name(thing->name);
-    const char *id = ens_fresh_id(job, kind, name[0] ? name : "piece");
+    const char *id = ens_new_id(job, kind, name[0] ? name : "piece");
     ens_change_add(job->change, kind, (ens_item){0}, entry_of_thing(job, thing, id, at, rot));
     return id;
+}
+
+void ens_add_own_marker(ens_workspace *workspace, ens_change *change, ens_item piece,
+                        ens_item_kind kind) {
+    ens_job job;
+    if (!change || !ens_job_join(&job, workspace, change)) return;
+    bool is_zone = kind == ENS_ITEM_ZONE;
+    const char *name = ens_job_text(&job, "%s/%s", piece.key, is_zone ? "zone" : "point");
+    const char *id = ens_new_id(&job, kind, name);
+    ens_change_add(change, kind, piece,
+                   ens_job_text(&job, "{\"id\":\"%s\",\"at\":[0,1,0]%s}", ens_path_name(id),
+                                is_zone ? ",\"radius\":2" : ""));
+    ens_change_select(change, kind, id);
+    ens_job_end(&job);
 }
 
 const char *ens_add_thing(ens_workspace *workspace, ens_change *change, const ens_thing *thing,

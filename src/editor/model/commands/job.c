@@ -248,8 +248,22 @@ static const char *next_free_id(ens_job *job, ens_item_kind kind, const char *id
     return numbered(job, id, length, vacant);
 }
 
+/* With our tag in place of its number and of anyone else's tag. */
+static const char *retagged(ens_job *job, const char *id) {
+    const char *tag = ens_id_tag(job->workspace);
+    if (!tag[0]) return id;
+    size_t length = strlen(id);
+    split_number(id, &length);
+    return ens_job_text(job, "%.*s%s", (int)ens_length_without_tag(id, length), id, tag);
+}
+
+const char *ens_new_id(ens_job *job, ens_item_kind kind, const char *name) {
+    return ens_fresh_id(job, kind, ens_job_text(job, "%s%s", name, ens_id_tag(job->workspace)));
+}
+
 const char *ens_fresh_id(ens_job *job, ens_item_kind kind, const char *wanted) {
     const char *id = ens_job_text(job, "%s", wanted);
+    if (is_taken(job, kind, id)) id = retagged(job, id);
     if (is_taken(job, kind, id)) id = next_free_id(job, kind, id);
     ens_map_put(&job->given_ids[kind], id, ID_GIVEN);
     return id;

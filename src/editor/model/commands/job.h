@@ -69,8 +69,9 @@ const char *ens_job_way_to_ensemble(ens_job *job, const char *folder, const char
 
 /* ---- Ids ---- */
 
-/* `wanted` if nothing of that kind has it, or else that with another number at its end. Every new
- * id is made here. */
+/* Every new id is made here. The first is for a new thing, and ends in the workspace's tag. The
+ * second keeps `wanted` if nothing of that kind has it. Both add a number where they must. */
+const char *ens_new_id(ens_job *job, ens_item_kind kind, const char *name);
 const char *ens_fresh_id(ens_job *job, ens_item_kind kind, const char *wanted);
 
 /* Says that the change takes away whatever has this id. */
