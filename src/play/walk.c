@@ -4,6 +4,8 @@
 #include "base/report.h"
 #include "base/text.h"
 #include "ensemble/components.h"
+#include "format/level.h"
+#include "world/pack/pack.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -71,9 +73,11 @@ static ens_entity no_entity(const void *user, const char *piece_id) {
     return (ens_entity){0};
 }
 
-static bool make_solid(ens_world *world, const ens_piece_info *piece, ens_report *report) {
-    const ens_json *collidable = ens_json_get(piece->features, "collidable");
-    if (!piece->mesh || !piece->node.id || !ens_get_bool(collidable, "enabled", true)) return true;
+static bool make_solid(ens_world *world, const ens_content *content, const ens_piece_info *piece,
+                       ens_report *report) {
+    uint32_t index =
+        piece->mesh && piece->node.id ? ens_content_find(content, piece->id) : ENS_NONE;
+    if (index == ENS_NONE || !ens_piece_collides(content, &content->pieces[index])) return true;
     ens_collider collider = {
         .proxy_asset_id = "", .enabled = true, .groups = 1, .mask = UINT32_MAX};
     return ens_set_component(world, ens_node_entity(piece->node), ENS_COLLIDER, &collider, report);
@@ -87,7 +91,7 @@ static bool build_backdrop(ens_walk *walk, ens_level *level, ens_report *report)
     walk->backdrop = ens_build(level, &desc, report);
     for (size_t i = 0; i < ens_piece_count(walk->backdrop); i++) {
         ens_piece_info piece = ens_describe(walk->backdrop, ens_piece_at(walk->backdrop, i));
-        if (!make_solid(world, &piece, report)) return false;
+        if (!make_solid(world, level->content, &piece, report)) return false;
     }
     return walk->backdrop != NULL;
 }

@@ -193,7 +193,11 @@ static void a_level_lands_on_its_backdrop_and_the_player_stands_on_both(void **s
     (void)state;
     couch at;
     couch_make(&at, "");
-    couch_write("quay", "{'id':'deck','mesh':'crate','at':[10,2,0],'scale':[12,1,12]}");
+    /* The mist and the reeds lie across the way, and stop nobody. */
+    couch_write("quay",
+                "{'id':'deck','mesh':'crate','at':[10,2,0],'scale':[12,1,12]},"
+                "{'id':'mist','mesh':'crate','at':[8.5,3,0],'features':{'collidable':false}},"
+                "{'id':'reeds','mesh':'crate','parent':'mist','at':[-1,0,0]}");
     test_write_json("level.json", "{'name':'level'," DESK_KIT ",'placement':{'mode':'solid'},"
                                   "'pieces':[{'id':'dais','mesh':'crate','scale':[1,0.1,1]}],"
                                   "'preview':{'pieces':[" WALL "]},"

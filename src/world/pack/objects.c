@@ -3,6 +3,7 @@
 
 #include "base/math.h"
 #include "world/live/simulated.h"
+#include "world/pack/pack.h"
 #include "world/primitives.h"
 
 static const double FARTHEST = 1e6, LEAST_SCALE = 1e-4, GREATEST_SCALE = 1e4;
@@ -46,8 +47,7 @@ static bool moves_or_vanishes(const ens_content *content, const ens_content_piec
     }
 }
 
-/* The nearest piece that says anything decides. */
-static bool is_collidable(const ens_content *content, const ens_content_piece *piece) {
+bool ens_piece_collides(const ens_content *content, const ens_content_piece *piece) {
     for (;; piece = &content->pieces[piece->parent]) {
         const ens_json *settings = ens_json_get(piece->features, "collidable");
         if (!ens_get_bool(ens_json_get(piece->source, "features"), "collidable", true))
@@ -58,7 +58,7 @@ static bool is_collidable(const ens_content *content, const ens_content_piece *p
 }
 
 static void write_collider(ens_packed_place *place, const ens_content_piece *piece) {
-    if (!is_collidable(place->content, piece)) return;
+    if (!ens_piece_collides(place->content, piece)) return;
     if (moves_or_vanishes(place->content, piece)) {
         ens_write_string(&place->packer->writer, "collider", "box");
     } else {

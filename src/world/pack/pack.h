@@ -3,6 +3,7 @@
 #define ENS_WORLD_PACK_PACK_H
 
 #include "ensemble/world_pack.h"
+#include "format/content.h"
 
 /* With no `site`, the same as ens_pack wherever that succeeds. Beyond it, a level with errors is
  * taken as it builds, a missing mesh is a box, and only the text and the count of nodes are
@@ -12,5 +13,8 @@
  * with that. What it lands on is not packed. */
 ens_world_doc *ens_pack_at(const ens_pack_desc *desc, const ens_build_desc *site,
                            ens_report *report);
+
+/* The nearest piece that says anything, from this one up, decides. */
+bool ens_piece_collides(const ens_content *content, const ens_content_piece *piece);
 
 #endif
