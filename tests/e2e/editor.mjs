@@ -95,7 +95,10 @@ export function levelText(pieces, members) {
   ].join('\n');
 }
 
-export const parseLevel = (text) => JSON.parse(text.replace(/^\/\/.*/, ''));
+/** The ids that an editor makes end in a tag that it picks by chance. This writes it as "-tag". */
+export const plainTags = (text) => text.replace(/-[b-z][2-9][b-z]{2}\b/g, '-tag');
+
+export const parseLevel = (text) => JSON.parse(plainTags(text).replace(/^\/\/.*/, ''));
 export const byId = (list) => Object.fromEntries(list.map((item) => [item.id, item]));
 
 // ---- The editor ----

@@ -1,6 +1,6 @@
 // Composing in the editor: markers and links, tiles, provinces, nesting and backdrops.
 import { assertNear, boxes, byId, crate, levelText, openEditor, parseLevel } from './editor.mjs';
-import { add, HIDDEN, minus, NO_BOTTOM, times, writeKit } from './editor.mjs';
+import { add, HIDDEN, minus, NO_BOTTOM, plainTags, times, writeKit } from './editor.mjs';
 import { assert, check } from './support.mjs';
 
 /** Such as "2,-1", sorted. */
@@ -51,9 +51,10 @@ check('markers, links and tiles are drawn in the viewport', async (folder, conte
     await editor.type('bench\n');
     await editor.click(pixel([4, 0, 0]));
     await editor.key('Escape', 'Escape');
-    await editor.pull('Viewport/bench', pixel([5, 0, -1.5]));
+    const id = editor.all().find(({ label }) => plainTags(label) === 'bench-tag').label;
+    await editor.pull(`Viewport/${id}`, pixel([5, 0, -1.5]));
     const { points } = await editor.save();
-    assert.deepEqual(points, [{ id: 'bench', at: [5, 0, -1.5], kind: 'bench' }]);
+    assert.deepEqual(points, [{ id: 'bench-tag', at: [5, 0, -1.5], kind: 'bench' }]);
   });
 
   await editor.step('a zone is resized, and a path is bent and extended', async () => {

@@ -136,9 +136,9 @@ check('the inspector edits each kind of field', async (folder, context) => {
     await editor.key('ctrl+v');
     const { pieces } = await editor.save();
     assert.equal(pieces.cart.features.hose.tap, 'spring');
-    assert.equal(pieces['cart-2'].features.hose.tap, 'spring-2');
-    assert.equal(pieces['cart-2'].features.hose.nozzle, 'spout');
-    assert.deepEqual(pieces['spring-2'].features, pieces.spring.features);
+    assert.equal(pieces['cart-tag'].features.hose.tap, 'spring-tag');
+    assert.equal(pieces['cart-tag'].features.hose.nozzle, 'spout');
+    assert.deepEqual(pieces['spring-tag'].features, pieces.spring.features);
   });
 
   await editor.step("with nothing selected, the document's own fields", async () => {

@@ -132,8 +132,8 @@ check('pieces are placed, selected and manipulated', async (folder, context) => 
     await editor.drag('Palette/crate', editor.pixel([0, 2, 0]), { steps: 2 });
     const placed = Object.values((await editor.save()).pieces).slice(4);
     assert.deepEqual(placed, [
-      crate('crate', [2, 0, 3], { rot: [0, 90, 0] }),
-      crate('crate-2', [0, 2, 0]),
+      crate('crate-tag', [2, 0, 3], { rot: [0, 90, 0] }),
+      crate('crate-tag-2', [0, 2, 0]),
     ]);
     assert.equal(await editor.value('Toolbar/Select'), true);
   });

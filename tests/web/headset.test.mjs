@@ -299,7 +299,7 @@ check('a level is edited in a headset', async (folder, context) => {
   await context.test('place, grab, type, undo, teleport and save', async () => {
     await editTheYard(wearer);
     await page.evaluate(() => window.saved);
-    const { a, crane } = byId(parseLevel(folder.text('level.json')).pieces);
+    const { a, 'crane-tag': crane } = byId(parseLevel(folder.text('level.json')).pieces);
     assert.deepEqual(
       [crane.at, a.at, a.rot],
       [

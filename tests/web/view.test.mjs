@@ -366,7 +366,7 @@ checkWithData('the editor gets decoders while it runs', async (folder, context) 
     'both to be read again',
     () => hasFetched('draco_decoder.wasm') && hasFetched('images.js') && editor.has('No problems.'),
   );
-  assert(editor.has('Outliner/sign'));
+  assert(editor.labels('row', 'Outliner').some((label) => label.startsWith('sign-')));
 });
 
 async function startRelay(folder, context) {
