@@ -1,11 +1,25 @@
 # How every target of the project is compiled.
 
+# Where it may use fused multiply-adds, gcc's vectoriser does so in spite of -ffp-contract=off.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  include(CheckSymbolExists)
+  unset(ENSEMBLE_GCC_FUSES CACHE) # the flags may have changed
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_symbol_exists(__FP_FAST_FMA stddef.h ENSEMBLE_GCC_FUSES)
+endif()
+
 function(ensemble_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   if(NOT MSVC)
     # A fused multiply-add would give other bits on other machines.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+  endif()
+  if(ENSEMBLE_GCC_FUSES)
+    target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+  endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -include${PROJECT_SOURCE_DIR}/src/base/mingw_math.h)
   endif()
   if(ENSEMBLE_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -19,10 +33,6 @@ function(ensemble_check_types target)
     target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wvla -Wpedantic
       $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes -Wstrict-prototypes -Wno-overlength-strings>
       $<$<BOOL:${ENSEMBLE_WERROR}>:-Werror>)
-  endif()
-  if(MINGW)
-    # Its isfinite and isnan name a float's function too, in the branch that is not taken.
-    target_compile_options(${target} PRIVATE -Wno-float-conversion)
   endif()
 endfunction()
 

@@ -64,6 +64,7 @@ function(add_source name)
   append_to(sources ${name} "${text}")
 endfunction()
 
+add_header(base/mingw_math.h)
 foreach(name IN LISTS drop_in_sources)
   add_source(${name})
 endforeach()
