@@ -112,8 +112,9 @@ static ens_file_status follow_links(wide_path *path) {
     if (file == INVALID_HANDLE_VALUE) return status_of_last_error();
     wide_path real;
     DWORD length = GetFinalPathNameByHandleW(file, real.text, ENS_MAX_PATH, 0);
-    /* Some RAM disks cannot tell, and have no links either. */
-    bool cannot_tell = length == 0 && GetLastError() == ERROR_INVALID_FUNCTION;
+    /* Some RAM disks cannot tell, and have no links. Nor can Wine, past 260 characters. */
+    bool cannot_tell = length == 0 && (GetLastError() == ERROR_INVALID_FUNCTION ||
+                                       GetLastError() == ERROR_MORE_DATA);
     CloseHandle(file);
     if (cannot_tell) return ENS_FILE_OK;
     if (length == 0 || length >= ENS_MAX_PATH) return ENS_FILE_FAILED;

@@ -55,7 +55,9 @@ static ens_io confine(const ens_env *env, const char *path) {
     if (ens_file_resolve(env, env->root, root) != ENS_IO_OK) return ENS_IO_OUTSIDE_ROOT;
 #ifdef _WIN32
     /* Resolving it would be to call on its server, with the user's credentials. */
-    if (ens_path_is_on_other_share(path, root)) return ENS_IO_OUTSIDE_ROOT;
+    if (ens_path_is_on_other_share(path, root) && ens_path_is_on_other_share(path, env->root)) {
+        return ENS_IO_OUTSIDE_ROOT;
+    }
 #endif
     ens_io status = ens_file_resolve(env, path, file);
     if (status != ENS_IO_OK) return status;
