@@ -19,3 +19,7 @@ ensemble_node_test(games.test.mjs)
 # The drop-in joins many sources, so a file-scope name that two of them have fails here.
 add_test(NAME linking.drop_in COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -std=c11 -Wall -Wextra
   -Wpedantic -Wconversion -Wshadow -Werror ${PROJECT_BINARY_DIR}/drop-in/ensemble.c)
+
+# Only for the linters: the tests beside it build it outside the checkout.
+add_library(drop_in_game OBJECT EXCLUDE_FROM_ALL ../package/drop-in/game.c)
+target_include_directories(drop_in_game PRIVATE ${PROJECT_BINARY_DIR}/drop-in)
