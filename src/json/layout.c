@@ -58,7 +58,7 @@ static bool has_line_end(const char *text, size_t start, size_t end) {
     return start < end;
 }
 
-static item_gap read_gap(const char *text, size_t at) {
+static item_gap survey_gap(const char *text, size_t at) {
     item_gap gap = {.leading = at};
     for (;;) {
         size_t line_ends = skip_lines(text, &at);
@@ -106,7 +106,7 @@ static bool put_key(layout_state *layout, const ens_json *member, int depth) {
 
 static bool put_flat_gap(layout_state *layout, const ens_json *container, size_t index) {
     bool is_first = index == 0, is_last = index == container->count;
-    item_gap gap = read_gap(layout->text, layout->at);
+    item_gap gap = survey_gap(layout->text, layout->at);
     if (gap.has_comment && gap.has_line_end) return false;
     if (gap.has_blank_line && !is_first && !is_last) return false;
     bool pads = container->type == ENS_JSON_OBJECT && (container->count > 0 || gap.has_comment);
@@ -215,7 +215,7 @@ static void put_value(layout_state *layout, const ens_json *value, int depth) {
     put_source(layout, layout->at + 1);
     for (size_t i = 0; i < value->count; i++) {
         const ens_json *item = &value->items[i];
-        item_gap gap = read_gap(layout->text, layout->at);
+        item_gap gap = survey_gap(layout->text, layout->at);
         if (i > 0) put(layout, ",");
         bool is_plain = i > 0 && !gap.has_comment && !gap.has_blank_line;
         if (fills && is_plain && try_flat(layout, " ", item)) continue;
@@ -224,7 +224,7 @@ static void put_value(layout_state *layout, const ens_json *value, int depth) {
         if (item->key) put_key(layout, item, depth + 1);
         put_value(layout, item, depth + 1);
     }
-    put_comments(layout, read_gap(layout->text, layout->at).end, depth + 1, value->count == 0);
+    put_comments(layout, survey_gap(layout->text, layout->at).end, depth + 1, value->count == 0);
     put_line(layout, depth, false);
     put_source(layout, layout->at + 1);
 }
