@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define LEVEL_FILE "level.json"
+#define ATTRIBUTES_FILE ".gitattributes"
 #define SCHEMA_FILE "ensemble.schema.json"
 
 static const char project_text[] = "{\n"
@@ -22,6 +23,7 @@ typedef struct new_project {
     cli_call *call;
     const char *folder;
     ens_buffer schema;
+    const char *old_attributes;        /* the path of a .gitattributes that was there already */
     ENS_ARRAY(ens_starter_file) files; /* each with its whole path */
     ENS_ARRAY(const char *) made;      /* the files and folders that a failure must take away */
 } new_project;
@@ -64,6 +66,17 @@ static bool plan_schema(new_project *project) {
            plan_file(project, SCHEMA_FILE, text->bytes, text->size);
 }
 
+static bool plan_attributes(new_project *project) {
+    static const char text[] = CLI_MERGE_ATTRIBUTE "\n";
+    const char *path = ens_path_join(&project->call->arena, project->folder, ATTRIBUTES_FILE);
+    ens_file_kind kind;
+    if (!path || ens_disk_kind(path, &kind) != ENS_IO_OK) {
+        return plan_file(project, ATTRIBUTES_FILE, text, strlen(text));
+    }
+    project->old_attributes = path;
+    return true;
+}
+
 static bool plan(new_project *project) {
     for (const ens_starter_file *file = ens_starter_files; file->path; file++) {
         bool planned = ens_same(file->path, LEVEL_FILE)
@@ -72,7 +85,7 @@ static bool plan(new_project *project) {
         if (!planned) return false;
     }
     return plan_file(project, ENS_PROJECT_FILE, project_text, strlen(project_text)) &&
-           plan_schema(project);
+           plan_schema(project) && plan_attributes(project);
 }
 
 /* From the end, so that a clash is reported on the project's own files before any model's. */
@@ -127,6 +140,29 @@ static bool make_files(void *user) {
     return done;
 }
 
+/* The line goes first, so that the owner's own rules still win. It need not succeed. */
+static void extend_attributes(cli_call *call, const char *path) {
+    ens_buffer old = {0}, text = {0};
+    ens_file_kind kind;
+    bool is_done = ens_disk_kind(path, &kind) == ENS_IO_OK && kind == ENS_FILE_REGULAR &&
+                   ens_file_load(NULL, path, &old, NULL) &&
+                   strlen(ens_buffer_text(&old)) == old.size;
+    const char *rules = ens_buffer_text(&old);
+    if (is_done && !strstr(rules, CLI_MERGE_ATTRIBUTE)) {
+        size_t mark = ens_starts_with(rules, "\xEF\xBB\xBF") ? 3 : 0;
+        ens_buffer_format(&text, "%.*s%s%s%s", (int)mark, rules, CLI_MERGE_ATTRIBUTE,
+                          strstr(rules, "\r\n") ? "\r\n" : "\n", rules + mark);
+        is_done = !text.failed && ens_file_save(NULL, path, text.bytes, text.size, NULL);
+    }
+    if (!is_done) {
+        ens_report_warning(&call->report, "cannot-write", path,
+                           "this was left as it is; add the line \"%s\" to it",
+                           CLI_MERGE_ATTRIBUTE);
+    }
+    ens_buffer_free(&old);
+    ens_buffer_free(&text);
+}
+
 static void say_what_next(cli_call *call, const char *folder) {
     ens_buffer word = {0};
     cli_add_shell_word(&word, folder);
@@ -136,12 +172,15 @@ static void say_what_next(cli_call *call, const char *folder) {
                           "  kits/starter/          its models; put other kits beside them\n"
                           "  " ENS_PROJECT_FILE "  presets, libraries and features of your own\n"
                           "  " SCHEMA_FILE "   completion and checking in a text editor\n"
+                          "  " ATTRIBUTES_FILE "         has git merge levels by id, not by line\n"
                           "\nNext:\n");
     if (!ens_same(folder, ".")) cli_say(call, "  cd %s", ens_buffer_text(&word));
     cli_say(call, "  ensemble edit level.json");
     cli_say(call, "  ensemble render level.json -o level.png");
     cli_say(call, "  ensemble kit kits/starter");
     cli_say(call, "  ensemble check level.json");
+    ens_buffer_add_string(&call->out, "\nTo switch those merges on, run this once in each clone:\n"
+                                      "  " CLI_MERGE_SWITCH "\n");
     ens_buffer_free(&word);
 }
 
@@ -151,6 +190,7 @@ static void run_new(cli_call *call) {
         cli_wrong_call(call, "the folder needs a name; \".\" is this one");
     } else if (plan(&project) && check_room(&project) &&
                cli_without_interruption(make_files, &project)) {
+        if (project.old_attributes) extend_attributes(call, project.old_attributes);
         say_what_next(call, project.folder);
     }
     ens_buffer_free(&project.schema);
@@ -163,7 +203,8 @@ const cli_command cli_new = {
     .operands = "DIR",
     .summary = "Start a project, with a kit of models and a level.",
     .details =
-        "DIR is made if need be. It may hold other files, but none of them is ever replaced.",
+        "DIR is made if need be. It may hold other files, but none of them is ever replaced.\n"
+        "A .gitattributes that is there gains one line.",
     .example = "new my-game",
     .options = (const cli_option[]){{0}},
     .run = run_new,

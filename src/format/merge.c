@@ -350,6 +350,32 @@ static bool merge_decoded(text_merger *merger, ens_buffer *text, size_t *conflic
     return !text->failed || ens_report_out_of_memory(report);
 }
 
+static bool is_all_utf8(const ens_buffer *text) {
+    uint32_t code_point;
+    for (size_t at = 0, length; at < text->size; at += length) {
+        length = ens_utf8_decode(text->bytes + at, text->size - at, &code_point);
+        if (length == 0) return false;
+    }
+    return true;
+}
+
+static bool encode_as_ours(const ens_json_doc *ours, const ens_buffer *text, ens_buffer *merged,
+                           ens_report *report) {
+    if (ours->encoding.form != ENS_UTF8 && !is_all_utf8(text)) {
+        return ens_report_error(report, "syntax", ours->file,
+                                "cannot merge: this is in UTF-16, and the other side has bytes "
+                                "that are not UTF-8; save that as UTF-8");
+    }
+    size_t before = merged->size;
+    ens_encode_text(ours->encoding, text->bytes, text->size, merged);
+    bool fits = merged->size - before <= ENS_MAX_FILE_SIZE && text->size <= ENS_MAX_FILE_SIZE;
+    if (fits && !merged->failed) return true;
+    ens_buffer_truncate(merged, before);
+    if (merged->failed) return ens_report_out_of_memory(report);
+    return ens_report_error(report, "limit-exceeded", ours->file,
+                            "cannot merge: the file would grow past the limit of 512 MiB");
+}
+
 bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
                ens_report *report) {
     text_merger merger = {.alloc = merged->alloc};
@@ -361,19 +387,8 @@ bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_
         is_done = merger.docs[i] != NULL;
     }
     ens_buffer text = {.alloc = merger.alloc};
-    size_t size_before = merged->size;
-    is_done = is_done && merge_decoded(&merger, &text, conflict_count, report);
-    if (is_done) {
-        ens_encode_text(merger.docs[ENS_OURS]->encoding, text.bytes, text.size, merged);
-        if (merged->failed) {
-            is_done = ens_report_out_of_memory(report);
-        } else if (merged->size - size_before > ENS_MAX_FILE_SIZE ||
-                   text.size > ENS_MAX_FILE_SIZE) {
-            is_done = ens_report_error(report, "limit-exceeded", desc->ours.file,
-                                       "the merged file would pass the limit of 512 MiB");
-        }
-    }
-    if (!is_done) ens_buffer_truncate(merged, size_before);
+    is_done = is_done && merge_decoded(&merger, &text, conflict_count, report) &&
+              encode_as_ours(merger.docs[ENS_OURS], &text, merged, report);
     ens_buffer_free(&text);
     for (size_t i = 0; i < 3; i++) ens_json_free(merger.docs[i]);
     return is_done;

@@ -9,6 +9,7 @@ check('a new project passes a strict check, and says what to do next', async (fo
   const { stdout } = await folder.run(['new', "games/Ann's café"]);
   assert.ok(stdout.includes(`cd 'games/Ann'\\''s café'\n`), stdout);
   assert.deepEqual(listing(folder, "games/Ann's café"), [
+    '.gitattributes',
     'ensemble.project.json',
     'ensemble.schema.json',
     'kits',
@@ -55,6 +56,22 @@ check('it moves in beside other files', async (folder) => {
   await folder.run(['new', '.']);
   await folder.run(['check', 'level.json', '--strict']);
   assert.equal(folder.text('kits/mine/notes.txt'), 'mine');
+});
+
+check('a .gitattributes that is there gains the line once, and keeps its say', async (folder) => {
+  const line = '*.json merge=ensemble';
+  const cases = [
+    ['*.glb binary\r\nlock.json -merge', `${line}\r\n*.glb binary\r\nlock.json -merge`],
+    [`# ours\n${line}\n`, `# ours\n${line}\n`],
+  ];
+  for (const [index, [before, after]] of cases.entries()) {
+    const path = folder.write(`${index}/.gitattributes`, before);
+    await folder.run(['new', `${index}`]);
+    assert.equal(folder.text(path), after);
+  }
+  symlinkSync(folder.write('shared', '# shared\n'), folder.path('.gitattributes'));
+  assert.ok((await folder.run(['new', '.'])).stderr.includes(`add the line "${line}"`));
+  assert.equal(folder.text('shared'), '# shared\n');
 });
 
 check('it writes nothing where one of its names is taken', async (folder) => {

@@ -4,3 +4,6 @@ ensemble_test(registry)
 
 ensemble_test(schema_export)
 ensemble_test(nesting)
+
+ensemble_test(merge)
+ensemble_test(merge_property)
