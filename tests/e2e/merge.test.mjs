@@ -75,7 +75,7 @@ check('a merge that cannot be done leaves ours whole, and never passes for clean
 });
 
 check('a large level merges, though one side turned it upside down', async (folder) => {
-  const count = Number(process.env.ENSEMBLE_MERGE_PIECES ?? 10_000);
+  const count = 10_000;
   const pieces = (ours, theirs) =>
     Array.from({ length: count }, (_, i) => ({ id: `p${i}`, at: [i, ours, 0], scale: theirs }));
   const write = (name, list) => folder.write(name, JSON.stringify(level(list)));

@@ -3,10 +3,7 @@
 
 #include "base/map.h"
 
-static int rounds(void) {
-    const char *wanted = getenv("ENSEMBLE_MERGE_ROUNDS");
-    return wanted ? (int)strtol(wanted, NULL, 10) : 400;
-}
+static int rounds = 400; /* or the first argument */
 
 static ens_json_doc *parse_or_show(const ens_buffer *text, const test_merge *merge) {
     ens_json_doc *doc = ens_json_parse(NULL, "", text->bytes, text->size, NULL);
@@ -245,7 +242,7 @@ static void check_notes(const story *s, const char *text) {
 
 static void edits_to_different_fields_always_merge(void **state) {
     (void)state;
-    for (int round = 0; round < rounds(); round++) {
+    for (int round = 0; round < rounds; round++) {
         story s = tell_story((uint64_t)round, false);
         test_merge merge = merge_story(&s);
         if (merge.conflicts.count > 0) fail_msg("round %d:\n%s", round, merge.text.bytes);
@@ -272,7 +269,7 @@ static bool has_trailing_comma(const ens_json_doc *doc) {
 static void any_mix_of_choices_has_every_clean_change(void **state) {
     (void)state;
     size_t conflicts = 0;
-    for (int round = 0; round < rounds(); round++) {
+    for (int round = 0; round < rounds; round++) {
         story s = tell_story((uint64_t)round, true);
         test_merge merge = merge_story(&s);
         conflicts += merge.conflicts.count;
@@ -288,7 +285,7 @@ static void any_mix_of_choices_has_every_clean_change(void **state) {
         }
         end_merge(&merge);
     }
-    assert_true(conflicts > (size_t)rounds() / 2);
+    assert_true(conflicts > (size_t)rounds / 2);
 }
 
 /* ---- Wild texts: any JSON, with comments between any two tokens, and ids that repeat ---- */
@@ -383,7 +380,7 @@ static void assert_merges_to(const char *base, const char *ours, const char *the
 static void nothing_that_a_side_wrote_is_lost(void **state) {
     (void)state;
     test_random random = {1};
-    for (uint64_t seed = 0; seed < (uint64_t)rounds(); seed++) {
+    for (uint64_t seed = 0; seed < (uint64_t)rounds; seed++) {
         wild versions[] = {wild_version(seed, 0), wild_version(seed, 1), wild_version(seed, 2)};
         const char *base = versions[0].text.bytes, *ours = versions[1].text.bytes;
         assert_merges_to(base, ours, base, ours);
@@ -442,7 +439,7 @@ static uint64_t print_area(uint64_t seed, uint64_t version, ens_buffer *out) {
 
 static void tile_areas_merge_by_cell(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < (uint64_t)rounds(); seed++) {
+    for (uint64_t seed = 0; seed < (uint64_t)rounds; seed++) {
         ens_buffer texts[3] = {0};
         uint64_t base = print_area(seed, 0, &texts[0]), ours = print_area(seed, 1, &texts[1]);
         uint64_t theirs = print_area(seed, 2, &texts[2]), merged = 0;
@@ -460,7 +457,8 @@ static void tile_areas_merge_by_cell(void **state) {
     }
 }
 
-int main(void) {
+int main(int count, char **words) {
+    if (count > 1) rounds = (int)strtol(words[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_to_different_fields_always_merge),
         cmocka_unit_test(any_mix_of_choices_has_every_clean_change),

@@ -149,7 +149,8 @@ static const example clashes[] = {
     {PIECES("{'n': 1}"), PIECES("{'n': 2},\n{'n': 4}"), PIECES("{'n': 3},\n{'n': 5}"),
      PIECES("<\n{'n': 2},\n=\n{'n': 3},\n>\n{'n': 4},\n{'n': 5}"), "#1: n;"},
     {PIECES("{'n': 1}"), PIECES("{'id': 'a', 'n': 1}"), PIECES("{'n': 2}"),
-     "{'pieces': [\n<\n{'id': 'a', 'n': 1}\n=\n{'n': 2}\n>\n]}", "#1: only in theirs;"},
+     "{'pieces': [\n<\n{'id': 'a', 'n': 1}\n=\n{'n': 2}\n>\n]}",
+     "a: only in mine, #1: only in theirs;"},
     /* No JSON. */
     {"a\nb\nc\n", "a\nB\nc\n", "a\nx\nc\n", "a\n<\nB\n=\nx\n>\nc\n", "line 2;"},
     {"[", "[1]", "[2]", "<\n[1]\n=\n[2]\n>\n", "the whole file;"},
