@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { HAS_DRIVES = sizeof ENS_SLASHES > sizeof "/" };
+/* Drives and shares come with the backslash. */
+enum { HAS_DRIVES = sizeof ENS_SLASHES - 1 == 2 };
 
 static bool is_slash(char character) {
     return character == '/' || (HAS_DRIVES && character == '\\');
