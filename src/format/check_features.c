@@ -2,6 +2,7 @@
 #include "format/check.h"
 
 #include "format/shapes.h"
+#include "json/index.h"
 #include "json/merge.h"
 
 #include <string.h>
@@ -255,6 +256,7 @@ static const ens_json *resolve_features(ens_level_check *check, feature_pass pas
         return NULL;
     /* The role's names come first, so those below `given_count` are the role's. */
     ENS_JSON_EACH (member, given) ens_members_claim(&members, member->key);
+    ens_json_index of_role = ens_json_index_of(&check->arena->alloc, given);
     size_t given_count = members.count;
     ENS_JSON_EACH (member, own) *ens_members_claim(&members, member->key) = *member;
 
@@ -266,9 +268,9 @@ static const ens_json *resolve_features(ens_level_check *check, feature_pass pas
                                  .name = written.key,
                                  .own = written.type == ENS_JSON_ABSENT ? NULL : &written,
                                  .role = role && i < given_count ? role->name : NULL};
-        members.items[i] =
-            resolve_feature(&feature, feature.role ? ens_json_get(given, written.key) : NULL);
+        members.items[i] = resolve_feature(&feature, ens_json_index_get(&of_role, written.key));
     }
+    ens_json_index_free(&of_role);
     ens_json features = ens_members_end(&members);
     if (features.count == 0) return NULL;
     if (is_as_written(&features, own)) return own;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/file_settings.h"
+#include "json/index.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -183,16 +184,24 @@ static void write_feature(flattening *flat, const ens_content_piece *piece,
         ens_write_value(&flat->writer, settings->key, renamed);
         return;
     }
+    const ens_allocator *alloc = &flat->scratch.alloc;
+    ens_json_index of_piece = ens_json_index_of(alloc, own),
+                   of_role = ens_json_index_of(alloc, given);
+    ens_json_index of_schema = ens_json_index_of(alloc, defaults);
     size_t written = 0;
     if (own) ens_write_object(&flat->writer, settings->key);
     ENS_JSON_EACH (setting, renamed) {
-        const ens_json *usual = ens_json_get(given, setting->key);
-        if (!usual) usual = ens_json_get(defaults, setting->key);
-        if (ens_json_equal(setting, usual) && !ens_json_get(own, setting->key)) continue;
+        const ens_json *usual = ens_json_index_get(&of_role, setting->key);
+        if (!usual) usual = ens_json_index_get(&of_schema, setting->key);
+        if (ens_json_equal(setting, usual) && !ens_json_index_get(&of_piece, setting->key))
+            continue;
         if (!own && written++ == 0) ens_write_object(&flat->writer, settings->key);
         ens_write_value(&flat->writer, setting->key, setting);
     }
     if (own || written > 0) ens_write_object_end(&flat->writer);
+    ens_json_index_free(&of_schema);
+    ens_json_index_free(&of_role);
+    ens_json_index_free(&of_piece);
 }
 
 static void write_flat_features(flattening *flat, const ens_content_piece *piece,
@@ -200,23 +209,30 @@ static void write_flat_features(flattening *flat, const ens_content_piece *piece
     const ens_entry *entry =
         role ? ens_registry_find(flat->content->project.registry, ENS_ROLES, role) : NULL;
     const ens_json *given = entry ? ens_json_get(entry->json, "features") : NULL;
+    const ens_allocator *alloc = &flat->scratch.alloc;
+    ens_json_index of_piece = ens_json_index_of(alloc, own),
+                   of_role = ens_json_index_of(alloc, given);
+    ens_json_index in_effect = ens_json_index_of(alloc, resolved);
     ens_json_writer before = flat->writer;
     size_t size_before = before.out->size;
     ens_write_object(&flat->writer, "features");
     ENS_JSON_EACH (settings, resolved) {
-        write_feature(flat, piece, settings, ens_json_get(own, settings->key),
-                      ens_json_get(given, settings->key));
+        write_feature(flat, piece, settings, ens_json_index_get(&of_piece, settings->key),
+                      ens_json_index_get(&of_role, settings->key));
     }
     /* What the role gives and the piece has not got was switched off, or was a generator. */
     ENS_JSON_EACH (feature, given) {
-        if (!ens_json_get(resolved, feature->key))
+        if (!ens_json_index_get(&in_effect, feature->key))
             ens_write_bool(&flat->writer, feature->key, false);
     }
     /* A `false` can mean something with no role too, where a feature's absence means "on". */
     ENS_JSON_EACH (feature, own) {
-        if (!ens_as_bool(feature, true) && !ens_json_get(given, feature->key))
+        if (!ens_as_bool(feature, true) && !ens_json_index_get(&of_role, feature->key))
             ens_write_bool(&flat->writer, feature->key, false);
     }
+    ens_json_index_free(&in_effect);
+    ens_json_index_free(&of_role);
+    ens_json_index_free(&of_piece);
     if (flat->writer.has_items) {
         ens_write_object_end(&flat->writer);
     } else {

@@ -4,6 +4,7 @@
 #include "base/regex.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "json/index.h"
 #include "json/schema_node.h"
 
 #include <math.h>
@@ -19,6 +20,7 @@ typedef struct schema_compiler {
     const ens_json *root;
     ens_report *report;
     bool refused;
+    ens_json_index definitions; /* the largest object that a $ref has led into */
 } schema_compiler;
 
 typedef enum keyword_form {
@@ -373,6 +375,19 @@ static ens_schema_node *node_of(const ens_schema *schema, const ens_json *source
     return NULL;
 }
 
+static const ens_json *find_target(schema_compiler *compiler, const char *pointer) {
+    const ens_json *at = compiler->root;
+    while (at && *pointer && strpbrk(pointer + 1, "/~")) at = ens_json_step(at, &pointer);
+    if (!ens_json_is(at, ENS_JSON_OBJECT) || !*pointer) return ens_json_find(at, pointer);
+    ens_json_index *index = &compiler->definitions;
+    if (at->count > ens_json_count(index->object)) {
+        ens_json_index_free(index);
+        *index = ens_json_index_of(&compiler->arena->alloc, at);
+    }
+    return at == index->object ? ens_json_index_get(index, pointer + 1)
+                               : ens_json_get(at, pointer + 1);
+}
+
 static void resolve_ref(schema_compiler *compiler, ens_schema_node *node) {
     const ens_json *ref = ens_json_get(node->source, "$ref");
     if (!ens_json_is(ref, ENS_JSON_STRING)) return;
@@ -383,7 +398,7 @@ static void resolve_ref(schema_compiler *compiler, ens_schema_node *node) {
     }
     const char *pointer = ens_path_unescape(compiler->arena, ref->string + 1);
     if (!pointer) return;
-    node->ref = node_of(compiler->schema, ens_json_find(compiler->root, pointer));
+    node->ref = node_of(compiler->schema, find_target(compiler, pointer));
     if (node->ref) {
         node->ref->is_shared = true;
     } else {
@@ -504,11 +519,12 @@ ens_schema *ens_schema_compile(const ens_env *env, ens_json_doc *doc, const ens_
     }
     compiled->arena.alloc = alloc;
     compiled->regex = ens_regex_of(env);
-    schema_compiler compiler = {compiled, &compiled->arena, doc, schema, report, false};
+    schema_compiler compiler = {compiled, &compiled->arena, doc, schema, report, .refused = false};
     compile_node(&compiler, schema);
     for (size_t i = 0; !compiled->arena.failed && i < compiled->nodes.count; i++) {
         resolve_ref(&compiler, compiled->nodes.items[i]);
     }
+    ens_json_index_free(&compiler.definitions);
     bool is_sound = !compiled->arena.failed && !compiler.refused;
     for (size_t i = 0; is_sound && i < compiled->nodes.count; i++) {
         is_sound = settle_node(&compiler, compiled->nodes.items[i], 0);

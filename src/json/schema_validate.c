@@ -2,6 +2,7 @@
  * an unknown key from one that another branch of an allOf declares. */
 #include "base/number.h"
 #include "base/text.h"
+#include "json/index.h"
 #include "json/schema_node.h"
 
 #include <float.h>
@@ -362,17 +363,24 @@ static bool check_items(schema_validator *validator, const value_site *site) {
 
 static bool check_required(schema_validator *validator, const value_site *site) {
     bool is_valid = true;
+    ens_json_index members = {0};
     for (size_t i = site->first; i < validator->nodes.count; i++) {
         const ens_schema_node *node = validator->nodes.items[i];
-        ENS_JSON_EACH (name, node->required) {
-            if (!take_steps(validator, site, site->value->count / COMPARISONS_A_STEP)) return false;
-            if (ens_json_get(site->value, name->string)) continue;
-            if (validator->is_quiet) return false;
+        if (!node->required) continue;
+        if (!take_steps(validator, site, node->required->count / COMPARISONS_A_STEP)) {
             is_valid = false;
+            break;
+        }
+        if (!members.object) members = ens_json_index_of(&validator->visitor->alloc, site->value);
+        ENS_JSON_EACH (name, node->required) {
+            if (ens_json_index_get(&members, name->string)) continue;
+            is_valid = false;
+            if (validator->is_quiet) break;
             tell(validator, site, name->string,
                  (ens_finding){.schema = node->source, .message = "is required"});
         }
     }
+    ens_json_index_free(&members);
     return is_valid;
 }
 
