@@ -20,8 +20,8 @@ typedef struct province {
 struct ens_provinces {
     const province *items;
     size_t count;
-    bool along_z;
-    double widest;
+    const ens_bounds *tree; /* a binary one over the items' bounds, with its root at 1 */
+    size_t first_leaf;
 };
 
 static bool describe_province(province *made, const ens_json *settings, const ens_mat4 *matrix) {
@@ -50,18 +50,24 @@ static int compare_provinces(const void *a, const void *b) {
     return order != 0 ? order : strcmp(left->feature, right->feature);
 }
 
-static void sort_provinces(ens_provinces *provinces, province *items) {
+static bool sort_provinces(ens_arena *arena, ens_provinces *provinces, province *items) {
+    size_t count = provinces->count, first_leaf = 1;
     ens_bounds all = ENS_BOUNDS_EMPTY;
-    for (size_t i = 0; i < provinces->count; i++) all = ens_bounds_union(all, items[i].bounds);
-    bool along_z = provinces->along_z = all.max.z - all.min.z > all.max.x - all.min.x;
-    for (size_t i = 0; i < provinces->count; i++) {
-        ens_bounds bounds = items[i].bounds;
-        items[i].start = along_z ? bounds.min.z : bounds.min.x;
-        provinces->widest =
-            fmax(provinces->widest, (along_z ? bounds.max.z : bounds.max.x) - items[i].start);
-    }
-    ens_sort(items, provinces->count, sizeof *items, compare_provinces);
-    provinces->items = items;
+    for (size_t i = 0; i < count; i++) all = ens_bounds_union(all, items[i].bounds);
+    bool along_z = all.max.z - all.min.z > all.max.x - all.min.x;
+    for (size_t i = 0; i < count; i++)
+        items[i].start = along_z ? items[i].bounds.min.z : items[i].bounds.min.x;
+    ens_sort(items, count, sizeof *items, compare_provinces);
+
+    while (first_leaf < count) first_leaf *= 2;
+    ens_bounds *tree = ENS_NEW(arena, ens_bounds, 2 * first_leaf);
+    if (!tree) return false;
+    for (size_t i = 0; i < first_leaf; i++)
+        tree[first_leaf + i] = i < count ? items[i].bounds : ENS_BOUNDS_EMPTY;
+    for (size_t i = first_leaf - 1; i > 0; i--)
+        tree[i] = ens_bounds_union(tree[2 * i], tree[2 * i + 1]);
+    *provinces = (ens_provinces){items, count, tree, first_leaf};
+    return true;
 }
 
 const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *content,
@@ -85,8 +91,7 @@ const ens_provinces *ens_provinces_make(ens_arena *arena, const ens_content *con
 
         provinces->count++;
     }
-    sort_provinces(provinces, items);
-    return provinces;
+    return sort_provinces(arena, provinces, items) ? provinces : NULL;
 }
 
 size_t ens_province_count(const ens_provinces *provinces) {
@@ -100,31 +105,31 @@ ens_bounds ens_province_bounds(const ens_provinces *provinces, size_t index) {
 
 typedef struct province_search {
     const ens_provinces *provinces;
-    double x, z, along;
-    size_t next;
+    double x, z;
+    size_t next;  /* a node of the tree; 0 at the end */
     double reach; /* of the one that was found last */
 } province_search;
 
 static province_search search_at(const ens_provinces *provinces, double x, double z) {
-    double along = provinces && provinces->along_z ? z : x;
-    size_t low = 0, high = ens_province_count(provinces);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (provinces->items[middle].start + provinces->widest < along) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return (province_search){provinces, x, z, along, low, 0};
+    return (province_search){provinces, x, z, provinces ? 1 : 0, 0};
 }
 
+/* In the order of the items. */
 static const province *next_holder(province_search *search) {
-    while (search->next < ens_province_count(search->provinces)) {
-        const province *at = &search->provinces->items[search->next++];
-        if (at->start > search->along) break;
-        if (search->x < at->bounds.min.x || search->x > at->bounds.max.x) continue;
-        if (search->z < at->bounds.min.z || search->z > at->bounds.max.z) continue;
+    const ens_provinces *provinces = search->provinces;
+    while (search->next) {
+        size_t node = search->next;
+        const ens_bounds *box = &provinces->tree[node];
+        bool holds = search->x >= box->min.x && search->x <= box->max.x &&
+                     search->z >= box->min.z && search->z <= box->max.z;
+        if (holds && node < provinces->first_leaf) {
+            search->next = 2 * node;
+            continue;
+        }
+        while (search->next % 2) search->next /= 2;
+        if (search->next) search->next++;
+        if (!holds) continue;
+        const province *at = &provinces->items[node - provinces->first_leaf];
         double x = search->x - at->origin.x, z = search->z - at->origin.z;
         search->reach =
             ens_footprint_reach(at->footprint, at->to_local[0][0] * x + at->to_local[0][1] * z,
@@ -170,9 +175,8 @@ void ens_ground_piece(ens_content *content, ens_content_piece *piece) {
     bool is_free = rides || (piece->traits & (ENS_TRAIT_WORLD_WIDE | ENS_TRAIT_DIRECTION));
     for (const province *at; !is_free && (at = next_holder(&search));) {
         piece->is_in_province = true;
-        if (piece->is_grounded || piece->chose_grounding ||
-            !is_within(piece->instance, at->piece->instance))
-            continue;
+        if (piece->is_grounded || piece->chose_grounding) break;
+        if (!is_within(piece->instance, at->piece->instance)) continue;
         piece->is_grounded = piece->is_grounded_by_province = content->has_grounded_pieces = true;
     }
     piece->is_lifted = rides || piece->is_grounded;
