@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/listings.h"
 #include "base/path.h"
 #include "base/report.h"
 #include "base/text.h"
@@ -135,23 +136,40 @@ static bool is_missing(const ens_env *env, const char *path) {
     return ens_file_stat(env, path, &info) == ENS_IO_MISSING;
 }
 
+/* The entry of a name in any case. Its key is the path with the name in lower case, and after the
+ * NUL of that comes the name as it was first given. */
+static ens_map_entry *claim_listed(ens_listings *listings, const char *folder, const char *name) {
+    char *key = ens_arena_format(&listings->arena, "%s/%s%c%s", folder, name, 0, name);
+    if (!key) return NULL;
+    for (char *at = key + strlen(folder); *at; at++) *at = ens_lower(*at);
+    ens_map_entry *entry = ens_map_claim(&listings->names, key);
+    if (!entry) listings->arena.failed = true;
+    return entry;
+}
+
 /* The one name in the folder that differs from `name` only in case, if there is just one. */
-static const char *match_name(const ens_env *env, ens_arena *arena, const char *folder,
+static const char *match_name(const ens_env *env, ens_listings *listings, const char *folder,
                               const char *name) {
-    ens_string_list names;
-    ens_folder_list(env, arena, folder[0] ? folder : ".", &names);
-    const char *match = NULL;
-    for (size_t i = 0; i < names.count; i++) {
-        if (!ens_same_nocase(names.items[i], name)) continue;
-        if (match) return NULL;
-        match = names.items[i];
+    enum { ONCE, SEVERAL_TIMES };
+    /* The empty name says that its folder is listed. */
+    ens_map_entry *entry = claim_listed(listings, folder, "");
+    if (entry && entry->value == ENS_NONE) {
+        entry->value = SEVERAL_TIMES;
+        ens_string_list names;
+        ens_folder_list(env, &listings->arena, folder[0] ? folder : ".", &names);
+        for (size_t i = 0; i < names.count; i++) {
+            entry = claim_listed(listings, folder, names.items[i]);
+            if (entry) entry->value = entry->value == ENS_NONE ? ONCE : SEVERAL_TIMES;
+        }
     }
-    return match;
+    entry = claim_listed(listings, folder, name);
+    return entry && entry->value == ONCE ? entry->key + strlen(entry->key) + 1 : NULL;
 }
 
 /* Follows `path` from `folder` a step at a time, in whatever case the files have. */
-static const char *match_case(const ens_env *env, ens_arena *arena, const char *folder,
+static const char *match_case(const ens_env *env, ens_listings *listings, const char *folder,
                               const char *path) {
+    ens_arena *arena = &listings->arena;
     size_t root_length = ens_path_root_length(path);
     const char *found = root_length > 0 ? ens_arena_text(arena, path, root_length) : folder;
     path += root_length;
@@ -160,7 +178,7 @@ static const char *match_case(const ens_env *env, ens_arena *arena, const char *
         const char *step = ens_arena_text(arena, path, length);
         const char *next = step ? ens_path_join(arena, found, step) : NULL;
         if (next && is_missing(env, next)) {
-            step = match_name(env, arena, found, step);
+            step = match_name(env, listings, found, step);
             next = step ? ens_path_join(arena, found, step) : NULL;
         }
         found = next;
@@ -169,26 +187,35 @@ static const char *match_case(const ens_env *env, ens_arena *arena, const char *
     return found;
 }
 
-const char *ens_file_locate(const ens_env *env, ens_arena *arena, const char *folder,
-                            const char *written) {
+const char *ens_listings_locate(ens_listings *listings, const ens_env *env, ens_arena *arena,
+                                const char *folder, const char *written) {
     char *slashed = ens_arena_string(arena, written);
     if (!slashed) return NULL;
     for (char *at = strchr(slashed, '\\'); at; at = strchr(at, '\\')) *at = '/';
     const char *plain = ens_path_join(arena, folder, slashed);
     if (!plain || strlen(plain) >= ENS_MAX_PATH || !is_missing(env, plain)) return plain;
 
-    ens_arena scratch = {.alloc = arena->alloc};
-    const char *unescaped = ens_path_unescape(&scratch, slashed);
-    const char *found = match_case(env, &scratch, folder, slashed);
+    listings->arena.alloc = listings->names.alloc = arena->alloc;
+    const char *unescaped = ens_path_unescape(&listings->arena, slashed);
+    const char *found = match_case(env, listings, folder, slashed);
     if (!found && unescaped && !ens_same(unescaped, slashed)) {
-        found = match_case(env, &scratch, folder, unescaped);
+        found = match_case(env, listings, folder, unescaped);
     }
-    found = found ? ens_arena_string(arena, found) : plain;
-    if (scratch.failed) {
-        arena->failed = true;
-        found = NULL;
-    }
-    ens_arena_free(&scratch);
+    if (!listings->arena.failed) return found ? ens_arena_string(arena, found) : plain;
+    arena->failed = true;
+    return NULL;
+}
+
+void ens_listings_free(ens_listings *listings) {
+    ens_map_free(&listings->names);
+    ens_arena_free(&listings->arena);
+}
+
+const char *ens_file_locate(const ens_env *env, ens_arena *arena, const char *folder,
+                            const char *written) {
+    ens_listings listings = {0};
+    const char *found = ens_listings_locate(&listings, env, arena, folder, written);
+    ens_listings_free(&listings);
     return found;
 }
 

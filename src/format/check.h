@@ -6,6 +6,7 @@
 #ifndef ENS_FORMAT_CHECK_H
 #define ENS_FORMAT_CHECK_H
 
+#include "base/listings.h"
 #include "format/checker.h"
 #include "format/content.h"
 
@@ -13,6 +14,7 @@ typedef struct ens_mesh_choice ens_mesh_choice;
 typedef struct ens_part_match ens_part_match;
 typedef struct ens_override ens_override;
 typedef struct ens_nested_file ens_nested_file;
+typedef struct ens_known_peer ens_known_peer;
 
 /* What a tree expands into. They are doubles because a small tree can name 10^300 pieces. */
 typedef struct ens_tally {
@@ -29,6 +31,7 @@ typedef struct ens_source {
     const ens_json *pieces;
     ens_map nested_by_name; /* into `nested_files` */
     ens_map piece_by_id;    /* into `pieces`; filled when a generator asks for a peer */
+    ens_known_peer **peers; /* one for each of `pieces`, from then on */
 
     ENS_ARRAY(uint32_t) libraries; /* into the content's */
     ens_map library_by_name;       /* by the names that it declares, into `libraries` */
@@ -64,6 +67,7 @@ typedef struct ens_level_check {
     ENS_ARRAY(ens_source *) sources;
     ens_map source_by_path;
     ENS_ARRAY(ens_nested_file) nested_files;
+    ens_listings listings;
     ens_source *top;
     ens_tally made;
     bool is_counting, is_too_large;

@@ -251,6 +251,7 @@ bool ens_check_document(ens_content *content, const ens_load_desc *desc, ens_rep
     for (size_t i = 0; i < ENS_COUNT(maps); i++) ens_map_free(maps[i]);
     for (size_t i = 0; i < check.sources.count; i++)
         ens_free_source(&check, check.sources.items[i]);
+    ens_listings_free(&check.listings);
     ens_array_free(&arena->alloc, &check.sources);
     ens_array_free(&arena->alloc, &check.nested_files);
     ens_array_free(&arena->alloc, &check.linkers);

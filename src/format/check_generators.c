@@ -3,6 +3,7 @@
 
 #include "base/math.h"
 #include "base/path.h"
+#include "format/expansion.h"
 #include "json/merge.h"
 
 struct ens_expansion {
@@ -127,6 +128,10 @@ bool ens_emit(ens_expansion *expansion, const ens_emitted *piece) {
     return !ens_check_has_stopped(check);
 }
 
+bool ens_expansion_has_room(ens_expansion *expansion, size_t count) {
+    return ens_has_room(expansion->check, (ens_tally){.pieces = (double)count});
+}
+
 void ens_expansion_report(ens_expansion *expansion, const char *field, ens_severity severity,
                           const char *code, const char *message) {
     ens_checker *checker = &expansion->check->checker;
@@ -209,17 +214,53 @@ static ens_mat4 matrix_in_document(ens_expansion *expansion, const ens_json *pie
     return matrix;
 }
 
-const ens_json *ens_expansion_peer(ens_expansion *expansion, const char *id, ens_mat4 *matrix) {
+/* A peer is resolved once, or a piece that thousands join would be validated for each of them. */
+struct ens_known_peer {
+    const ens_instance *instance; /* the use of its document that the rest is true of */
+    const ens_json *generators;
+    ens_mat4 matrix;
+    const void *note;
+};
+
+static ens_known_peer *know_peer(ens_expansion *expansion, const char *id) {
     ens_level_check *check = expansion->check;
+    ens_source *source = expansion->inner->source;
+    ens_arena *scratch = &check->checker.scratch;
+    const ens_json *written = id ? find_written_piece(check, source, id) : NULL;
+    if (!written) return NULL;
+    if (!source->peers) source->peers = ENS_NEW(scratch, ens_known_peer *, source->pieces->count);
+    ens_known_peer **known = source->peers ? &source->peers[written - source->pieces->items] : NULL;
+    if (known && !*known) *known = ENS_NEW(scratch, ens_known_peer, 1);
+    if (!known || !*known) return NULL;
+    if ((*known)->instance == expansion->inner->outer) return *known;
+
     check->checker.instance = expansion->inner->outer;
     const ens_json *peer = find_peer(expansion, id);
-    const ens_json *generators = peer ? ens_check_generators(check, peer, true) : NULL;
-    ens_mat4 ours = matrix_in_document(expansion, expansion->piece),
-             theirs = matrix_in_document(expansion, peer);
+    **known = (ens_known_peer){expansion->inner->outer,
+                               peer ? ens_check_generators(check, peer, true) : NULL,
+                               .matrix = matrix_in_document(expansion, peer)};
+    check->checker.instance = expansion->inner;
+    return *known;
+}
+
+const ens_json *ens_expansion_peer(ens_expansion *expansion, const char *id, ens_mat4 *matrix) {
+    ens_level_check *check = expansion->check;
+    const ens_known_peer *peer = know_peer(expansion, id);
+    const ens_json *settings = peer ? ens_json_get(peer->generators, expansion->name) : NULL;
+    check->checker.instance = expansion->inner->outer;
+    ens_mat4 ours = matrix_in_document(expansion, expansion->piece);
     check->checker.instance = expansion->inner;
     if (!ens_mat4_invert_affine(&ours, &ours)) ours = ENS_MAT4_IDENTITY;
-    const ens_json *settings = ens_json_get(generators, expansion->name);
-    if (matrix) *matrix = settings ? ens_mat4_mul_affine(&ours, &theirs) : ENS_MAT4_IDENTITY;
+    if (matrix) *matrix = settings ? ens_mat4_mul_affine(&ours, &peer->matrix) : ENS_MAT4_IDENTITY;
     check->content->has_peers |= settings && expansion->inner->outer == check->content->top;
     return settings;
+}
+
+const void **ens_expansion_peer_note(ens_expansion *expansion, const char *id) {
+    ens_known_peer *peer = know_peer(expansion, id);
+    return peer ? &peer->note : NULL;
+}
+
+void *ens_expansion_alloc_note(ens_expansion *expansion, size_t size) {
+    return ens_arena_zeroed(&expansion->check->checker.scratch, 1, size);
 }

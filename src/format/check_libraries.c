@@ -49,7 +49,9 @@ static const char *locate_library(ens_level_check *check, library_url url) {
                                         (int)ens_url_scheme_length(url.text), url.text));
     } else {
         const char *folder = url.doc ? ens_path_folder(scratch, url.doc->file) : "";
-        if (folder) return ens_file_locate(&shelf->env, &shelf->arena, folder, url.text);
+        if (folder)
+            return ens_listings_locate(&check->listings, &shelf->env, &shelf->arena, folder,
+                                       url.text);
     }
     return NULL;
 }

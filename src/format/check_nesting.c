@@ -72,8 +72,8 @@ static const char *locate_nested(ens_level_check *check, const char *name) {
     ens_arena *scratch = &check->checker.scratch;
     const char *folder = ens_path_folder(scratch, check->checker.instance->doc->file);
     if (!ens_ends_with_nocase(name, ".json")) name = ens_arena_format(scratch, "%s.json", name);
-    return folder && name ? ens_file_locate(&check->content->shelf.env, scratch, folder, name)
-                          : NULL;
+    if (!folder || !name) return NULL;
+    return ens_listings_locate(&check->listings, &check->content->shelf.env, scratch, folder, name);
 }
 
 static ens_source *read_source(ens_level_check *check, const char *path) {

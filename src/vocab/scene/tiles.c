@@ -1,6 +1,7 @@
 /* The `tiles` generator: a tile on each cell, and then each edge and corner that has its spot to
  * itself or wins it, from this piece's other borders and from those of the pieces that it joins. */
 #include "base/math.h"
+#include "format/expansion.h"
 #include "vocab/scene/generators.h"
 #include "vocab/scene/tiling.h"
 
@@ -26,8 +27,14 @@ static bool emit_tile(const ens_tiling *tiling, ens_emitted piece, int64_t x, in
 
 /* ---- Tiles ---------------------------------------------------------------------------------- */
 
+typedef struct laid_tile {
+    int64_t x, z;
+    const ens_tile *tile;
+} laid_tile;
+
 typedef struct paving {
     const ens_tiling *tiling;
+    ENS_ARRAY(laid_tile) tiles;
     struct {
         ens_cell first;
         size_t count;
@@ -45,8 +52,7 @@ static bool lay_tile(void *user, const ens_cell *cell) {
         if (p->bare[cell->sides].count++ == 0) p->bare[cell->sides].first = *cell;
         return true;
     }
-    ens_emitted piece = ens_tiling_place(p->tiling, cell->x, cell->z, tile, tile->turns);
-    return emit_tile(p->tiling, piece, cell->x, cell->z, "");
+    return ens_array_push(&p->tiling->scratch, &p->tiles, (laid_tile){cell->x, cell->z, tile});
 }
 
 static void report_bare_cells(const paving *p) {
@@ -120,51 +126,108 @@ static bool goes_before(const ens_json *peer, const ens_json *own) {
     return order < 0;
 }
 
-static bool add_claims(claim_list *claims, const ens_tiling *own, ens_tiling *tiling,
-                       int precedence) {
-    for (size_t i = 0; i < tiling->borders.count; i++) {
-        ens_border *border = &tiling->borders.items[i];
-        /* With no `at`, all of a cell's borders stand at its centre, and their models differ. */
-        if (border->tile->at.x == 0 && border->tile->at.z == 0) continue;
-        ens_vec3 at = ens_mat4_point(&tiling->frame, ens_tiling_place_border(tiling, border).at);
-        at = ens_vec3_scale(at, SPOTS_IN_A_CELL / own->grid);
-        tile_claim made = {{floor(at.x + 0.5), floor(at.y + 0.5), floor(at.z + 0.5)},
-                           border->kind,
-                           precedence,
-                           claims->count,
-                           tiling == own ? border : NULL};
-        if (!isfinite(at.x + at.y + at.z)) continue;
-        if (!ens_array_push(&own->scratch, claims, made)) return false;
-    }
-    return true;
+/* With no `at`, all of a cell's borders stand at its centre, and their models differ. */
+static bool has_spot(const ens_border *border) {
+    return border->tile->at.x != 0 || border->tile->at.z != 0;
+}
+
+/* `at` is in our frame, and `claim` lacks only its spot and its order. */
+static bool add_claim(claim_list *claims, const ens_tiling *own, ens_vec3 at, tile_claim claim) {
+    at = ens_vec3_scale(at, SPOTS_IN_A_CELL / own->grid);
+    if (!isfinite(at.x + at.y + at.z)) return true;
+    claim.spot[0] = floor(at.x + 0.5);
+    claim.spot[1] = floor(at.y + 0.5);
+    claim.spot[2] = floor(at.z + 0.5);
+    claim.order = claims->count;
+    return ens_array_push(&own->scratch, claims, claim);
 }
 
 static int64_t reach_of(const ens_tiling *tiling) {
     return (int64_t)ceil(fmin(tiling->set.reach, LONGEST_REACH));
 }
 
-/* Only the part of the joined piece that is near `bounds` is walked. */
+/* A joined piece's borders, in the order of its walk. They are found once for all that join it. */
+typedef struct joined_borders {
+    int64_t reach;
+    size_t count;
+    struct joined_border {
+        int64_t x, z;
+        ens_vec3 at;
+        ens_border_kind kind;
+    } items[];
+} joined_borders;
+
+static const joined_borders *find_joined_borders(ens_tiling *peer) {
+    ens_rects area = {0};
+    bool is_walked = ens_tile_set_read(&peer->set, peer->expansion, false) &&
+                     ens_tiling_rects(peer, "area", EVERYWHERE, &area) &&
+                     ens_tiling_walk(peer, &area, NULL, NULL);
+    size_t count = is_walked ? peer->borders.count : 0;
+    joined_borders *found =
+        ens_expansion_alloc_note(peer->expansion, sizeof *found + count * sizeof *found->items);
+    if (!found) return NULL;
+    found->reach = reach_of(peer);
+    for (size_t i = 0; i < count; i++) {
+        const ens_border *border = &peer->borders.items[i];
+        if (!has_spot(border)) continue;
+        found->items[found->count++] = (struct joined_border){
+            border->x, border->z, ens_tiling_place_border(peer, border).at, border->kind};
+    }
+    return found;
+}
+
+static size_t first_border_from(const joined_borders *borders, int64_t x, int64_t z) {
+    size_t low = 0;
+    for (size_t high = borders->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const struct joined_border *border = &borders->items[middle];
+        if (border->z < z || (border->z == z && border->x < x)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Only those that are near `bounds` can come to one of our spots. */
 static bool add_joined_claims(claim_list *claims, const ens_tiling *own, ens_rect bounds,
                               const char *id) {
     ens_tiling peer;
     ens_mat4 map;
-    if (!ens_tiling_start_peer(&peer, own->expansion, id) || !ens_tiling_map(own, &peer, &map) ||
-        !ens_tile_set_read(&peer.set, own->expansion, false)) {
+    if (!ens_tiling_start_peer(&peer, own->expansion, id) || !ens_tiling_map(own, &peer, &map))
         return true;
-    }
+    const void **note = ens_expansion_peer_note(own->expansion, id);
+    if (!*note) *note = find_joined_borders(&peer);
+    const joined_borders *borders = *note;
+    if (!borders) return false;
+
     ens_rect window = ens_rect_map(ens_rect_grow(bounds, reach_of(own)), &map);
-    ens_rects area = {0};
-    if (!ens_tiling_rects(&peer, "area", ens_rect_grow(window, reach_of(&peer) + 1), &area)) {
-        return false;
+    window = ens_rect_grow(window, borders->reach + 1);
+    int precedence = goes_before(peer.settings, own->settings) ? -1 : 1;
+    size_t i = first_border_from(borders, window.west, window.north);
+    while (i < borders->count && borders->items[i].z < window.south) {
+        const struct joined_border *border = &borders->items[i++];
+        if (border->x < window.west || border->x >= window.east) {
+            i = first_border_from(borders, window.west, border->z + (border->x >= window.west));
+        } else if (!add_claim(claims, own, ens_mat4_point(&peer.frame, border->at),
+                              (tile_claim){.kind = border->kind, .precedence = precedence})) {
+            return false;
+        }
     }
-    if (area.count == 0 || !ens_tiling_walk(&peer, &area, NULL, NULL)) return true;
-    return add_claims(claims, own, &peer, goes_before(peer.settings, own->settings) ? -1 : 1);
+    return true;
 }
 
 /* Takes the mesh from each border that loses its spot. */
 static bool settle_spots(ens_tiling *tiling, ens_rect bounds) {
     claim_list claims = {0};
-    if (!add_claims(&claims, tiling, tiling, 0)) return false;
+    for (size_t i = 0; i < tiling->borders.count; i++) {
+        ens_border *border = &tiling->borders.items[i];
+        tile_claim claim = {.kind = border->kind, .border = border};
+        if (has_spot(border) &&
+            !add_claim(&claims, tiling, ens_tiling_place_border(tiling, border).at, claim))
+            return false;
+    }
     const ens_json *joins = claims.count ? ens_json_get(tiling->settings, "joins") : NULL;
     for (size_t i = 0; i < ens_json_count(joins); i++) {
         const char *id = ens_as_string(ens_json_at(joins, i), "");
@@ -191,6 +254,15 @@ void ens_expand_tiles(ens_expansion *expansion, const ens_json *settings, void *
         !ens_tiling_walk(&tiling, &area, lay_tile, &p) ||
         !settle_spots(&tiling, ens_rects_bounds(&area))) {
         return;
+    }
+    size_t count = p.tiles.count;
+    for (size_t i = 0; i < tiling.borders.count; i++) count += tiling.borders.items[i].mesh != NULL;
+    if (!ens_expansion_has_room(expansion, count)) return;
+
+    for (size_t i = 0; i < p.tiles.count; i++) {
+        laid_tile laid = p.tiles.items[i];
+        ens_emitted piece = ens_tiling_place(&tiling, laid.x, laid.z, laid.tile, laid.tile->turns);
+        if (!emit_tile(&tiling, piece, laid.x, laid.z, "")) return;
     }
     report_bare_cells(&p);
     for (size_t i = 0; i < tiling.borders.count; i++) {

@@ -54,7 +54,7 @@ ens_rect ens_rect_map(ens_rect rect, const ens_mat4 *map);
 
 typedef bool ens_cell_visitor(void *user, const ens_cell *cell);
 
-/* Visits each cell of `area`, which is all or part of the tiling's own, and lists their borders.
+/* Visits each cell of `area`, which is the tiling's own, and lists their borders.
  * False if the area is too large, memory runs out or the visitor, which may be NULL, says so. */
 bool ens_tiling_walk(ens_tiling *tiling, const ens_rects *area, ens_cell_visitor *visit,
                      void *user);
