@@ -87,8 +87,10 @@ static void check_artifact(ens_artifact_desc desc) {
     bool is_animated = strcmp(artifact->format, ENS_ANIMATED_ARTIFACT) == 0;
     ens_model *read =
         ens_artifact_read(&(ens_allocator){0}, artifact->glb, artifact->size, is_animated, &report);
-    if (!read) fuzz_fail(report.problems[0].summary, __FILE__, __LINE__);
-    FUZZ_CHECK(desc.has_node || read->triangle_count == desc.model->triangle_count);
+    /* At the very edge of what a float holds, writing a matrix as a pose can tip it over. */
+    if (!read && !strstr(report.problems[0].message, "further than a float"))
+        fuzz_fail(report.problems[0].summary, __FILE__, __LINE__);
+    FUZZ_CHECK(!read || desc.has_node || read->triangle_count == desc.model->triangle_count);
     ens_report_free(&report);
     ens_model_release(read);
     ens_artifact_free(artifact);

@@ -1,6 +1,8 @@
-/* A text, which is written, laid out and edited. */
+/* One text, which is searched for conflicts, written, laid out and edited; or three, which are
+ * merged as the base, ours and theirs. */
 #include "fuzz.h"
 
+#include "format/merge.h"
 #include "json/edit.h"
 #include "json/layout.h"
 
@@ -78,7 +80,89 @@ static void check_edits(ens_json_doc *doc) {
     ens_buffer_free(&pointer);
 }
 
+/* ---- Merges ---- */
+
+static ens_merge_input as_file(fuzz_input text) {
+    return (ens_merge_input){"input", text.bytes, text.size};
+}
+
+static ens_json_doc *read_clean(fuzz_input text) {
+    ens_report report = {0};
+    ens_json_doc *doc = ens_json_parse(NULL, "input", text.bytes, text.size, &report);
+    bool is_clean = report.errors == 0;
+    ens_report_free(&report);
+    if (is_clean) return doc;
+    ens_json_free(doc);
+    return NULL;
+}
+
+/* Returns how many conflicts there are. Undecided, they all stay as they were. */
+static size_t check_conflicts(fuzz_input text, bool must_give_json) {
+    ens_report report = {0};
+    ens_conflicts found;
+    bool is_read = ens_conflicts_read(&found, &(ens_allocator){0}, as_file(text), &report);
+    if (!fuzz_check_outcome(is_read, &report)) return 0;
+    size_t count = found.count;
+    ens_conflict_choice *choices = ENS_NEW(&found.doc->arena, ens_conflict_choice, count + 1);
+    for (size_t round = 0; round < (count ? 4 : 0); round++) {
+        for (size_t i = 0; round > 0 && i < count; i++) {
+            bool is_mine = round == 3 ? i % 2 == 0 : round == 1;
+            choices[i] = is_mine ? ENS_TAKE_MINE : ENS_TAKE_THEIRS;
+        }
+        ens_buffer bytes = {0};
+        ens_conflicts_resolve(&found, choices, &bytes);
+        if (round == 0) {
+            FUZZ_CHECK(bytes.size == text.size && memcmp(bytes.bytes, text.bytes, text.size) == 0);
+        } else if (must_give_json) {
+            ens_json_free(read_back(&bytes));
+        }
+        ens_buffer_free(&bytes);
+    }
+    ens_conflicts_free(&found);
+    return count;
+}
+
+/* A comment may hold what looks like a marker. */
+static bool has_markers(const ens_json_doc *doc) {
+    static const char *const markers[] = {"<<<<<<<", "|||||||", "=======", ">>>>>>>"};
+    for (size_t i = 0; i < ENS_COUNT(markers); i++) {
+        if (strstr(doc->text.bytes, markers[i])) return true;
+    }
+    return false;
+}
+
+static void check_merge(fuzz_input input) {
+    fuzz_input texts[3];
+    ens_json_doc *docs[3];
+    bool are_plain = true;
+    for (size_t i = 0; i < 3; i++) {
+        texts[i] = fuzz_next_part(&input);
+        docs[i] = read_clean(texts[i]);
+        are_plain &= docs[i] && !has_markers(docs[i]);
+    }
+    ens_merge_desc desc = {as_file(texts[0]), as_file(texts[1]), as_file(texts[2])};
+    ens_buffer merged = {0};
+    ens_report report = {0};
+    size_t count = 0;
+    bool is_merged = fuzz_check_outcome(ens_merge(&desc, &merged, &count, &report), &report);
+    size_t found = check_conflicts((fuzz_input){ens_buffer_text(&merged), merged.size}, are_plain);
+    FUZZ_CHECK(!are_plain || (is_merged && found == count));
+    if (are_plain && count == 0) {
+        ens_json_doc *result = read_back(&merged);
+        bool theirs_is_unchanged = ens_json_equal(&docs[0]->root, &docs[2]->root);
+        FUZZ_CHECK(!theirs_is_unchanged || ens_json_equal(&result->root, &docs[1]->root));
+        ens_json_free(result);
+    }
+    for (size_t i = 0; i < 3; i++) ens_json_free(docs[i]);
+    ens_buffer_free(&merged);
+}
+
 void fuzz_json(fuzz_input input) {
+    if (memchr(input.bytes, '\f', input.size)) {
+        check_merge(input);
+        return;
+    }
+    check_conflicts(input, false);
     ens_report report = {0};
     ens_json_doc *doc = ens_json_parse(NULL, "input", input.bytes, input.size, &report);
     bool is_clean = report.errors == 0;

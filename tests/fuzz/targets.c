@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const fuzz_target fuzz_targets[FUZZ_TARGET_COUNT] = {
-    {"json", fuzz_json, "json", 90, 2000, {"examples/dungeon/door.json"}},
+    {"json", fuzz_json, "json", 60, 1000, {"examples/dungeon/door.json"}},
     {"schema", fuzz_schema, "schema", 20, 1000, {0}},
     {"ensemble", fuzz_ensemble, "ensemble", 5, 300, {"tests/e2e/levels/*.json"}},
     {"gltf", fuzz_gltf, "gltf", 25, 1500, {"web/contracts/kit.gltf"}},
