@@ -1,8 +1,8 @@
 #include "base/math.h"
 
-#include "base/memory.h"
+#include "base/affine.h"
 
-#include "base/memory.h"
+#include "base/affine.h"
 
 ens_vec3 ens_vec3_normalize(ens_vec3 v) {
     double length = ens_vec3_length(v);
@@ -128,26 +128,20 @@ static inline ens_mat4 from_columns(ens_vec3 x, ens_vec3 y, ens_vec3 z, ens_vec3
     return (ens_mat4){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, at.x, at.y, at.z, 1}};
 }
 
-static ENS_ALWAYS_INLINE ens_vec3 carry_direction(const ens_mat4 *affine, ens_vec3 direction) {
-    const double *m = affine->m;
-    return (ens_vec3){m[0] * direction.x + m[4] * direction.y + m[8] * direction.z,
-                      m[1] * direction.x + m[5] * direction.y + m[9] * direction.z,
-                      m[2] * direction.x + m[6] * direction.y + m[10] * direction.z};
-}
-
 ens_vec3 ens_mat4_direction(const ens_mat4 *affine, ens_vec3 direction) {
-    return carry_direction(affine, direction);
+    return ens_carry_direction(affine, direction);
 }
 
 ens_vec3 ens_mat4_point(const ens_mat4 *affine, ens_vec3 point) {
-    return ens_vec3_add(ens_mat4_direction(affine, point), ens_mat4_column(affine, 3));
+    return ens_carry_point(affine, point);
 }
 
 void ens_mat4_set_product(ens_mat4 *product, const ens_mat4 *a, const ens_mat4 *b) {
-    ens_vec3 at = ens_vec3_add(carry_direction(a, ens_mat4_column(b, 3)), ens_mat4_column(a, 3));
-    *product = from_columns(carry_direction(a, ens_mat4_column(b, 0)),
-                            carry_direction(a, ens_mat4_column(b, 1)),
-                            carry_direction(a, ens_mat4_column(b, 2)), at);
+    ens_vec3 at =
+        ens_vec3_add(ens_carry_direction(a, ens_mat4_column(b, 3)), ens_mat4_column(a, 3));
+    *product = from_columns(ens_carry_direction(a, ens_mat4_column(b, 0)),
+                            ens_carry_direction(a, ens_mat4_column(b, 1)),
+                            ens_carry_direction(a, ens_mat4_column(b, 2)), at);
 }
 
 ens_mat4 ens_mat4_mul_affine(const ens_mat4 *a, const ens_mat4 *b) {

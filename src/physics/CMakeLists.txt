@@ -1,4 +1,4 @@
-ensemble_library(physics bvh.c mesh_shape.c shape.c solids.c)
+ensemble_library(physics bvh.c bvh_avx2.c mesh_shape.c shape.c solids.c wide_bvh.c)
 target_sources(ensemble_physics PRIVATE collide/bodies.c collide/capsule.c collide/collision.c
   collide/hulls.c collide/land.c collide/queries.c collide/stillness.c)
 target_link_libraries(ensemble_physics PUBLIC ensemble::world)

@@ -1,36 +1,18 @@
-/* Built from the top down, by the surface area heuristic over bins. */
+/* Built from the top down, by the surface area heuristic over bins. A shape's tree decides the
+ * order of its triangles, and so which of two equal contacts wins: a change to the tree changes
+ * replays. */
 #include "physics/bvh.h"
 
 #include "base/math.h"
 
 #include <float.h>
 
-/* Below DEEPEST_CHOICE the items are just halved, which ends within 28 more levels. */
-enum { BINS = 16, DEEPEST_CHOICE = ENS_BVH_DEEPEST - 30 };
+enum { BINS = ENS_BVH_BINS };
 
-#define FARTHEST 1e37
-#define MARGIN (2 * FLT_EPSILON) /* of a box's largest coordinate */
 #define EMPTY_BOX ((ens_bvh_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 /* A ray's way out of a box is taken to be this much farther, so that rounding loses no box. */
 #define LENIENCE (1 + 8 * DBL_EPSILON)
-
-bool ens_bvh_box_around(ens_bounds bounds, ens_bvh_box *box) {
-    const double min[3] = {bounds.min.x, bounds.min.y, bounds.min.z};
-    const double max[3] = {bounds.max.x, bounds.max.y, bounds.max.z};
-    double largest = FLT_MIN;
-    for (size_t axis = 0; axis < 3; axis++) {
-        if (!(-FARTHEST < min[axis] && min[axis] <= max[axis] && max[axis] < FARTHEST))
-            return false;
-        if (-min[axis] > largest) largest = -min[axis];
-        if (max[axis] > largest) largest = max[axis];
-    }
-    for (size_t axis = 0; axis < 3; axis++) {
-        box->min[axis] = (float)(min[axis] - largest * MARGIN);
-        box->max[axis] = (float)(max[axis] + largest * MARGIN);
-    }
-    return true;
-}
 
 static void grow(ens_bvh_box *box, const float min[3], const float max[3]) {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -123,7 +105,7 @@ static size_t divide(ens_bvh_item *items, size_t count, const ens_bvh_box *centr
 }
 
 typedef struct builder {
-    ens_bvh bvh;
+    ens_bvh *bvh;
     ens_bvh_item *items;
     size_t leaf_size;
 } builder;
@@ -138,32 +120,38 @@ static void build_node(builder *build, size_t index, size_t first, size_t count,
         grow(&centres, centre, centre);
     }
     if (count <= build->leaf_size) {
-        build->bvh.nodes[index] = (ens_bvh_node){box, (uint32_t)first, (uint32_t)count};
+        build->bvh->nodes[index] = (ens_bvh_node){box, (uint32_t)first, (uint32_t)count};
         return;
     }
-    size_t left_count = depth <= DEEPEST_CHOICE ? divide(items, count, &centres) : count / 2;
-    size_t left = build->bvh.node_count;
-    build->bvh.node_count += 2;
-    build->bvh.nodes[index] = (ens_bvh_node){box, (uint32_t)left, 0};
+    size_t left_count =
+        depth <= ENS_BVH_DEEPEST_CHOICE ? divide(items, count, &centres) : count / 2;
+    size_t left = build->bvh->node_count;
+    build->bvh->node_count += 2;
+    build->bvh->nodes[index] = (ens_bvh_node){box, (uint32_t)left, 0};
     build_node(build, left, first, left_count, depth + 1);
     build_node(build, left + 1, first + left_count, count - left_count, depth + 1);
+}
+
+void ens_bvh_fill(ens_bvh *bvh, ens_bvh_item *items, size_t count, size_t leaf_size) {
+    bvh->node_count = 1;
+    build_node(&(builder){bvh, items, leaf_size}, 0, 0, count, 1);
 }
 
 bool ens_bvh_build(const ens_allocator *alloc, ens_bvh_item *items, size_t count, size_t leaf_size,
                    ens_bvh *bvh) {
     *bvh = (ens_bvh){0};
     if (count == 0) return true;
-    ens_bvh_node *room = ens_alloc(alloc, 2 * count - 1, sizeof *room);
-    if (!room) return false;
-    builder build = {{room, 1}, items, leaf_size};
-    build_node(&build, 0, 0, count, 1);
-    build.bvh.nodes = ens_resize(alloc, room, build.bvh.node_count, sizeof *room);
-    if (!build.bvh.nodes) {
-        ens_free(alloc, room);
-        return false;
-    }
-    *bvh = build.bvh;
-    return true;
+    bvh->nodes = ens_alloc(alloc, 2 * count - 1, sizeof *bvh->nodes);
+    if (!bvh->nodes) return false;
+#ifdef ENS_HAS_AVX2
+    (ens_can_run_avx2() ? ens_bvh_fill_avx2 : ens_bvh_fill)(bvh, items, count, leaf_size);
+#else
+    ens_bvh_fill(bvh, items, count, leaf_size);
+#endif
+    ens_bvh_node *fitted = ens_resize(alloc, bvh->nodes, bvh->node_count, sizeof *fitted);
+    if (!fitted) ens_bvh_free(alloc, bvh);
+    bvh->nodes = fitted;
+    return fitted != NULL;
 }
 
 void ens_bvh_free(const ens_allocator *alloc, ens_bvh *bvh) {
@@ -177,41 +165,49 @@ ens_bounds ens_bvh_bounds(const ens_bvh *bvh) {
     return (ens_bounds){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
 }
 
-/* Where the ray enters the node, or INFINITY. A ray that lies in a face of the box gives NaN on
- * that axis, which both comparisons pass over. */
-static struct ens_bvh_visit visit_of(const ens_bvh_walk *walk, uint32_t node, double reach) {
+typedef struct span {
+    double enters, leaves;
+} span;
+
+/* A ray that lies in a face of the box gives NaN, which both comparisons pass over. */
+static inline span clip(span way, const ens_bvh_walk *walk, const ens_bvh_box *box, size_t axis) {
+    /* With no branch, which scattered rays would mispredict. */
+    const double faces[2] = {box->min[axis], box->max[axis]};
+    size_t is_falling = walk->is_falling[axis];
+    double in = (faces[is_falling] - walk->leading[axis]) * walk->reciprocal[axis];
+    double out = (faces[is_falling ^ 1] - walk->trailing[axis]) * walk->reciprocal[axis];
+    return (span){in > way.enters ? in : way.enters, out < way.leaves ? out : way.leaves};
+}
+
+/* Where the ray enters the node, or INFINITY. */
+static inline struct ens_bvh_visit visit_of(const ens_bvh_walk *walk, uint32_t node, double reach) {
     const ens_bvh_box *box = &walk->nodes[node].box;
-    double enters = 0, leaves = reach;
-    for (size_t axis = 0; axis < 3; axis++) {
-        bool is_falling = walk->reciprocal[axis] < 0;
-        double near_face = is_falling ? box->max[axis] : box->min[axis];
-        double far_face = is_falling ? box->min[axis] : box->max[axis];
-        double in = (near_face - walk->leading[axis]) * walk->reciprocal[axis];
-        double out = (far_face - walk->trailing[axis]) * walk->reciprocal[axis];
-        enters = in > enters ? in : enters;
-        leaves = out < leaves ? out : leaves;
-    }
-    return (struct ens_bvh_visit){node, enters <= leaves * LENIENCE ? enters : INFINITY};
+    span way = clip(clip(clip((span){0, reach}, walk, box, 0), walk, box, 1), walk, box, 2);
+    return (struct ens_bvh_visit){node,
+                                  way.enters <= way.leaves * LENIENCE ? way.enters : INFINITY};
 }
 
 static void keep_for_later(ens_bvh_walk *walk, struct ens_bvh_visit visit) {
     if (visit.distance < INFINITY) walk->waiting[walk->waiting_count++] = visit;
 }
 
-void ens_bvh_begin(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 direction) {
-    ens_bvh_begin_box(walk, bvh, from, (ens_vec3){0}, direction);
+static inline void aim(ens_bvh_walk *walk, size_t axis, double start, double half, double step) {
+    double ahead = half * copysign(1, step);
+    walk->reciprocal[axis] = 1 / step;
+    walk->is_falling[axis] = signbit(step) != 0;
+    walk->leading[axis] = start + ahead;
+    walk->trailing[axis] = start - ahead;
 }
 
-void ens_bvh_begin_box(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 half,
-                       ens_vec3 direction) {
-    const double start[3] = {from.x, from.y, from.z}, side[3] = {half.x, half.y, half.z};
-    const double step[3] = {direction.x, direction.y, direction.z};
-    for (size_t axis = 0; axis < 3; axis++) {
-        walk->reciprocal[axis] = 1 / step[axis];
-        double ahead = walk->reciprocal[axis] < 0 ? -side[axis] : side[axis];
-        walk->leading[axis] = start[axis] + ahead;
-        walk->trailing[axis] = start[axis] - ahead;
-    }
+void ens_bvh_begin(ens_bvh_walk *walk, const ens_bvh *bvh, ens_vec3 from, ens_vec3 direction) {
+    ens_bvh_begin_box(walk, bvh, &from, &(ens_vec3){0}, &direction);
+}
+
+void ens_bvh_begin_box(ens_bvh_walk *walk, const ens_bvh *bvh, const ens_vec3 *from,
+                       const ens_vec3 *half, const ens_vec3 *direction) {
+    aim(walk, 0, from->x, half->x, direction->x);
+    aim(walk, 1, from->y, half->y, direction->y);
+    aim(walk, 2, from->z, half->z, direction->z);
     walk->nodes = bvh->nodes;
     walk->waiting_count = 0;
     if (bvh->node_count > 0) keep_for_later(walk, visit_of(walk, 0, INFINITY));

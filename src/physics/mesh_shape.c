@@ -1,7 +1,7 @@
 /* From a kit's mesh to a shape. */
 #include "physics/shape.h"
 
-#include "base/math.h"
+#include "base/affine.h"
 #include "base/report.h"
 #include "kit/model.h"
 
@@ -13,7 +13,7 @@ static void copy_triangles(const ens_model_draw *draw, const float *positions, e
     for (size_t i = 0; i < primitive->triangle_count; i++) {
         for (size_t corner = 0; corner < 3; corner++) {
             size_t vertex = primitive->indices[3 * i + (mirrors ? 2 - corner : corner)];
-            ens_vec3 at = ens_mat4_point(&draw->matrix, ens_load_vec3(&positions[3 * vertex]));
+            ens_vec3 at = ens_carry_point(&draw->matrix, ens_load_vec3(&positions[3 * vertex]));
             ens_store_vec3(out[i].corners[corner], at);
         }
     }

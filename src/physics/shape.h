@@ -2,6 +2,7 @@
 #ifndef ENS_PHYSICS_SHAPE_H
 #define ENS_PHYSICS_SHAPE_H
 
+#include "base/math.h"
 #include "ensemble/kit.h"
 #include "physics/bvh.h"
 
@@ -11,17 +12,20 @@ typedef struct ens_triangle {
 } ens_triangle;
 
 static inline void ens_triangle_corners(const ens_triangle *triangle, ens_vec3 corners[3]) {
-    for (size_t i = 0; i < 3; i++) {
-        const float *corner = triangle->corners[i];
-        corners[i] = (ens_vec3){corner[0], corner[1], corner[2]};
-    }
+    const float *a = triangle->corners[0], *b = triangle->corners[1], *c = triangle->corners[2];
+    corners[0] = (ens_vec3){a[0], a[1], a[2]};
+    corners[1] = (ens_vec3){b[0], b[1], b[2]};
+    corners[2] = (ens_vec3){c[0], c[1], c[2]};
 }
+
+enum { ENS_LEAF_TRIANGLES = 4 }; /* at most */
 
 /* {0} is empty. */
 typedef struct ens_shape {
     ens_bvh bvh;
     ens_triangle *triangles; /* in the order of the leaves */
     size_t triangle_count;
+    struct ens_wide_node *wide; /* or NULL; it makes rays faster, and changes no answer */
 } ens_shape;
 
 /* Copies up to ENS_BVH_MOST_ITEMS triangles, but for those with no area. False if memory runs out.
@@ -56,12 +60,23 @@ bool ens_triangle_cast(const ens_vec3 corners[3], ens_vec3 from, ens_vec3 direct
 
 /* ---- For those who place shapes ---- */
 
-bool ens_vec3_is_finite(ens_vec3 v);
+static inline bool ens_vec3_is_finite(ens_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
 
 /* As ens_vec3_normalize, for any length but zero, however large or small. */
-ens_vec3 ens_unit_of(ens_vec3 v);
+static inline ens_vec3 ens_unit_of(ens_vec3 v) {
+    double largest = ens_larger(fabs(v.x), ens_larger(fabs(v.y), fabs(v.z)));
+    v = (ens_vec3){v.x / largest, v.y / largest, v.z / largest};
+    double length = ens_vec3_length(v);
+    return (ens_vec3){v.x / length, v.y / length, v.z / length};
+}
 
-/* Of unit length, and still outward under a shear or a mirror. */
-ens_vec3 ens_placed_normal(const ens_mat4 *inverse, ens_vec3 normal);
+/* Of unit length, and still outward under a shear or a mirror: by the inverse's transpose. */
+static inline ens_vec3 ens_placed_normal(const ens_mat4 *inverse, ens_vec3 normal) {
+    return ens_unit_of((ens_vec3){ens_vec3_dot(ens_mat4_column(inverse, 0), normal),
+                                  ens_vec3_dot(ens_mat4_column(inverse, 1), normal),
+                                  ens_vec3_dot(ens_mat4_column(inverse, 2), normal)});
+}
 
 #endif

@@ -1,4 +1,4 @@
-foreach(name shape solids)
+foreach(name bvh shape solids)
   ensemble_test(${name} ensemble::physics)
 endforeach()
 

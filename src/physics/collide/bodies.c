@@ -149,7 +149,8 @@ static bool build_top(const ens_allocator *alloc, body_update *update) {
     if (top->count == 0) return true;
     top->items = ens_alloc(alloc, top->count, sizeof *top->items);
     if (!top->items) return false;
-    for (uint32_t i = 0; i < top->count; i++) top->items[i] = (ens_bvh_item){top->bodies[i].box, i};
+    for (uint32_t i = 0; i < top->count; i++)
+        top->items[i] = (ens_bvh_item){top->bodies[i].box, .id = i};
     return ens_bvh_build(alloc, top->items, top->count, 1, &top->bvh);
 }
 
@@ -214,8 +215,8 @@ void ens_bodies_free(ens_bodies *bodies) {
 static void begin_tier(ens_body_walk *walk) {
     if (walk->tier == walk->bodies->tier_count) return;
     const ens_passage *passage = walk->passage;
-    ens_bvh_begin_box(&walk->leaves, &walk->bodies->tiers[walk->tier].bvh, passage->from,
-                      passage->half, passage->direction);
+    ens_bvh_begin_box(&walk->leaves, &walk->bodies->tiers[walk->tier].bvh, &passage->from,
+                      &passage->half, &passage->direction);
 }
 
 void ens_bodies_begin(ens_body_walk *walk, const ens_bodies *bodies, const ens_passage *passage) {

@@ -32,8 +32,11 @@ void ens_collision_free(ens_collision *collision) {
 }
 
 ens_solid_place *ens_collision_place(const ens_collision *collision, const char *id) {
-    if (!collision) return NULL;
-    uint32_t index = ens_map_get(&collision->place_index, id ? id : ENS_SCENE_PLACE);
+    if (!collision || collision->places.count == 0) return NULL;
+    if (!id) id = ENS_SCENE_PLACE;
+    /* Most worlds have just one, and the map would take a tenth of a ray's time. */
+    if (strcmp(id, collision->places.items[0]->id) == 0) return collision->places.items[0];
+    uint32_t index = ens_map_get(&collision->place_index, id);
     return index == ENS_NONE ? NULL : collision->places.items[index];
 }
 

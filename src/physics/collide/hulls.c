@@ -46,10 +46,10 @@ static bool make_shape(const ens_allocator *alloc, const ens_mesh_asset *asset, 
     ens_free(alloc, draws);
     if (!triangles) return false;
 
-    ens_bounds bounds = bounds_of(triangles, count);
     bool is_primitive = !asset->model && asset->part_count == 1; /* a lamp's body has more */
-    hull->is_filled = (as_box || is_primitive) && bounds.min.x < bounds.max.x &&
-                      bounds.min.y < bounds.max.y && bounds.min.z < bounds.max.z;
+    ens_bounds bounds = as_box || is_primitive ? bounds_of(triangles, count) : (ens_bounds){0};
+    hull->is_filled =
+        bounds.min.x < bounds.max.x && bounds.min.y < bounds.max.y && bounds.min.z < bounds.max.z;
     ens_triangle box[BOX_TRIANGLES];
     write_box(bounds, box);
     bool is_made = as_box && count > 0 ? ens_shape_make(alloc, box, BOX_TRIANGLES, &hull->shape)

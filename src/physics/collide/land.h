@@ -25,6 +25,10 @@ ens_solid_land ens_solid_land_of(const ens_world *world, const char *place);
 /* False once it may point at a terrain or a province that is gone. */
 bool ens_solid_land_is_safe(const ens_solid_land *land);
 
+static inline bool ens_solid_land_exists(const ens_solid_land *land) {
+    return ens_land_exists(&land->heights) || land->plane.present;
+}
+
 /* Visits each triangle in the passage, and some that are only near it. */
 void ens_visit_land(const ens_solid_land *land, const ens_passage *passage,
                     ens_triangle_visitor *visit, void *user);

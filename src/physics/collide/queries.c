@@ -2,7 +2,7 @@
  * Within one body the order of the triangles is fixed by its hull. */
 #include "physics/collide/collision.h"
 
-#include "base/math.h"
+#include "base/affine.h"
 
 #include <string.h>
 
@@ -18,19 +18,18 @@ typedef struct search {
     ens_passage passage;
 } search;
 
-/* False if there is nothing to look through. */
-static bool begin_search(search *s, const ens_collision *collision, const ens_filter *filter,
-                         ens_passage passage) {
+/* Set its passage first. False if there is nothing to look through. */
+static inline bool begin_search(search *s, const ens_collision *collision,
+                                const ens_filter *filter) {
     s->filter = filter ? *filter : (ens_filter){0};
     if (s->filter.groups == 0) s->filter.groups = UINT32_MAX;
     if (s->filter.mask == 0) s->filter.mask = UINT32_MAX;
     s->place = ens_collision_place(collision, s->filter.place);
-    s->passage = passage;
-    return s->place && ens_vec3_is_finite(passage.from) && ens_vec3_is_finite(passage.half) &&
-           ens_vec3_is_finite(passage.direction);
+    return s->place && ens_vec3_is_finite(s->passage.from) && ens_vec3_is_finite(s->passage.half) &&
+           ens_vec3_is_finite(s->passage.direction);
 }
 
-static const ens_body *next_body(const search *s, ens_body_walk *walk) {
+static inline const ens_body *next_body(const search *s, ens_body_walk *walk) {
     const ens_filter *filter = &s->filter;
     for (const ens_body *body; (body = ens_bodies_next(walk));) {
         bool is_ignored = body->entity.slot == filter->ignored.slot &&
@@ -43,20 +42,20 @@ static const ens_body *next_body(const search *s, ens_body_walk *walk) {
     return NULL;
 }
 
-static void search_land(const search *s, ens_triangle_visitor *visit, void *user) {
+static inline void search_land(const search *s, ens_triangle_visitor *visit, void *user) {
     if (s->filter.sensors || !(s->filter.mask & 1)) return;
     const ens_solid_land *land = &s->place->land;
     if (ens_solid_land_is_safe(land)) {
-        ens_visit_land(land, &s->passage, visit, user);
+        if (ens_solid_land_exists(land)) ens_visit_land(land, &s->passage, visit, user);
     } else {
         ens_solid_land present = ens_solid_land_of(land->heights.world, s->place->id);
         ens_visit_land(&present, &s->passage, visit, user);
     }
 }
 
-static ens_vec3 into_hull(const ens_body *body, ens_vec3 point) {
-    return ens_mat4_direction(&body->inverse,
-                              ens_vec3_sub(point, ens_mat4_column(&body->matrix, 3)));
+static inline ens_vec3 into_hull(const ens_body *body, ens_vec3 point) {
+    return ens_carry_direction(&body->inverse,
+                               ens_vec3_sub(point, ens_mat4_column(&body->matrix, 3)));
 }
 
 /* False for one so small that rounding leaves it no area. */
@@ -64,7 +63,7 @@ static bool place_triangle(const ens_body *body, size_t index, ens_placed_triang
     ens_vec3 own[3], *corners = placed->corners;
     ens_triangle_corners(&body->hull->shape.triangles[index], own);
     for (size_t i = 0; i < 3; i++) {
-        corners[i] = ens_mat4_point(&body->matrix, own[body->mirrors ? 2 - i : i]);
+        corners[i] = ens_carry_point(&body->matrix, own[body->mirrors ? 2 - i : i]);
     }
     placed->normal = ens_vec3_normalize(
         ens_vec3_cross(ens_vec3_sub(corners[1], corners[0]), ens_vec3_sub(corners[2], corners[0])));
@@ -77,10 +76,11 @@ static void search_body(const ens_body *body, const ens_passage *passage,
     ens_mat4 widest = body->inverse;
     for (size_t i = 0; i < ENS_COUNT(widest.m); i++) widest.m[i] = fabs(widest.m[i]);
     /* The direction keeps its stretch, so that distances along it stay the place's. */
+    ens_vec3 direction = ens_mat4_direction(&body->inverse, passage->direction);
+    ens_vec3 from = into_hull(body, passage->from),
+             half = ens_mat4_direction(&widest, passage->half);
     ens_bvh_walk walk;
-    ens_bvh_begin_box(&walk, &body->hull->shape.bvh, into_hull(body, passage->from),
-                      ens_mat4_direction(&widest, passage->half),
-                      ens_mat4_direction(&body->inverse, passage->direction));
+    ens_bvh_begin_box(&walk, &body->hull->shape.bvh, &from, &half, &direction);
     for (const ens_bvh_node *leaf; (leaf = ens_bvh_next(&walk, *passage->length));) {
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
             ens_placed_triangle triangle;
@@ -113,8 +113,8 @@ static ens_passage passage_of(ens_bounds bounds, ens_vec3 direction, const doubl
 void ens_visit_triangles(const ens_collision *collision, const ens_filter *filter,
                          ens_bounds bounds, ens_triangle_visitor *visit, void *user) {
     const double no_way = 0;
-    search s;
-    if (!begin_search(&s, collision, filter, passage_of(bounds, (ens_vec3){0}, &no_way))) return;
+    search s = {.passage = passage_of(bounds, (ens_vec3){0}, &no_way)};
+    if (!begin_search(&s, collision, filter)) return;
     const ens_body *batch[BATCH];
     for (const char *after = "";; after = batch[BATCH - 1]->id) {
         size_t count = next_batch(&s, after, batch);
@@ -150,18 +150,17 @@ bool ens_collide_ray(const ens_collision *collision, const ens_filter *filter, c
     search s;
     land_ray cast = {&s, ray->skip_backs,
                      .nearest.distance = ray->max_distance > 0 ? ray->max_distance : INFINITY};
-    ens_passage passage = {ray->from, .direction = ens_unit_of(ray->direction),
-                           .length = &cast.nearest.distance};
-    if (!begin_search(&s, collision, filter, passage)) return false;
+    ens_vec3 direction = ens_unit_of(ray->direction);
+    s.passage = (ens_passage){ray->from, .direction = direction, .length = &cast.nearest.distance};
+    if (!begin_search(&s, collision, filter)) return false;
 
     const ens_body *struck = NULL;
     ens_body_walk walk;
     ens_bodies_begin(&walk, &s.place->bodies, &s.passage);
     for (const ens_body *body; (body = next_body(&s, &walk));) {
-        ens_shape_hit hit = cast.nearest;
+        ens_shape_hit hit = {.distance = cast.nearest.distance};
         if (ens_shape_cast(&body->hull->shape, into_hull(body, ray->from),
-                           ens_mat4_direction(&body->inverse, passage.direction), ray->skip_backs,
-                           &hit) &&
+                           ens_carry_direction(&body->inverse, direction), ray->skip_backs, &hit) &&
             (!struck || hit.distance < cast.nearest.distance || strcmp(body->id, struck->id) < 0)) {
             cast.nearest = hit;
             struck = body;
@@ -175,7 +174,7 @@ bool ens_collide_ray(const ens_collision *collision, const ens_filter *filter, c
     ens_entity entity = {0};
     if (struck && !cast.has_hit_land) {
         entity = struck->entity;
-        hit.point = ens_mat4_point(&struck->matrix, hit.point);
+        hit.point = ens_carry_point(&struck->matrix, hit.point);
         hit.normal = ens_placed_normal(&struck->inverse, hit.normal);
     }
     *contact = (ens_contact){entity, hit.distance, hit.point, hit.normal, hit.normal};
@@ -213,9 +212,9 @@ bool ens_collide_sweep(const ens_collision *collision, const ens_filter *filter,
     if (!is_capsule(capsule)) return false;
     sweep best = {capsule, .direction = ens_unit_of(motion)};
     best.nearest.distance = ens_vec3_dot(motion, best.direction);
-    search s;
     ens_passage passage = passage_of(bounds_of(capsule), best.direction, &best.nearest.distance);
-    if (!begin_search(&s, collision, filter, passage)) return false;
+    search s = {.passage = passage};
+    if (!begin_search(&s, collision, filter)) return false;
 
     const ens_body *struck = NULL;
     ens_body_walk walk;
@@ -298,12 +297,9 @@ static void overlap_body(const search *s, const ens_body *body, overlaps *self) 
 size_t ens_collide_overlap(const ens_collision *collision, const ens_filter *filter,
                            const ens_capsule *capsule, ens_contact *found, size_t capacity) {
     const double no_way = 0;
-    search s;
-    if (!is_capsule(capsule) ||
-        !begin_search(&s, collision, filter,
-                      passage_of(bounds_of(capsule), (ens_vec3){0}, &no_way))) {
-        return 0;
-    }
+    if (!is_capsule(capsule)) return 0;
+    search s = {.passage = passage_of(bounds_of(capsule), (ens_vec3){0}, &no_way)};
+    if (!begin_search(&s, collision, filter)) return 0;
     overlaps self = {capsule, .deepest.distance = -1, .found = found,
                      .capacity = found ? capacity : 0};
     const ens_body *batch[BATCH];
