@@ -26,6 +26,15 @@ target_link_libraries(bench_hierarchy PRIVATE ensemble::world)
 ensemble_program(bench_collision collision/ours.c)
 target_link_libraries(bench_collision PRIVATE ensemble::physics)
 
+ensemble_program(bench_rays rays/ours.c)
+target_link_libraries(bench_rays PRIVATE ensemble::physics)
+
+find_library(EMBREE_LIBRARY NAMES embree4 embree3)
+if(EMBREE_LIBRARY)
+  ensemble_program(bench_rays_embree rays/embree.c)
+  target_link_libraries(bench_rays_embree PRIVATE ensemble::core ${EMBREE_LIBRARY})
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   ensemble_program(bench_room room/load.c)
   target_link_libraries(bench_room PRIVATE ensemble::core)

@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { HEADING } from './table.mjs';
 
-const NAMES = ['load', 'kit', 'hierarchy', 'rays', 'character', 'edit', 'picture', 'town'];
+const NAMES = ['load', 'kit', 'hierarchy', 'rays', 'edit', 'picture', 'town'];
 
 const { values: options } = parseArgs({
   options: { build: { type: 'string', default: 'build' }, runs: { type: 'string' } },
