@@ -86,7 +86,7 @@ static void link_prefab_nodes(ens_prefab *prefab) {
 }
 
 /* The prefab's node that a channel moves, or ENS_NONE. */
-static uint32_t find_target(const ens_prefab *prefab, const ens_model_channel *channel) {
+static uint32_t find_channel_node(const ens_prefab *prefab, const ens_model_channel *channel) {
     uint32_t at = find_node(prefab, channel->node);
     bool lacks_mesh = at != ENS_NONE && !prefab->nodes[at].draws;
     return channel->target == ENS_CHANNEL_WEIGHTS && lacks_mesh ? ENS_NONE : at;
@@ -94,7 +94,7 @@ static uint32_t find_target(const ens_prefab *prefab, const ens_model_channel *c
 
 static bool moves_in(const ens_prefab *prefab, const ens_model_clip *clip) {
     for (size_t i = 0; i < clip->channel_count; i++) {
-        if (find_target(prefab, &clip->channels[i]) != ENS_NONE) return true;
+        if (find_channel_node(prefab, &clip->channels[i]) != ENS_NONE) return true;
     }
     return false;
 }
@@ -103,7 +103,7 @@ static bool ends_early(const ens_prefab *prefab, const ens_model_clip *clip) {
     for (size_t i = 0; i < clip->channel_count; i++) {
         const ens_model_channel *channel = &clip->channels[i];
         bool is_last = channel->times[channel->key_count - 1] >= clip->seconds;
-        if (is_last && find_target(prefab, channel) != ENS_NONE) return false;
+        if (is_last && find_channel_node(prefab, channel) != ENS_NONE) return false;
     }
     return moves_in(prefab, clip);
 }
@@ -225,7 +225,7 @@ static void add_animation(ens_glb *glb, const ens_prefab *prefab, const ens_mode
     write_inner_name(glb, &animation, piece_id, clip->name);
     ens_write_array(&animation, "samplers");
     for (size_t i = 0; i < clip->channel_count; i++) {
-        if (find_target(prefab, &clip->channels[i]) == ENS_NONE) continue;
+        if (find_channel_node(prefab, &clip->channels[i]) == ENS_NONE) continue;
         ens_glb_write_sampler(glb, &animation, &clip->channels[i]);
     }
     bool has_clock = prefab->needs_clock && ends_early(prefab, clip);
@@ -234,7 +234,7 @@ static void add_animation(ens_glb *glb, const ens_prefab *prefab, const ens_mode
     ens_write_array(&animation, "channels");
     size_t sampler = 0;
     for (size_t i = 0; i < clip->channel_count; i++) {
-        uint32_t target = find_target(prefab, &clip->channels[i]);
+        uint32_t target = find_channel_node(prefab, &clip->channels[i]);
         if (target == ENS_NONE) continue;
         write_channel(&animation, sampler++, base + target, clip->channels[i].target);
     }
