@@ -1,6 +1,7 @@
 /* Text to values, in one pass. The zeros after the text stop every scan, so none checks a length,
  * and they make it safe to read a word at a time. Nothing is allocated for a token: values and
- * strings go to the document's arena, and a short string that was seen lately is shared. */
+ * strings go to the document's arena, and a short string that was seen lately is shared. What
+ * lies between values is read once and then recognised: see json/shortcuts.h. */
 #include "json/reader.h"
 
 #include "base/map.h"
@@ -242,7 +243,7 @@ static bool close_container(json_reader *reader, size_t first) {
     container->count = count & 0x1FFFFFFF;
     container->items = ens_arena_copy(&reader->doc->arena, container + 1, count, sizeof(ens_json));
     reader->open.count = first;
-    return container->items != NULL;
+    return !reader->doc->arena.failed;
 }
 
 static const char *read_word(const char *at, ens_json *value) {
@@ -314,6 +315,31 @@ static ens_json_gap *read_gap(json_reader *reader, const char *start, const char
     return ENS_JSON_HAS_SHORTCUTS && !is_in_table ? keep_gap(reader, known, start) : gap;
 }
 
+/* An array of a few short numbers between known gaps, such as a position, goes straight to the
+ * arena. NULL for any other, and if the arena fails. */
+static const char *read_vector_array(json_reader *reader, const char *at, ens_json_gap *known,
+                                     ens_json *array) {
+    enum { MOST = 4 };
+    double numbers[MOST];
+    uint32_t starts[MOST], count = 0;
+    const ens_json_gap *first = ens_find_gap(known, at), *gap = first;
+    for (; gap && !gap->closes; gap = ens_find_gap(first->next, at)) {
+        if (count == MOST) return NULL;
+        at += gap->size;
+        starts[count] = (uint32_t)(at - reader->text);
+        at = ens_read_short_number(at, &numbers[count++]);
+        if (!at) return NULL;
+    }
+    ens_json *items =
+        gap && count ? ens_arena_alloc(&reader->doc->arena, count, sizeof *items) : NULL;
+    if (!items) return NULL;
+    for (size_t i = 0; i < count; i++)
+        items[i] = (ens_json){.number = numbers[i], .start = starts[i], .type = ENS_JSON_NUMBER};
+    array->items = items;
+    array->count = count & 7;
+    return at + gap->size;
+}
+
 static const char *read_items(json_reader *reader, const char *opened, ens_json_gap **known,
                               int depth);
 
@@ -333,7 +359,9 @@ static ENS_ALWAYS_INLINE const char *read_value(json_reader *reader, const char 
     if (*at == '{' || *at == '[') {
         *value = (ens_json){
             .key = key, .start = start, .type = *at == '{' ? ENS_JSON_OBJECT : ENS_JSON_ARRAY};
-        return read_items(reader, at, known, depth + 1);
+        bool may_be_vector = ENS_JSON_HAS_SHORTCUTS && *at == '[' && depth < ENS_JSON_MAX_DEPTH;
+        const char *end = may_be_vector ? read_vector_array(reader, at, *known, value) : NULL;
+        return end ? end : read_items(reader, at, known, depth + 1);
     }
     *value = (ens_json){.key = key, .start = start, .type = ENS_JSON_NUMBER};
     const char *end = ENS_JSON_HAS_SHORTCUTS ? ens_read_short_number(at, &value->number) : NULL;
@@ -355,8 +383,7 @@ static const char *read_items(json_reader *reader, const char *opened, ens_json_
     ens_json_gap **inner = NULL;
     const char *at = opened;
     do {
-        ens_json_gap *gap = ENS_JSON_HAS_SHORTCUTS ? *known : NULL;
-        while (gap && !ens_gap_is_at(gap, at)) gap = gap->other;
+        ens_json_gap *gap = ENS_JSON_HAS_SHORTCUTS ? ens_find_gap(*known, at) : NULL;
         if (!gap) gap = read_gap(reader, at, opened, first, known);
         if (!gap) return NULL;
         at += gap->size;

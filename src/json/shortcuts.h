@@ -56,6 +56,11 @@ static ENS_ALWAYS_INLINE bool ens_gap_is_at(const ens_json_gap *gap, const char 
     return differences == 0 && (gap->closes || starts_value[(unsigned char)at[gap->size]]);
 }
 
+static ENS_ALWAYS_INLINE ens_json_gap *ens_find_gap(ens_json_gap *list, const char *at) {
+    while (list && !ens_gap_is_at(list, at)) list = list->other;
+    return list;
+}
+
 /* ---- Numbers ---- */
 
 /* Of a word whose bytes have had '0' taken out of them; at most seven. */

@@ -313,6 +313,32 @@ static void a_value_reads_the_same_after_others_like_it(void **state) {
     ens_buffer_free(&others);
 }
 
+static bool parse_vectors(ens_allocator alloc, void *text) {
+    ens_json_doc *doc = ens_json_parse(&alloc, "", text, strlen(text), NULL);
+    for (size_t i = 0; doc && i < doc->root.count; i++) {
+        const ens_json *vector = &doc->root.items[i];
+        assert_int_equal(vector->count, i % 7);
+        for (size_t j = 0; j < vector->count; j++) {
+            assert_near(ens_as_number(&vector->items[j], 0), (double)j - 0.5, 0);
+            assert_near(strtod((char *)text + vector->items[j].start, NULL), (double)j - 0.5, 0);
+        }
+    }
+    ens_json_free(doc);
+    return doc != NULL;
+}
+
+static void arrays_of_numbers_keep_their_values_and_places(void **state) {
+    (void)state;
+    ens_buffer text = {0};
+    for (int i = 0; i < 100; i++) {
+        ens_buffer_add_string(&text, i ? ", [" : "[[");
+        for (int j = 0; j < i % 7; j++) ens_buffer_format(&text, "%s%g", j ? ", " : "", j - 0.5);
+        ens_buffer_add_string(&text, i < 99 ? "]" : "]]");
+    }
+    test_fail_each_allocation(parse_vectors, text.bytes);
+    ens_buffer_free(&text);
+}
+
 static void a_duplicate_is_blamed_each_time_that_it_comes(void **state) {
     (void)state;
     static const char text[] = "[{\"a\": 1}, {\"a\": 1, \"a\": 2}, {\"a\": 1, \"a\": 2}]";
@@ -336,6 +362,7 @@ int main(void) {
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(short_and_long_numbers_have_the_right_bits),
         cmocka_unit_test(a_value_reads_the_same_after_others_like_it),
+        cmocka_unit_test(arrays_of_numbers_keep_their_values_and_places),
         cmocka_unit_test(a_duplicate_is_blamed_each_time_that_it_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
