@@ -62,8 +62,6 @@ typedef struct instance_handful {
     size_t count;
     uint32_t indices[HANDFUL];
     const ens_content_piece *pieces[HANDFUL];
-    ens_sin_cos sines[3 * HANDFUL];
-    ens_mat4 locals[HANDFUL], matrices[HANDFUL];
 } instance_handful;
 
 static void add_instance(const ens_layout *layout, instance_handful *handful, uint32_t index) {
@@ -72,7 +70,7 @@ static void add_instance(const ens_layout *layout, instance_handful *handful, ui
 }
 
 /* Most angles are zero, but not in any order that a processor could guess. */
-static void find_sines(instance_handful *handful) {
+static void find_sines(const instance_handful *handful, ens_sin_cos *sines) {
     double angles[3 * HANDFUL];
     uint8_t places[3 * HANDFUL];
     size_t count = 0;
@@ -80,37 +78,38 @@ static void find_sines(instance_handful *handful) {
         ens_vec3 rot = handful->pieces[i]->rot;
         const double three[] = {rot.x, rot.y, rot.z};
         for (size_t axis = 0; axis < 3; axis++) {
-            handful->sines[3 * i + axis] = (ens_sin_cos){0, 1};
+            sines[3 * i + axis] = (ens_sin_cos){0, 1};
             angles[count] = three[axis];
             places[count] = (uint8_t)(3 * i + axis);
             count += three[axis] != 0;
         }
     }
-    for (size_t i = 0; i < count; i++) handful->sines[places[i]] = ens_sin_cos_degrees(angles[i]);
+    for (size_t i = 0; i < count; i++) sines[places[i]] = ens_sin_cos_degrees(angles[i]);
 }
 
-static void find_matrices(const ens_landing *landing, instance_handful *handful) {
-    find_sines(handful);
+static void find_matrices(const ens_landing *landing, const instance_handful *handful,
+                          ens_mat4 *locals, ens_mat4 *matrices) {
+    ens_sin_cos sines[3 * HANDFUL];
+    find_sines(handful, sines);
     for (size_t i = 0; i < handful->count; i++) {
         const ens_content_piece *piece = handful->pieces[i];
-        ens_mat4_set_pose(&handful->locals[i], &piece->at, &handful->sines[3 * i], &piece->scale);
+        ens_mat4_set_pose(&locals[i], &piece->at, &sines[3 * i], &piece->scale);
     }
     for (size_t i = 0; i < handful->count; i++) {
         uint32_t parent = handful->pieces[i]->parent;
-        ens_mat4 *matrix = &handful->matrices[i];
+        ens_mat4 *matrix = &matrices[i];
         if (parent != ENS_NONE)
-            ens_mat4_set_product(matrix, ens_landed_piece(landing, parent)->frame,
-                                 &handful->locals[i]);
-        ens_mat4_set_product(matrix, &landing->root,
-                             parent == ENS_NONE ? &handful->locals[i] : matrix);
+            ens_mat4_set_product(matrix, ens_landed_piece(landing, parent)->frame, &locals[i]);
+        ens_mat4_set_product(matrix, &landing->root, parent == ENS_NONE ? &locals[i] : matrix);
     }
 }
 
 static void write_instances(const ens_scene *scene, instance_handful *handful) {
-    find_matrices(&scene->layout.landing, handful);
+    ens_mat4 locals[HANDFUL], matrices[HANDFUL];
+    find_matrices(&scene->layout.landing, handful, locals, matrices);
     for (size_t i = 0; i < handful->count; i++) {
         const ens_content_piece *piece = handful->pieces[i];
-        ens_mat4 *matrix = &handful->matrices[i];
+        ens_mat4 *matrix = &matrices[i];
         if (piece->mesh->scale != 1) {
             for (size_t j = 0; j < 12; j++) matrix->m[j] *= piece->mesh->scale;
         }
@@ -118,7 +117,7 @@ static void write_instances(const ens_scene *scene, instance_handful *handful) {
         size_t at = scene->layout.place_in_batch[handful->indices[i]];
         store_matrix(arrays->matrices + 16 * at, matrix, scene->desc.by_rows);
         if (arrays->batch->locals == arrays->locals)
-            store_matrix(arrays->locals + 16 * at, &handful->locals[i], scene->desc.by_rows);
+            store_matrix(arrays->locals + 16 * at, &locals[i], scene->desc.by_rows);
         arrays->pieces[at] = ens_scene_handle(scene, handful->indices[i]);
         if (arrays->parents) arrays->parents[at] = ens_scene_handle(scene, piece->parent);
     }

@@ -58,6 +58,13 @@ typedef struct ens_recalled_name {
 
 enum { ENS_RECALL_BITS = 10 };
 
+/* A build for size, as the browser's is, goes without. */
+#ifdef __OPTIMIZE_SIZE__
+#define ENS_RECALLS_NAMES false
+#else
+#define ENS_RECALLS_NAMES true
+#endif
+
 typedef struct ens_level_check {
     ens_checker checker;
     ens_content *content;
@@ -112,13 +119,15 @@ static inline ens_recalled_name *ens_recall_slot(const ens_level_check *check, c
 /* ENS_NONE if it is not known. */
 static inline uint32_t ens_recall(const ens_level_check *check, const void *scope,
                                   const char *name) {
-    const ens_recalled_name *slot = check->recalled ? ens_recall_slot(check, name) : NULL;
+    const ens_recalled_name *slot =
+        ENS_RECALLS_NAMES && check->recalled ? ens_recall_slot(check, name) : NULL;
     return slot && slot->name == name && slot->scope == scope ? slot->meaning : ENS_NONE;
 }
 
 static inline void ens_remember(const ens_level_check *check, const void *scope, const char *name,
                                 uint32_t meaning) {
-    if (check->recalled) *ens_recall_slot(check, name) = (ens_recalled_name){name, scope, meaning};
+    if (ENS_RECALLS_NAMES && check->recalled)
+        *ens_recall_slot(check, name) = (ens_recalled_name){name, scope, meaning};
 }
 
 /* ens_map_get, for a map whose values never change. */

@@ -235,7 +235,7 @@ static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
 
 /* Whether resolving them added nothing and changed nothing. */
 static bool is_as_written(const ens_json *features, const ens_json *own) {
-    if (features->count != ens_json_count(own)) return false;
+    if (!own || features->count != own->count) return false;
     for (size_t i = 0; i < features->count; i++) {
         const ens_json *resolved = &features->items[i], *written = &own->items[i];
         if (resolved->key != written->key || resolved->type != ENS_JSON_OBJECT ||

@@ -212,7 +212,7 @@ bool ens_reserve_pieces(ens_level_check *check, size_t count) {
     ens_free(&check->arena->alloc, content->pieces);
     content->pieces = pieces;
     check->piece_capacity = capacity;
-    if (!check->recalled && capacity >= FEWEST_PIECES_RECALLED)
+    if (ENS_RECALLS_NAMES && !check->recalled && capacity >= FEWEST_PIECES_RECALLED)
         check->recalled =
             ENS_NEW(&check->checker.scratch, ens_recalled_name, (size_t)1 << ENS_RECALL_BITS);
     return ens_allocated(&check->checker, ens_map_reserve(&content->piece_by_id, count));
@@ -319,12 +319,12 @@ static void expect_id(const ens_level_check *check, const ens_json *piece) {
 
 void ens_check_pieces(ens_level_check *check, const ens_json *sources) {
     enum { LOOK_AHEAD = 4 };
-    size_t count = ens_json_count(sources), expected = 0;
+    const ens_json *items = ens_json_first(sources);
+    size_t count = items ? sources->count : 0, expected = 0;
     for (size_t i = 0; i < count && !ens_check_has_stopped(check); i++) {
-        while (expected < count && expected <= i + LOOK_AHEAD)
-            expect_id(check, &sources->items[expected++]);
+        while (expected < count && expected <= i + LOOK_AHEAD) expect_id(check, &items[expected++]);
         if (i + 3 * (size_t)LOOK_AHEAD < count)
-            ens_json_prefetch(&sources->items[i + 3 * (size_t)LOOK_AHEAD]);
-        ens_check_piece(check, &sources->items[i]);
+            ens_json_prefetch(&items[i + 3 * (size_t)LOOK_AHEAD]);
+        ens_check_piece(check, &items[i]);
     }
 }

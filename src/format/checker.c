@@ -280,8 +280,10 @@ bool ens_read_finite(ens_checker *checker, const ens_json *value, const char *co
 bool ens_read_vec3(ens_checker *checker, const ens_json *value, const char *code,
                    ens_vec3 *vector) {
     if (!value) return false;
-    const ens_json *v = value->type == ENS_JSON_ARRAY && value->count == 3 ? value->items : NULL;
-    if (v && is_finite_number(&v[0]) && is_finite_number(&v[1]) && is_finite_number(&v[2])) {
+    bool is_triple = value->type == ENS_JSON_ARRAY && value->count == 3;
+    const ens_json *v = is_triple ? value->items : NULL;
+    if (is_triple && is_finite_number(&v[0]) && is_finite_number(&v[1]) &&
+        is_finite_number(&v[2])) {
         *vector = (ens_vec3){v[0].number, v[1].number, v[2].number};
         return true;
     }
