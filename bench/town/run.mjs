@@ -11,7 +11,7 @@ import { printRow } from '../table.mjs';
 import { writeTown } from './level.mjs';
 
 /** Of the pixels, this share may have a channel that differs by more than 16 of 255. */
-const MOST_DIFFERING = 0.005;
+const MOST_DIFFERING = 0.001;
 
 const { values: options } = parseArgs({
   options: {

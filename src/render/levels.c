@@ -20,8 +20,13 @@ enum { MOST_NORMALS = 16 };
 #define WORTHWHILE 0.7
 
 /* Parts that are narrower than the error are left out, up to this share of the whole area. More
- * would be a fence, or a crown of leaves, that consists of them. */
+ * would be a fence, or a crown of leaves, that consists of them. The other parts keep this share of
+ * their own area. */
 #define MOST_LEFT_OUT 0.25
+#define LEAST_KEPT 0.6
+
+/* A part may lose its thickness once it is narrower than this many errors. */
+#define WIDEST_FLATTENED 4.0
 
 /* On average, a triangle stays under this many errors squared. Flat stretches could be merged at no
  * error, but not what is painted on them. */
@@ -168,6 +173,19 @@ static bool add_to_step(workshop *shop, int step, const uint32_t *locals, size_t
     return true;
 }
 
+/* Of the simplified part, whose indices are in `spare`. */
+static double area_of(const workshop *shop, size_t count) {
+    double area = 0;
+    for (size_t i = 0; i < count; i += 3) {
+        ens_vec3 corners[3];
+        for (size_t k = 0; k < 3; k++) {
+            corners[k] = ens_vec3_of_floats(shop->positions[shop->spare[i + k]]);
+        }
+        area += ens_vec3_length(ens_triangle_normal(corners)) / 2;
+    }
+    return area;
+}
+
 static double error_of_step(const ens_gpu_geometry *geometry, int step) {
     return ldexp(ENS_FINEST_ERROR * ens_bounds_diagonal(geometry->bounds), step);
 }
@@ -191,13 +209,14 @@ static bool simplify_part(workshop *shop, const part *piece) {
     for (int step = 0; step < STEPS; step++) {
         double error = error_of_step(shop->geometry, step);
         if (piece->may_go && piece->width < error) break;
-        double allowed = fmin(error, piece->most_error) - spent;
+        bool may_flatten = piece->width < WIDEST_FLATTENED * error;
+        double allowed = (may_flatten ? error : fmin(error, piece->most_error)) - spent;
         double fewest = 3 * ceil(piece->area / (LARGEST_TRIANGLE * error * error));
         if (allowed > 0 && isnormal(scale) && fewest < (double)count) {
             float reached = 0;
             size_t left = meshopt_simplify(shop->spare, indices, count, positions, vertices, stride,
                                            (size_t)fewest, (float)(allowed / scale), 0, &reached);
-            if (left > 0) {
+            if (left > 0 && (piece->may_go || area_of(shop, left) >= LEAST_KEPT * piece->area)) {
                 memcpy(indices, shop->spare, left * sizeof *indices);
                 count = left;
                 spent += reached * scale;

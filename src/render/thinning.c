@@ -9,8 +9,10 @@ enum { CROWD_TRIANGLES = 100000 };
 /* In pixels: how far a level may stray from its geometry, and the size of the smallest draw. */
 #define TOLERANCE 0.5
 
-/* A point takes its shadow from up to this many texels away. */
-#define FILTER_REACH 8.0
+/* A point takes its shadow from up to this many texels aside; and where its face slopes steeply
+ * away from the sun, from this many beyond it. */
+#define FILTER_REACH 6.0
+#define FILTER_DEPTH 21.0
 
 bool ens_keep_vertices(ens_renderer *renderer, ens_gpu_geometry *geometry,
                        const ens_model_primitive *primitive) {
@@ -54,10 +56,13 @@ static bool is_hidden(const ens_painter *painter, ens_bounds box) {
 static bool shadow_may_show(const ens_painter *painter, const ens_view *map, ens_bounds box) {
     bool maps_are_shared = painter->frame->shadow_camera.fov > 0;
     if (maps_are_shared || painter->sunward.y < ENS_LOWEST_RISE) return true;
-    double pad = FILTER_REACH * 2 * map->half_height / map->rows;
+    double texel = 2 * map->half_height / map->rows, pad = FILTER_REACH * texel;
     box.min = ens_vec3_sub(box.min, (ens_vec3){pad, pad, pad});
     box.max = ens_vec3_add(box.max, (ens_vec3){pad, pad, pad});
-    box = ens_shadow_bounds(painter, box, fmin(painter->floor_level, painter->land.min.y));
+    ens_vec3 sunward = ens_vec3_scale(painter->sunward, FILTER_DEPTH * texel);
+    box = ens_bounds_union(
+        ens_shadow_bounds(painter, box, fmin(painter->floor_level, painter->land.min.y)),
+        (ens_bounds){ens_vec3_add(box.min, sunward), ens_vec3_add(box.max, sunward)});
     if (ens_view_sees(&painter->camera, box) && !is_hidden(painter, box)) return true;
     if (!painter->sees_water) return false;
     double level = painter->water.min.y, top = 2 * level - box.min.y;

@@ -13,3 +13,4 @@ foreach(name envelopes materials lighting lamps scenery weather pictures overlay
   ensemble_test(${name} test_stage)
 endforeach()
 ensemble_test(worlds test_stage ensemble::world)
+ensemble_test(crowds test_stage $<TARGET_NAME_IF_EXISTS:ensemble_with_MESHOPT>)

@@ -30,6 +30,25 @@ static void a_delta_holds_only_what_changed(void **state) {
     close_stage(&s);
 }
 
+static void every_part_gets_the_bias_of_its_mesh(void **state) {
+    (void)state;
+    stage s = {0};
+    show(&s, "{'id':'a','mesh':'mill'}", "");
+    assert_true(draw_of(&s, "a", 0)->draw.lod_bias == 0);
+    ens_store *store = &s.world->store;
+    ens_entity entity = ens_store_at(store, (uint32_t)(draw_of(&s, "a", 0)->draw.id >> 32));
+    ens_render_mesh mesh;
+    assert_true(ens_store_get(store, entity, ENS_RENDER_MESH, &mesh));
+    mesh.lod_bias = -1.5;
+    ens_op write = {ENS_OP_SET, .entity = entity, .component = ENS_RENDER_MESH, .value = &mesh};
+    assert_true(ens_store_apply(store, &write, 1, NULL));
+    assert_true(watch(&s.seen, NULL));
+    for (size_t part = 0; part < 3; part++) {
+        assert_true(draw_of(&s, "a", part)->draw.lod_bias == -1.5F);
+    }
+    close_stage(&s);
+}
+
 static void a_feed_shows_one_place(void **state) {
     (void)state;
     stage s = {0};
@@ -178,6 +197,7 @@ static void after_running_out_of_memory_comes_a_baseline(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_delta_holds_only_what_changed),
+        test_in_folder(every_part_gets_the_bias_of_its_mesh),
         test_in_folder(a_feed_shows_one_place),
         test_in_folder(a_material_belongs_to_one_entity),
         test_in_folder(any_run_of_deltas_equals_a_baseline),
