@@ -148,14 +148,14 @@ static unsigned features_of(const ens_painter *painter, const ens_gpu_draw *draw
                             const ens_view *view, ens_pass pass) {
     const ens_gpu_geometry *geometry = draw->geometry;
     ens_alpha_mode alpha = geometry->material.alpha_mode;
-    unsigned maps = 0;
-    for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
-        if (geometry->textures[slot] && geometry->textures[slot]->name) maps |= 1U << slot;
-    }
+    unsigned maps = ens_maps_of(geometry);
     if (pass == ENS_PASS_OUTLINED && alpha == ENS_ALPHA_BLEND) return 0;
     if (is_depth_only(pass)) {
         return alpha == ENS_ALPHA_OPAQUE ? 0
                                          : ENS_WITH_MASK | (maps & 1U << ENS_TEXTURE_BASE_COLOR);
+    }
+    if (!maps && !draw->scenery && painter->renderer->catalog.lender) {
+        maps = 1U << ENS_TEXTURE_BASE_COLOR;
     }
     unsigned features = maps | painter->lighting;
     if (draw->scenery) features |= ENS_WITH_SCENERY;
@@ -177,20 +177,22 @@ static bool use_material(const ens_painter *painter, const ens_gpu_geometry *geo
     float strength = material->emissive_strength;
     /* What is blended casts a shadow where it is more there than not. */
     float cutoff = material->alpha_mode == ENS_ALPHA_MASK ? material->alpha_cutoff : 0.5F;
+    bool borrows = (features >> ENS_TEXTURE_BASE_COLOR & 1) && !ens_maps_of(geometry);
+    const ens_gpu_geometry *mapped = borrows ? renderer->catalog.lender : geometry;
     ens_float4 settings[MATERIAL_SETTINGS] = {
         {base[0], base[1], base[2], base[3]},
         {emissive[0] * strength, emissive[1] * strength, emissive[2] * strength, cutoff},
         ens_floats(material->normal_scale, material->occlusion_strength,
-                   renderer->environment.water.at.y - painter->camera.eye.y, 0),
+                   renderer->environment.water.at.y - painter->camera.eye.y, borrows),
     };
     for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
         if (!(features >> slot & 1)) continue;
-        const ens_model_texture *texture = &material->textures[slot];
+        const ens_model_texture *texture = &mapped->material.textures[slot];
         static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
         const float *m = texture->transform[8] == 0 ? identity : texture->transform;
         settings[3 + 2 * slot] = (ens_float4){m[0], m[3], m[6], (float)texture->uv_set};
         settings[4 + 2 * slot] = (ens_float4){m[1], m[4], m[7], 0};
-        ens_texture_bind(&renderer->gl, slot, geometry->textures[slot], texture);
+        ens_texture_bind(&renderer->gl, slot, mapped->textures[slot], texture);
     }
     return ens_program_use(renderer, shader, features, settings, MATERIAL_SETTINGS,
                            painter->report);

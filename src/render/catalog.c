@@ -204,16 +204,31 @@ bool ens_gpu_catalog_add_edges(ens_renderer *renderer, ens_report *report) {
     return true;
 }
 
+unsigned ens_maps_of(const ens_gpu_geometry *geometry) {
+    unsigned maps = 0;
+    for (int slot = 0; slot < ENS_TEXTURE_SLOTS; slot++) {
+        if (geometry->textures[slot] && geometry->textures[slot]->name) maps |= 1U << slot;
+    }
+    return maps;
+}
+
 static int compare_keys(const void *a, const void *b) {
     return strcmp((*(ens_gpu_geometry *const *)a)->key, (*(ens_gpu_geometry *const *)b)->key);
 }
 
 void ens_gpu_catalog_rank(ens_gpu_catalog *catalog) {
     ens_sort(catalog->list.items, catalog->list.count, sizeof *catalog->list.items, compare_keys);
+    size_t mapped = 0;
     for (uint32_t i = 0; i < catalog->list.count; i++) {
-        catalog->list.items[i]->rank = i;
-        ens_map_put(&catalog->by_key, catalog->list.items[i]->key, i);
+        ens_gpu_geometry *geometry = catalog->list.items[i];
+        geometry->rank = i;
+        ens_map_put(&catalog->by_key, geometry->key, i);
+        if (ens_maps_of(geometry) == 1U << ENS_TEXTURE_BASE_COLOR) {
+            catalog->lender = geometry;
+            mapped++;
+        }
     }
+    if (2 * mapped <= catalog->list.count) catalog->lender = NULL;
 }
 
 void ens_gpu_catalog_free(ens_renderer *renderer, ens_gpu_catalog *catalog) {

@@ -46,6 +46,7 @@
     X(DrawElementsInstanced, DRAWELEMENTSINSTANCED)                                                \
     X(Enable, ENABLE)                                                                              \
     X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY)                                            \
+    X(Flush, FLUSH)                                                                                \
     X(FramebufferRenderbuffer, FRAMEBUFFERRENDERBUFFER)                                            \
     X(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D)                                                  \
     X(FramebufferTextureLayer, FRAMEBUFFERTEXTURELAYER)                                            \

@@ -95,9 +95,10 @@ static void set_light(ens_painter *painter, size_t slot, const ens_light *light)
         offset = -outer * steepness;
     }
     ens_vec3 color = ens_vec3_scale(light->color, light->intensity * ENS_LIGHT_STRENGTH);
-    painter->uniforms.lights[slot].at = ens_floats_of(at, is_endless(light) ? 0 : 1 / light->range);
-    painter->uniforms.lights[slot].direction = ens_floats_of(direction, steepness);
-    painter->uniforms.lights[slot].color = ens_floats_of(color, offset);
+    ens_lamp_grid *grid = &painter->renderer->lamp_grid;
+    grid->lamps[slot].at = ens_floats_of(at, is_endless(light) ? 0 : 1 / light->range);
+    grid->lamps[slot].direction = ens_floats_of(direction, steepness);
+    grid->lamps[slot].color = ens_floats_of(color, offset);
 }
 
 /* How far a coordinate lies outside a row or column of cells; both are in cells. */
@@ -144,12 +145,13 @@ static void lay_grid(ens_painter *painter, const choice *chosen) {
         ens_floats(corner.x, corner.z, cells_a_metre, (double)chosen->shadowed);
 
     const ens_gl *gl = &painter->renderer->gl;
-    if (!grid->texture) gl->GenTextures(1, &grid->texture);
-    ens_gl_bind_texture(gl, ENS_UNIT_LAMP_GRID, GL_TEXTURE_2D, grid->texture);
+    GLuint *texture = &painter->renderer->lamp_texture;
+    if (!*texture) gl->GenTextures(1, texture);
+    ens_gl_bind_texture(gl, ENS_UNIT_LAMP_GRID, GL_TEXTURE_2D, *texture);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, ENS_LAMP_GRID_SIDE, ENS_LAMP_GRID_SIDE, 0,
-                   GL_RGBA_INTEGER, GL_UNSIGNED_INT, grid->cells);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, ENS_LAMP_GRID_SIDE,
+                   sizeof *grid / sizeof grid->cells[0], 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, grid);
 }
 
 /* The faces of a cube are in the order in which lamps.glsl counts them. */

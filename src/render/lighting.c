@@ -174,6 +174,7 @@ static void set_fog(ens_painter *painter) {
     const ens_environment *environment = &painter->renderer->environment;
     const ens_fog *fog = &environment->fog;
     if (!fog->present) return;
+    painter->lighting |= ENS_WITH_FOG;
     double density = fmax(fog->density, 0);
     painter->uniforms.fog_color =
         ens_floats_of(fog->color, fog->sync_skybox && environment->skybox.present);

@@ -31,16 +31,27 @@ static const struct {
 
 /* In the order of the feature bits. */
 static const char *const defines[] = {
-    "#define BASE_COLOR_MAP\n", "#define METALLIC_ROUGHNESS_MAP\n",
-    "#define NORMAL_MAP\n",     "#define OCCLUSION_MAP\n",
-    "#define EMISSIVE_MAP\n",   "#define MASK\n",
-    "#define BLEND\n",          "#define UNLIT\n",
-    "#define PATTERN\n",        "#define CLIP\n",
-    "#define OPENNESS\n",       "#define LAMPS\n",
-    "#define LAMP_SHADOWS\n",   "#define LAND_SHADOWS\n",
-    "#define HAZE\n",           "#define SCENERY\n",
-    "#define COAST\n",          "#define NIGHT\n",
-    "#define WIRE\n",           "#define IN_SCENE\n",
+    "#define BASE_COLOR_MAP\n",
+    "#define METALLIC_ROUGHNESS_MAP\n",
+    "#define NORMAL_MAP\n",
+    "#define OCCLUSION_MAP\n",
+    "#define EMISSIVE_MAP\n",
+    "#define MASK\n",
+    "#define BLEND\n",
+    "#define UNLIT\n",
+    "#define PATTERN\n",
+    "#define CLIP\n",
+    "#define OPENNESS\n",
+    "#define LAMPS\n",
+    "#define LAMP_SHADOWS\n",
+    "#define LAND_SHADOWS\n",
+    "#define HAZE\n",
+    "#define SCENERY\n",
+    "#define COAST\n",
+    "#define NIGHT\n",
+    "#define WIRE\n",
+    "#define IN_SCENE\n",
+    "#define FOG\n",
 };
 
 /* In the order of the texture units. */
@@ -112,6 +123,7 @@ static const ens_program *find_program(ens_renderer *renderer, ens_shader shader
         ens_report_out_of_memory(report);
         return NULL;
     }
+    renderer->gl.Flush(); /* so that the driver draws what it has while this compiles */
     ens_program *program = &renderer->programs.items[count];
     *program = (ens_program){.shader = shader, .features = features};
     if (!link_program(&renderer->gl, program, report)) return NULL;

@@ -72,7 +72,7 @@ void ens_renderer_free(ens_renderer *renderer) {
     gl->DeleteVertexArrays(1, &renderer->empty_layout);
     gl->DeleteBuffers(1, &renderer->instance_buffer);
     gl->DeleteBuffers(1, &renderer->uniform_buffer);
-    gl->DeleteTextures(1, &renderer->lamp_grid.texture);
+    gl->DeleteTextures(1, &renderer->lamp_texture);
     ens_map_free(&renderer->texture_by_key);
     ens_array_free(&alloc, &renderer->textures);
     ens_trees_free(renderer);

@@ -83,6 +83,9 @@ typedef struct ens_gpu_catalog {
     ENS_ARRAY(ens_gpu_geometry *) list;
     ens_map by_key;
     size_t bytes; /* of its vertices and indices */
+    /* Where most geometry has a colour map, the rest binds this one's and ignores it. That spares
+     * them shaders of their own, which take longer to compile than a picture takes to draw. */
+    const ens_gpu_geometry *lender;
 } ens_gpu_catalog;
 
 /* Shares what the installed catalog has already. Free the candidate also after a failure. */
@@ -93,6 +96,9 @@ void ens_gpu_catalog_free(ens_renderer *renderer, ens_gpu_catalog *catalog);
 ens_gpu_geometry *ens_gpu_catalog_find(const ens_gpu_catalog *catalog, const char *key);
 bool ens_gpu_catalog_add_edges(ens_renderer *renderer, ens_report *report);
 ens_bounds ens_vertex_bounds(const float *positions, size_t count);
+
+/* A bit for each ens_texture_slot in which it has an image that can be used. */
+unsigned ens_maps_of(const ens_gpu_geometry *geometry);
 
 /* ---- draws.c: what envelopes have said ---- */
 
@@ -162,7 +168,8 @@ enum {
     ENS_WITH_COAST = ENS_WITH_MASK << 11,
     ENS_WITH_NIGHT = ENS_WITH_MASK << 12,
     ENS_WITH_WIRE = ENS_WITH_MASK << 13,
-    ENS_WITH_SCENE_DEPTH = ENS_WITH_MASK << 14
+    ENS_WITH_SCENE_DEPTH = ENS_WITH_MASK << 14,
+    ENS_WITH_FOG = ENS_WITH_MASK << 15
 };
 
 /* Texture units, after those of the ens_texture_slot textures. */
@@ -296,10 +303,13 @@ void ens_trees_free(ens_renderer *renderer);
 
 enum { ENS_LAMP_GRID_SIDE = 64 };
 
-/* A cell has a bit for each of the frame's lamps, which is set if the lamp reaches it. */
+/* The texels of a texture. A cell has a bit for each of the frame's lamps, which is set if the lamp
+ * reaches it. The lamps are here too, as software GL is slow to index a uniform by a variable. */
 typedef struct ens_lamp_grid {
-    GLuint texture;
     uint32_t cells[ENS_LAMP_GRID_SIDE][ENS_LAMP_GRID_SIDE][ENS_MAX_LIGHTS / 32];
+    struct {
+        ens_float4 at, direction, color, unused;
+    } lamps[ENS_MAX_LIGHTS];
 } ens_lamp_grid;
 
 /* The last scene, whose colour, depth and shadow maps are still in their targets. */
@@ -340,6 +350,7 @@ struct ens_renderer {
     float *cover; /* 1 / the depth behind which all is hidden, in each cell of the camera's view */
     ENS_ARRAY(ens_instance) instances;
     ens_lamp_grid lamp_grid;
+    GLuint lamp_texture;
     ens_render_stats stats;
 };
 

@@ -4,8 +4,8 @@
 
 enum { USUAL_SIZE = 2048, SMALLEST_SIZE = 256, LARGEST_SIZE = 4096 };
 
-/* Texels around a map's box, which the filter in light.glsl may reach. */
-enum { BORDER = 8 };
+/* Of the filter in light.glsl: its taps, and the texels around a map's box that they may reach. */
+enum { TAPS = 12, BORDER = 8 };
 
 /* Each cascade ends about this many times as far away as it starts. */
 #define CASCADE_RATIO 3.0
@@ -127,6 +127,23 @@ static ens_view cascade_view(const ens_view *camera, const plan *shadows, int ca
     return view;
 }
 
+static void describe_cascade(ens_painter *painter, const ens_view *view, int cascade) {
+    ens_view axes = {.right = view->right,
+                     .up = view->up,
+                     .forward = view->forward,
+                     .orthographic = true,
+                     .half_width = 1,
+                     .half_height = 1,
+                     .nearest = -1,
+                     .farthest = 1};
+    ens_view_matrix(&axes, (ens_vec3){0}, painter->uniforms.sun_from_place);
+    ens_vec3 middle = ens_view_local(&axes, ens_vec3_sub(view->eye, painter->camera.eye));
+    middle.z += view->farthest / 2;
+    painter->uniforms.cascades[cascade].middle = ens_floats_of(middle, 0);
+    painter->uniforms.cascades[cascade].scale =
+        ens_floats(1 / view->half_width, 2 / view->farthest, 0, 0);
+}
+
 bool ens_paint_shadow_map(ens_painter *painter, const ens_view *view, ens_pass pass) {
     if (pass == ENS_PASS_LAMP_CASTERS ? painter->has_lamp_maps : painter->has_sun_maps) return true;
     ens_target_clear(&painter->renderer->gl);
@@ -147,12 +164,13 @@ bool ens_paint_shadows(ens_painter *painter) {
 
     for (int cascade = 0; cascade < shadows.cascades; cascade++) {
         ens_view view = cascade_view(&painter->shaded, &shadows, cascade);
-        ens_view_matrix(&view, painter->camera.eye, painter->uniforms.shadow_from_place[cascade]);
+        describe_cascade(painter, &view, cascade);
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0, cascade);
         if (!ens_paint_shadow_map(painter, &view, ENS_PASS_CASTERS)) return false;
     }
     painter->uniforms.shadow.x = (float)shadows.cascades;
     painter->uniforms.shadow.y = 1 / (float)shadows.size;
+    painter->uniforms.shadow.w = TAPS;
     ens_gl_bind_texture(gl, ENS_UNIT_SHADOWS, GL_TEXTURE_2D_ARRAY, target->depth);
     return true;
 }

@@ -35,13 +35,13 @@ typedef struct ens_uniforms {
     ens_float4 cloud_light, cloud_shade;
     ens_float4 fog_color, fog, haze, origin;
     ens_float4 shadow;
-    ens_float4 shadow_from_place[ENS_MAX_CASCADES][4];
+    ens_float4 sun_from_place[4];
+    struct {
+        ens_float4 middle, scale;
+    } cascades[ENS_MAX_CASCADES];
     ens_float4 land_shadow, land_from_place[4];
     ens_float4 lamp_grid, lamp_shadows[ENS_MAX_SHADOWED_LIGHTS];
     ens_float4 lamp_from_place[6 * ENS_MAX_SHADOWED_LIGHTS][4];
-    struct {
-        ens_float4 at, direction, color;
-    } lights[ENS_MAX_LIGHTS];
 } ens_uniforms;
 
 #endif

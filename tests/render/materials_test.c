@@ -34,6 +34,23 @@ static void colours_multiply_in_linear_light(void **state) {
     assert_color(stage_at(2, 0), (stage_color){137, 137, 225});
 }
 
+static void a_plain_mesh_among_textured_ones_keeps_its_colour(void **state) {
+    (void)state;
+    ens_model_image image = stage_png((const uint8_t[]){255, 0, 0, 0}, 1, 1);
+    ens_model_material textured = stage_unlit(1, 1, 1), plain = stage_unlit(0.25F, 0.5F, 0.75F);
+    textured.textures[ENS_TEXTURE_BASE_COLOR].image = &image;
+    ens_model_primitive squares[] = {stage_square(&textured), stage_square(&plain)};
+    squares[1].uvs[0] = NULL;
+    const ens_geometry geometry[] = {{"a", squares}, {"b", squares}, {"plain", &squares[1]}};
+    const ens_draw draws[] = {stage_draw(1, "a", (ens_vec3){-2, 0, 0}, FOUR),
+                              stage_draw(2, "plain", (ens_vec3){2, 0, 0}, FOUR)};
+    stage_set(geometry, draws, NULL);
+    free((void *)image.bytes);
+    stage_shoot(stage_front());
+    assert_color(stage_at(-2, 0), RED);
+    assert_color(stage_at(2, 0), (stage_color){137, 188, 225});
+}
+
 static void textures_follow_their_transforms_and_samplers(void **state) {
     (void)state;
     /* Red and green above, blue and black below. */
@@ -206,6 +223,7 @@ static void a_pose_moves_the_vertices_of_one_draw(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colours_multiply_in_linear_light),
+        cmocka_unit_test(a_plain_mesh_among_textured_ones_keeps_its_colour),
         cmocka_unit_test(textures_follow_their_transforms_and_samplers),
         cmocka_unit_test(a_broken_image_warns_and_leaves_the_material_plain),
         cmocka_unit_test(opaque_ignores_alpha_and_a_mask_cuts_at_its_cutoff),

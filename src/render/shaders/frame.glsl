@@ -6,10 +6,10 @@ precision highp sampler2DArrayShadow;
 
 const float PI = 3.14159265;
 
-struct Light {
-    vec4 at;        // w: 1 / its range
-    vec4 direction; // w: the steepness of its cone's edge
-    vec4 color;     // w: the offset of that edge
+// A box along the sun's axes.
+struct Cascade {
+    vec4 middle;
+    vec4 scale; // 1 / half its width, 1 / half its depth
 };
 
 // The same as ens_uniforms.
@@ -34,14 +34,14 @@ layout(std140) uniform Frame {
     vec4 fog;       // exponential density, squared density, linear start, 1 / linear length
     vec4 haze;      // the land's middle in X and Z, 1 / its radius, the air's density
     vec4 origin;    // the camera's eye in the place, less whole periods of the land's grain
-    vec4 shadow;    // cascades, a texel in UV, 1 / the depth at which shadows end
-    mat4 shadow_from_place[4];
+    vec4 shadow;    // cascades, a texel in UV, 1 / the depth at which shadows end, taps
+    mat4 sun_from_place;
+    Cascade cascades[4];
     vec4 land_shadow; // a texel in metres and in UV, 1 / the depth at which they end
     mat4 land_from_place;
     vec4 lamp_grid;       // its corner in X and Z, cells a metre, how many lamps have shadows
     vec4 lamp_shadows[4]; // the first map, 1 for a cube of them, a texel a metre away and in UV
     mat4 lamp_from_place[24];
-    Light lights[128];
 } frame;
 
 float saturate(float value) {

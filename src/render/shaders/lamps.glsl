@@ -3,8 +3,24 @@
 uniform highp usampler2D lamp_cells;
 uniform sampler2DArrayShadow lamp_shadow_maps;
 
+const int GRID_SIDE = 64;
+
+struct Lamp {
+    vec4 at;        // w: 1 / its range
+    vec4 direction; // w: the steepness of its cone's edge
+    vec4 color;     // w: the offset of that edge
+};
+
+// The lamps follow the cells, in rows of their own.
+Lamp lamp_of(int index) {
+    ivec2 texel = ivec2(4 * (index & 15), GRID_SIDE + (index >> 4));
+    return Lamp(uintBitsToFloat(texelFetch(lamp_cells, texel, 0)),
+                uintBitsToFloat(texelFetch(lamp_cells, texel + ivec2(1, 0), 0)),
+                uintBitsToFloat(texelFetch(lamp_cells, texel + ivec2(2, 0), 0)));
+}
+
 vec3 light_of(int index, Surface surface, vec3 view) {
-    Light lamp = frame.lights[index];
+    Lamp lamp = lamp_of(index);
     vec3 offset = lamp.at.xyz - surface.at;
     float distance = max(length(offset), 1e-4);
     vec3 light = offset / distance;
@@ -22,7 +38,7 @@ int cube_face(vec3 ray) {
 
 float lamplight_at(int index, Surface surface) {
     vec4 maps = frame.lamp_shadows[index];
-    vec3 ray = surface.at - frame.lights[index].at.xyz;
+    vec3 ray = surface.at - lamp_of(index).at.xyz;
     vec3 lift = surface.normal * (2.5 * maps.z * length(ray));
     int layer = int(maps.x) + int(maps.y) * cube_face(ray + lift);
     vec4 clip = frame.lamp_from_place[layer] * vec4(surface.at + lift, 1.0);
@@ -47,26 +63,29 @@ int take_bit(inout uint bits) {
 
 vec3 lamp_light(Surface surface, vec3 view) {
     vec2 cell = (surface.at.xz - frame.lamp_grid.xy) * frame.lamp_grid.z;
-    cell = clamp(cell, vec2(0.0), vec2(textureSize(lamp_cells, 0) - 1));
+    cell = clamp(cell, vec2(0.0), vec2(GRID_SIDE - 1));
     uvec4 near = texelFetch(lamp_cells, ivec2(cell), 0);
     vec3 sum = vec3(0.0);
 #ifdef LAMP_SHADOWS
     uint shadowed = near.x & ((1u << uint(frame.lamp_grid.w)) - 1u);
     near.x ^= shadowed;
-    while (shadowed != 0u) {
-        int index = take_bit(shadowed);
-        float lit = max(lamplight_at(index, surface), 1.0 - surface.takes_shadows);
-        sum += light_of(index, surface, view) * lit;
+    if (shadowed != 0u) {
+        do {
+            int index = take_bit(shadowed);
+            float lit = max(lamplight_at(index, surface), 1.0 - surface.takes_shadows);
+            sum += light_of(index, surface, view) * lit;
+        } while (shadowed != 0u);
     }
 #endif
     int first = 0;
-    while (near != uvec4(0u)) {
+    if (near == uvec4(0u)) return sum;
+    do {
         for (int word = 0; word < 3; word++) {
             first += near.x == 0u ? 32 : 0;
             near = near.x == 0u ? uvec4(near.yzw, 0u) : near;
         }
         sum += light_of(first + take_bit(near.x), surface, view);
-    }
+    } while (near != uvec4(0u));
     return sum;
 }
 #else

@@ -20,38 +20,39 @@ vec2 spiral(int tap, int taps) {
     return vec2(cos(angle), sin(angle)) * sqrt((float(tap) + 0.5) / float(taps));
 }
 
+// Software GL runs both sides of every branch, and every loop at least once; it compiles slowly, and
+// is slow to index a uniform by a variable. So here and in lamps.glsl, costly loops test at their
+// ends, have counts that keep them from being unrolled, and pick among uniforms by constants.
+
 // `facing` is the triangle's own normal. Each tap compares with the depth that the triangle's plane
 // has at that tap, so a wide filter needs no wide bias.
-float filter_shadow(int cascade, vec3 at, vec3 facing) {
-    mat4 matrix = frame.shadow_from_place[cascade];
-    float per_metre = length(vec3(matrix[0].x, matrix[1].x, matrix[2].x));
-    float depth_per_metre = length(vec3(matrix[0].z, matrix[1].z, matrix[2].z));
-    float texel = frame.shadow.y;
-    vec3 lifted = at + facing * (1.5 * texel / per_metre);
-    vec3 centre = (matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
-    vec3 tilt = mat3(matrix) * facing / vec3(per_metre, per_metre, depth_per_metre);
-    vec2 slope = clamp(tilt.xy / max(-tilt.z, 0.05), -8.0, 8.0) * depth_per_metre / per_metre;
+float light_past_draws(vec3 at, vec3 facing) {
+    float texel = frame.shadow.y, cascade = -1.0;
+    vec3 along_sun = mat3(frame.sun_from_place) * at, centre = vec3(0.0), scale = vec3(1.0);
+    for (int i = 3; i >= 0; i--) {
+        vec3 place = (along_sun - frame.cascades[i].middle.xyz) * frame.cascades[i].scale.xxy;
+        if (float(i) < frame.shadow.x && max(abs(place.x), abs(place.y)) < 1.0 - 9.0 * texel) {
+            cascade = float(i);
+            centre = place;
+            scale = frame.cascades[i].scale.xxy;
+        }
+    }
+    if (cascade < 0.0) return 1.0;
+    vec3 tilt = mat3(frame.sun_from_place) * facing;
+    centre = (centre + tilt * scale * (1.5 * texel / scale.x)) * 0.5 + 0.5;
+    vec2 slope = clamp(tilt.xy / max(-tilt.z, 0.05), -8.0, 8.0) * scale.z / scale.x;
 
-    const int TAPS = 12;
     const float RADIUS = 2.6;
-    float lit = 0.0;
-    for (int i = 0; i < TAPS; i++) {
-        vec2 offset = spiral(i, TAPS) * (RADIUS * texel);
+    const mat2 TURN = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689); // as in `spiral`
+    vec2 heading = vec2(RADIUS * texel, 0.0);
+    float lit = 0.0, tap = 0.5;
+    do {
+        vec2 offset = heading * sqrt(tap / frame.shadow.w);
         float depth = min(centre.z + dot(offset, slope), 1.0);
         lit += textureGrad(shadow_maps, vec4(centre.xy + offset, cascade, depth), vec2(0), vec2(0));
-    }
-    return lit / float(TAPS);
-}
-
-float light_past_draws(vec3 at, vec3 facing) {
-    int chosen = -1;
-    for (int cascade = int(frame.shadow.x) - 1; cascade >= 0; cascade--) {
-        vec2 place = abs((frame.shadow_from_place[cascade] * vec4(at, 1.0)).xy);
-        if (max(place.x, place.y) < 1.0 - 9.0 * frame.shadow.y) chosen = cascade;
-    }
-    if (chosen < 0) return 1.0;
-    float faded = smoothstep(0.85, 1.0, depth_of(at) * frame.shadow.z);
-    return mix(filter_shadow(chosen, at, facing), 1.0, faded);
+        heading = TURN * heading;
+    } while (++tap < frame.shadow.w);
+    return mix(lit / frame.shadow.w, 1.0, smoothstep(0.85, 1.0, depth_of(at) * frame.shadow.z));
 }
 
 // The map is coarse, so a point is looked up from some texels along `outward`, clear of the land.

@@ -6,6 +6,7 @@ uniform vec4 settings[13];
 #define normal_scale settings[2].x
 #define occlusion_strength settings[2].y
 #define water_level settings[2].z
+#define map_is_borrowed settings[2].w
 
 uniform sampler2D base_color_map;
 
@@ -23,7 +24,7 @@ vec2 uv_for(int slot) {
 vec4 base_color() {
     vec4 color = base_color_factor * v_color;
 #ifdef BASE_COLOR_MAP
-    color *= texture(base_color_map, uv_for(0));
+    color *= max(texture(base_color_map, uv_for(0)), map_is_borrowed);
 #endif
     return color;
 }

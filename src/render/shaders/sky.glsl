@@ -7,7 +7,8 @@ vec3 sky_color(vec3 ray) {
     vec3 color = mix(frame.zenith.rgb, frame.horizon.rgb, low);
     vec3 above = normalize(vec3(ray.x, height + 1e-4, ray.z));
     float nearness = saturate(dot(above, frame.sunward.xyz) * 0.5 + 0.5);
-    float halo = pow(nearness, 6.0) * (0.15 + 0.6 * low) + pow(nearness, 160.0) * 0.6;
+    float squared = nearness * nearness;
+    float halo = squared * squared * squared * (0.15 + 0.6 * low) + pow(nearness, 160.0) * 0.6;
     return color + frame.glow.rgb * halo;
 }
 
@@ -45,7 +46,9 @@ vec4 through_air(vec4 color, vec3 at) {
     vec3 air = sky_color(normalize(vec3(ray.x, max(ray.y, 0.0) + 0.12, ray.z)));
     color = mix(vec4(air, 1.0), color, exp(-far * frame.haze.w));
 #endif
+#ifdef FOG
     color = mix(color, vec4(fog_color(ray), 1.0), fog_at(at));
+#endif
 #ifdef HAZE
     float outward = distance(at.xz, frame.haze.xy) * frame.haze.z;
     float edge = smoothstep(0.5, 0.98, outward) * smoothstep(0.0, 0.4, far * frame.haze.z);

@@ -51,7 +51,8 @@ vec3 lit(vec3 color) {
 #ifdef SCENERY
     add_grain(surface);
 #endif
-    if (v_emissive.w > 0.5) surface.sunlit = sunlight_at(v_at, facing);
+    bool faces_sun = dot(surface.normal, frame.sunward.xyz) > 0.0;
+    if (v_emissive.w > 0.5 && faces_sun) surface.sunlit = sunlight_at(v_at, facing);
     return tone_map(shade(surface) + emitted + v_emissive.rgb + color * v_emission);
 }
 
