@@ -10,7 +10,14 @@ option(ENSEMBLE_BUILD_BENCH "Build the benchmarks" OFF)
 option(ENSEMBLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ENSEMBLE_WERROR "Treat warnings as errors" OFF)
 option(ENSEMBLE_INSTALL "Give cmake --install something to install" ${PROJECT_IS_TOP_LEVEL})
-option(ENSEMBLE_BUILD_SHARED "Also link libensemble-core.so and libensemble.so" OFF)
+
+set(ensemble_wants_shared OFF)
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME MATCHES "Linux|BSD" AND NOT ENSEMBLE_BUILD_TESTS
+    AND NOT ENSEMBLE_SANITIZE)
+  set(ensemble_wants_shared ON)
+endif()
+option(ENSEMBLE_BUILD_SHARED "Also link libensemble-core.so and libensemble.so"
+  ${ensemble_wants_shared})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -16,10 +16,11 @@ function commandLines({ name, operands, flags }) {
   ];
 }
 
-/** The libraries and options that exist, and that the manual names. */
+/** The libraries and options that exist, and that the manual names or once did. */
 function cmakeLines() {
   const pages = readdirSync(source('docs')).filter((name) => name.endsWith('.md'));
   const manual = [
+    read(LIST),
     ...pages.map((name) => read(source('docs', name))),
     ...HEADERS.map((name) => read(source('include/ensemble', name))),
   ].join('\n');

@@ -69,14 +69,17 @@ check('a program builds with pkg-config against each shared library', async (fol
 
 check('find_package gives the core with no graphics package and no C++', async (folder) => {
   const { prefix } = await install(folder);
+  // The core links PCRE2, of which the .deb depends only on the file that programs load.
+  const pcre2 = await outputOf(folder, 'cc', '-print-file-name=libpcre2-8.so.0');
+  folder.write('machine/usr/lib/libpcre2-8.so.0', readFileSync(pcre2.trim()));
   await configure(folder, prefix, bareMachine(folder));
   assert.match(folder.text('out/CMakeCache.txt'), /ENSEMBLE_WEBP_LIBRARY-NOTFOUND/);
   await folder.exec('ninja', ['-Cout', 'with_core', 'with_core_shared']);
   const commands = await outputOf(folder, 'ninja', '-Cout', '-tcommands', 'with_core');
-  assert.deepEqual([...new Set(commands.match(/ -l\S+|lib\w+\.(a|so)/g))].sort(), [
+  assert.deepEqual([...new Set(commands.match(/ -l\S+|lib[\w-]+\.(a|so\S*)/g))].sort(), [
     ' -lm',
-    ' -lpcre2-8',
     'libensemble_core.a',
+    'libpcre2-8.so.0',
   ]);
   for (const game of ['out/with_core', 'out/with_core_shared']) {
     assert.equal(await outputOf(folder, game, 'level.json'), '2 crate\n');

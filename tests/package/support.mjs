@@ -26,11 +26,11 @@ export async function linkedBy(folder, file) {
   return [...dynamic.matchAll(/\(NEEDED\).*\[(.*)\]/g)].map(([, name]) => name).sort();
 }
 
-/** CMake's flags for a machine with no C++ compiler, and no library but the C library. */
+/** CMake's flags for a machine with no C++ compiler, and only libc and what is in machine/. */
 export function bareMachine(folder) {
   folder.env.CXX = folder.path('no-such-compiler');
   const modes = ['LIBRARY', 'INCLUDE'].map((kind) => `-DCMAKE_FIND_ROOT_PATH_MODE_${kind}=ONLY`);
-  return [`-DCMAKE_FIND_ROOT_PATH=${folder.path('nothing')}`, ...modes];
+  return [`-DCMAKE_FIND_ROOT_PATH=${folder.path('machine')}`, ...modes];
 }
 
 /** Makes a project with an installed command, draws it, and makes a site of it. */
