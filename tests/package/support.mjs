@@ -36,6 +36,7 @@ export function bareMachine(folder) {
 /** Makes a project with an installed command, draws it, and makes a site of it. */
 export async function tryCommand(folder, context, program) {
   delete folder.env.ENSEMBLE_WEB;
+  folder.env.MESA_SHADER_CACHE_DIR = built('tests/e2e/shaders'); // compiled once for all the tests
   await folder.exec(program, ['new', 'game']);
   await folder.exec(program, ['render', 'game/level.json', '-o', 'game.png', '--size', '160x90']);
   const { width, at } = decode(folder.bytes('game.png'));
