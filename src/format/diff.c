@@ -70,12 +70,13 @@ static void diff_entries(text_differ *differ, ens_difference where, const ens_pa
                          const ens_json *const containers[2]) {
     const ens_list_kind *kind = pairing->versions[0]->kind;
     for (size_t side = 0; side < 2; side++) {
+        if (!containers[side]) continue;
         const ens_json_entries *entries = &pairing->versions[side]->entries;
         for (size_t i = 0; i < entries->count && !differ->failed; i++) {
             const ens_json_entry *entry = &entries->items[i], *old = NULL;
             ens_partner partner = pairing->partners[side][i];
             if (!entry->value || (side == 0 && partner.index != ENS_NONE)) continue;
-            if (partner.index != ENS_NONE)
+            if (containers[0] && partner.index != ENS_NONE)
                 old = &pairing->versions[0]->entries.items[partner.index];
             if (old && ens_slices_equal(old->body, entry->body)) continue;
             bool is_renamed = old && partner.likeness == ENS_RENAMED;

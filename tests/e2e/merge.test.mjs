@@ -60,7 +60,7 @@ check('git merges two branches through the driver that `new` describes', async (
   assert.equal(problems[0].line, line);
 });
 
-check('a merge that cannot be done leaves ours whole, and never passes for clean', async (folder) => {
+check('a merge that cannot be done leaves ours whole, and never seems clean', async (folder) => {
   const [base, ours] = [folder.write('base', '[1]\n'), folder.write('ours', '[2]\n')];
   await folder.run(['merge', base, ours, 'gone'], 2);
   await folder.run(['merge', base, ours, folder.write('cut', Buffer.from([0xff, 0xfe, 91]))], 1);
