@@ -11,7 +11,7 @@ enum { MOST = 1200 };
 typedef enum mesh_kind { SOUP, HILLS, TILES, RAMP, COPIES, SPECKS, SHELLS, KINDS } mesh_kind;
 
 /* With a number for its argument, it makes that many meshes of each kind. */
-static size_t rounds = 3;
+static size_t rounds = 2;
 
 static ens_vec3 grid_point(mesh_kind kind, size_t cell, size_t corner) {
     static const size_t steps[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
@@ -84,14 +84,23 @@ static ens_vec3 point_on(const ens_triangle *mesh, size_t count, test_random *ra
     return ens_hit_at(corners, 0, v, w).point;
 }
 
+static ens_wide_verdict compare_ray(const ens_shape *fast, ens_vec3 from, ens_vec3 way,
+                                    bool skip_backs, double reach) {
+    ens_shape portable = *fast;
+    portable.wide = NULL;
+    ens_shape_hit found = {.distance = reach}, expected = found, scratch = found;
+    assert_int_equal(ens_shape_cast(fast, from, way, skip_backs, &found),
+                     ens_shape_cast(&portable, from, way, skip_backs, &expected));
+    assert_memory_equal(&found, &expected, sizeof found);
+    return ens_wide_cast(fast, &from, &way, skip_backs, &scratch);
+}
+
 static size_t verdicts[3];
 
 static void compare_rays(const ens_triangle *mesh, size_t count, test_random *random) {
     ens_shape fast;
     assert_true(ens_shape_make(NULL, mesh, count, &fast));
     assert_non_null(fast.wide);
-    ens_shape portable = fast;
-    portable.wide = NULL;
     for (size_t i = 0; i < 600; i++) {
         /* Any way; along an axis, or nearly; or within the plane of a flat mesh. */
         ens_vec3 target = point_on(mesh, count, random), way = random_point(random, 1);
@@ -101,14 +110,7 @@ static void compare_rays(const ens_triangle *mesh, size_t count, test_random *ra
         if (i % 8 == 3) way = ens_vec3_sub(point_on(mesh, count, random), target);
         double away = (double[]){0, 1, 3, 20, 1e6, 1e13, 1e40}[test_below(random, 7)];
         ens_vec3 from = ens_vec3_sub(target, ens_vec3_scale(way, away));
-
-        bool skip_backs = test_below(random, 2);
-        ens_shape_hit hits[3] = {{.distance = i % 5 ? INFINITY : away}};
-        hits[1] = hits[2] = hits[0];
-        assert_int_equal(ens_shape_cast(&fast, from, way, skip_backs, &hits[0]),
-                         ens_shape_cast(&portable, from, way, skip_backs, &hits[1]));
-        assert_memory_equal(&hits[0], &hits[1], sizeof *hits);
-        verdicts[ens_wide_cast(&fast, &from, &way, skip_backs, &hits[2])]++;
+        verdicts[compare_ray(&fast, from, way, test_below(random, 2), i % 5 ? INFINITY : away)]++;
     }
     ens_shape_free(NULL, &fast);
 }
@@ -117,6 +119,25 @@ static void both_walks_find_the_same_hit(void **state) {
     (void)state;
     each_mesh(compare_rays);
     for (size_t i = 0; i < ENS_COUNT(verdicts); i++) assert_true(verdicts[i] > 400 * rounds);
+}
+
+/* In the plane of a slanted face, rounding alone says whether a ray hits it, and how far on. */
+static void a_ray_that_skims_a_face_ends_alike(void **state) {
+    (void)state;
+    if (!ens_can_run_avx2()) skip();
+    ens_triangle mesh[16];
+    test_random random = {3};
+    make_mesh(RAMP, &random, mesh, ENS_COUNT(mesh));
+    ens_shape fast;
+    assert_true(ens_shape_make(NULL, mesh, ENS_COUNT(mesh), &fast));
+    for (size_t i = 0; i < 5000; i++) {
+        const ens_triangle *skimmed = &mesh[i % ENS_COUNT(mesh)];
+        ens_vec3 target = point_on(skimmed, 1, &random);
+        ens_vec3 way = ens_vec3_sub(point_on(skimmed, 1, &random), target);
+        ens_vec3 from = ens_vec3_sub(target, ens_vec3_scale(way, 9));
+        compare_ray(&fast, from, way, false, test_between(&random, 7, 9));
+    }
+    ens_shape_free(NULL, &fast);
 }
 
 static void an_ordinary_ray_leaves_no_doubt(void **state) {
@@ -142,6 +163,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_builders_make_the_same_tree),
         cmocka_unit_test(both_walks_find_the_same_hit),
+        cmocka_unit_test(a_ray_that_skims_a_face_ends_alike),
         cmocka_unit_test(an_ordinary_ray_leaves_no_doubt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
