@@ -26,6 +26,7 @@ typedef struct ens_shape {
     ens_triangle *triangles; /* in the order of the leaves */
     size_t triangle_count;
     struct ens_wide_node *wide; /* or NULL; it makes rays faster, and changes no answer */
+    uint32_t *wide_firsts;      /* in the same block: where each node's triangles begin */
 } ens_shape;
 
 /* Copies up to ENS_BVH_MOST_ITEMS triangles, but for those with no area. False if memory runs out.

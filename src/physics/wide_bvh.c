@@ -9,6 +9,9 @@
 /* A child is a node's index; or this bit, its first triangle and its count less one. */
 #define LEAF_BIT 0x80000000U
 
+/* In wide_firsts, for a node that has more than leaves below it. */
+#define NOT_LOWEST UINT32_MAX
+
 /* Eight times what a float rounds by, which covers all the roundings of one distance. */
 #define ROUNDING 0x1p-21
 
@@ -25,7 +28,7 @@ typedef struct ens_wide_node {
 
 typedef struct folder {
     const ens_bvh_node *narrow;
-    wide_node *nodes;
+    ens_shape *shape;
     uint32_t count;
 } folder;
 
@@ -96,27 +99,32 @@ static ENS_AVX2 void put_in_order(wide_node *node) {
 static uint32_t fold(folder *self, branch whole) {
     static const ens_bvh_node nothing = {
         {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}, .count = 1};
-    branch taken[LANES] = {whole};
+    branch taken[LANES];
+    taken[0] = whole;
     size_t count = open_branches(self->narrow, taken);
     uint32_t index = self->count++;
-    wide_node *node = &self->nodes[index];
+    wide_node *node = &self->shape->wide[index];
+    uint32_t first = NOT_LOWEST;
     for (size_t lane = 0; lane < LANES; lane++) {
         const ens_bvh_node *child = lane < count ? taken[lane].top : &nothing;
         for (size_t axis = 0; axis < 3; axis++) {
             node->sides[axis][lane] = child->box.min[axis];
             node->sides[axis + 3][lane] = child->box.max[axis];
         }
+        if (whole.leaf_count <= LANES && lane < count && child->first < first) first = child->first;
         node->children[lane] =
             child->count > 0 ? LEAF_BIT | (child->first * ENS_LEAF_TRIANGLES + child->count - 1)
                              : fold(self, taken[lane]);
     }
     put_in_order(node);
+    self->shape->wide_firsts[index] = first;
     return index;
 }
 
 static size_t count_nodes(const ens_bvh_node *narrow, branch whole) {
     if (whole.leaf_count <= LANES) return whole.leaf_count > 1;
-    branch taken[LANES] = {whole};
+    branch taken[LANES];
+    taken[0] = whole;
     size_t total = 1;
     for (size_t i = open_branches(narrow, taken); i-- > 0;) total += count_nodes(narrow, taken[i]);
     return total;
@@ -126,9 +134,12 @@ bool ens_wide_build(const ens_allocator *alloc, ens_shape *shape) {
     const ens_bvh *bvh = &shape->bvh;
     if (bvh->node_count < 2 || !ens_can_run_avx2()) return true;
     branch root = branch_of(bvh->nodes, (uint32_t)bvh->node_count / 2 + 1);
-    shape->wide = ens_alloc(alloc, count_nodes(bvh->nodes, root), sizeof(wide_node));
-    if (shape->wide) fold(&(folder){bvh->nodes, shape->wide, 0}, root);
-    return shape->wide != NULL;
+    size_t count = count_nodes(bvh->nodes, root);
+    shape->wide = ens_alloc(alloc, count, sizeof(wide_node) + sizeof(uint32_t));
+    if (!shape->wide) return false;
+    shape->wide_firsts = (uint32_t *)(shape->wide + count);
+    fold(&(folder){bvh->nodes, shape, 0}, root);
+    return true;
 }
 
 /* ---- Casting ---- */
@@ -308,6 +319,14 @@ static ENS_AVX2_INLINE void prefetch(const ens_shape *shape, uint32_t child) {
     __builtin_prefetch((const void *)(either[is_leaf] + 192 - 64 * is_leaf));
 }
 
+/* One of the lowest nodes and about all its triangles, so that the ray waits once and not twice. */
+static ENS_AVX2_INLINE void prefetch_lowest(const ens_shape *shape, uint32_t index) {
+    prefetch(shape, index);
+    uintptr_t first = (uintptr_t)&shape->triangles[shape->wide_firsts[index]];
+#pragma GCC unroll 14
+    for (size_t line = 0; line < 14; line++) __builtin_prefetch((const void *)(first + 64 * line));
+}
+
 static ENS_AVX2_INLINE void set_reach(wide_ray *ray, double reach) {
     ray->reach = _mm256_set1_ps(reach < 1e38 ? (float)reach : INFINITY);
 }
@@ -335,6 +354,7 @@ static ENS_AVX2_INLINE void walk(const ens_shape *shape, const ens_ray_space *sp
             waiting_met[count] = met;
             count += met != 0;
             node = &shape->wide[child];
+            if (shape->wide_firsts[child] != NOT_LOWEST) prefetch_lowest(shape, child);
             met = meet_children(node, ray);
         } else if (hit_leaf(&shape->triangles[(child - LEAF_BIT) / ENS_LEAF_TRIANGLES],
                             child % ENS_LEAF_TRIANGLES, space, skip_backs, hit)) {
