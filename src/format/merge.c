@@ -16,7 +16,7 @@ typedef struct text_merger {
     ens_json_doc *docs[3];
     ens_proposal proposal;
     size_t subject_count;
-    bool is_minified;
+    bool is_minified, is_base_lost;
 } text_merger;
 
 /* One array or object, or the whole text, on its way out. */
@@ -199,6 +199,8 @@ static bool write_container(text_merger *merger, const merged_list *owner,
     bool is_object = model->type == ENS_JSON_OBJECT;
     merged_list list = {.key = model->key, .kind = ens_list_kind_of(owner->key, values, 3)};
     if (!is_object && !list.kind) return false;
+    if (merger->is_base_lost && ens_list_is_cells(list.kind)) return false;
+    list.plan.is_base_lost = merger->is_base_lost;
     if (slot->is_renamed) list.disputed_key = owner->kind->fields[0];
 
     ens_arena arena = {.alloc = merger->alloc};
@@ -376,9 +378,9 @@ static bool encode_as_ours(const ens_json_doc *ours, const ens_buffer *text, ens
                             "cannot merge: the file would grow past the limit of 512 MiB");
 }
 
-bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
-               ens_report *report) {
-    text_merger merger = {.alloc = merged->alloc};
+static bool merge_inputs(const ens_merge_desc *desc, bool is_base_lost, ens_buffer *merged,
+                         size_t *conflict_count, ens_report *report) {
+    text_merger merger = {.alloc = merged->alloc, .is_base_lost = is_base_lost};
     const ens_merge_input *inputs[] = {&desc->ours, &desc->theirs, &desc->base};
     bool is_done = true;
     for (size_t i = 0; is_done && i < 3; i++) {
@@ -392,4 +394,15 @@ bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_
     ens_buffer_free(&text);
     for (size_t i = 0; i < 3; i++) ens_json_free(merger.docs[i]);
     return is_done;
+}
+
+bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
+               ens_report *report) {
+    return merge_inputs(desc, false, merged, conflict_count, report);
+}
+
+bool ens_merge_without_base(ens_merge_input ours, ens_merge_input theirs, ens_buffer *merged,
+                            size_t *conflict_count, ens_report *report) {
+    const ens_merge_desc desc = {{ours.file, "", 0}, ours, theirs};
+    return merge_inputs(&desc, true, merged, conflict_count, report);
 }

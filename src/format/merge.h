@@ -26,6 +26,11 @@ typedef struct ens_merge_desc {
 bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
                ens_report *report);
 
+/* The same, where the text that both came from is lost. Nothing then tells what one side added from
+ * what the other removed, so each item or member that they differ in is a conflict. */
+bool ens_merge_without_base(ens_merge_input ours, ens_merge_input theirs, ens_buffer *merged,
+                            size_t *conflict_count, ens_report *report);
+
 /* ---- Conflicts (conflicts.c) ---- */
 
 typedef struct ens_conflict {

@@ -93,12 +93,14 @@ static bool is_collection(const ens_json *base, const ens_json *kept) {
            ens_list_kind_of(NULL, (const ens_json *[]){base, kept}, 2);
 }
 
-static unsigned sides_that_keep(const ens_merge_slot *slot) {
+static unsigned sides_that_keep(const ens_merge_plan *plan, const ens_merge_slot *slot) {
     const ens_json_entry *base = slot->entries[ENS_BASE], *kept = ens_slot_entry(slot);
-    if (!base || (slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS])) return ENS_BOTH_SIDES;
+    if (slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS]) return ENS_BOTH_SIDES;
+    unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
+    if (!base) return plan->is_base_lost && kept->value ? holder : ENS_BOTH_SIDES;
     if (ens_same_entry(base, kept)) return 0;
     if (!slot->is_one_value && is_collection(base->value, kept->value)) return ENS_BOTH_SIDES;
-    return slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
+    return holder;
 }
 
 /* The comments that went with a disputed item are part of its dispute. */
@@ -106,7 +108,7 @@ static void settle_slots(ens_merge_plan *plan) {
     ens_merge_slot *opener = NULL;
     for (size_t i = plan->count; i-- > 0;) {
         ens_merge_slot *slot = plan->order[i];
-        slot->sides = sides_that_keep(slot);
+        slot->sides = sides_that_keep(plan, slot);
         bool is_comment = !ens_slot_entry(slot)->value;
         unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
         if (is_comment && opener && slot->sides != ENS_BOTH_SIDES && holder == opener->sides) {

@@ -182,6 +182,34 @@ static ens_buffer encoded(ens_encoding encoding, const char *text) {
     return bytes;
 }
 
+static void with_the_base_lost_either_side_can_be_had_back(void **state) {
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"{\"a\": 1, \"b\": 2}", "{\"b\": 2, \"c\": 3}"},
+        {"{\"a\": {}}", "{\"a\": {\"b\": 1, \"c\": 2}}"},
+        {"{\"pieces\": [{\"id\": \"a\"}]}", "{\"pieces\": [{\"id\": \"b\"}]}"},
+        {"{\"pieces\": [{\"id\": \"a\"}]}", "{\"pieces\": []}"},
+        {"{\"tiles\": {\"area\": [[0, 0, 2, 2]]}}", "{\"tiles\": {\"area\": [[0, 0, 1, 2]]}}"}};
+    for (size_t i = 0; i < 2 * ENS_COUNT(pairs); i++) {
+        const char *const *sides = pairs[i / 2];
+        test_merge merge = {0};
+        size_t count;
+        assert_true(ens_merge_without_base(input_of(sides[0]), input_of(sides[1]), &merge.text,
+                                           &count, NULL));
+        assert_true(ens_conflicts_read(&merge.conflicts, NULL, input_of(merge.text.bytes), NULL));
+        ens_buffer chosen = choose(&merge.conflicts, i % 2 ? UINT64_MAX : 0);
+        const ens_allocator alloc = {0};
+        ens_json_doc *got = ens_json_parse(&alloc, "got", chosen.bytes, chosen.size, NULL);
+        ens_json_doc *wanted =
+            ens_json_parse(&alloc, "wanted", sides[i % 2], strlen(sides[i % 2]), NULL);
+        assert_true(got && wanted && ens_json_equal(&got->root, &wanted->root));
+        ens_json_free(got);
+        ens_json_free(wanted);
+        ens_buffer_free(&chosen);
+        end_merge(&merge);
+    }
+}
+
 static void ours_keeps_its_encoding_and_line_ends(void **state) {
     (void)state;
     const ens_encoding encodings[] = {
@@ -318,6 +346,7 @@ int main(void) {
         cmocka_unit_test(comments_and_layout_come_from_both_sides),
         cmocka_unit_test(a_true_conflict_keeps_both_sides),
         cmocka_unit_test(a_long_line_is_broken_at_the_conflict),
+        cmocka_unit_test(with_the_base_lost_either_side_can_be_had_back),
         cmocka_unit_test(ours_keeps_its_encoding_and_line_ends),
         cmocka_unit_test(what_cannot_be_decoded_or_encoded_is_refused),
         cmocka_unit_test(markers_are_read_in_each_of_gits_styles),

@@ -110,7 +110,12 @@ static bool merge_edits(ens_workspace *workspace, ens_merge_input theirs, ens_bu
     if (!desc.ours.bytes) return ens_log_out_of_memory(workspace);
     ens_report report = {.alloc = workspace->env.alloc};
     size_t conflict_count;
-    return ens_log_outcome(workspace, ens_merge(&desc, merged, &conflict_count, &report), &report);
+    /* With no file to begin from, both sides made it, and an empty base is the true one. */
+    bool is_base_lost = document->base != 0 && desc.base.size == 0;
+    bool is_merged =
+        is_base_lost ? ens_merge_without_base(desc.ours, theirs, merged, &conflict_count, &report)
+                     : ens_merge(&desc, merged, &conflict_count, &report);
+    return ens_log_outcome(workspace, is_merged, &report);
 }
 
 static ens_json_doc *parse(ens_workspace *workspace, ens_merge_input text) {

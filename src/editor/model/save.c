@@ -18,6 +18,7 @@ static bool write_text(ens_workspace *workspace, const char *path, ens_encoding 
 }
 
 static void note_saved(ens_workspace *workspace, ens_document *document, ens_fingerprint written) {
+    if (workspace->merging.document == document) ens_cancel_merge(workspace);
     document->saved_state = document->state;
     size_t size;
     const char *text = ens_document_text(workspace, document, &size);

@@ -33,8 +33,8 @@ static void describe_conflict(void *user, size_t index, ens_ui_list_row *row) {
 static void show_lines(ens_ui *ui, ens_slice text) {
     const ens_ui_style dim = {.color = ens_ui_theme_of(ui)->text_dim};
     const char *at = text.at, *end = text.at + text.size;
-    if (text.size == 0) ens_ui_paragraph(ui, "Nothing: it was removed.", &dim);
-    for (size_t count = 0; at < end; count++) {
+    if (text.size == 0) ens_ui_paragraph(ui, "This side does not have it.", &dim);
+    for (size_t count = 0; at < end;) {
         if (count == MOST_LINES_SHOWN) {
             ens_ui_paragraph(ui, "There is more.", &dim);
             return;
@@ -46,6 +46,7 @@ static void show_lines(ens_ui *ui, ens_slice text) {
         while (shown > 0 && shown < length && ens_utf8_continues(at[shown])) shown--;
         const char *line = ens_pass_text(ui, "%.*s%s", (int)shown, at, shown < length ? "…" : "");
         if (length > 0) ens_ui_paragraph(ui, line, NULL);
+        count += length > 0;
         at += length + (at + length < end);
     }
 }

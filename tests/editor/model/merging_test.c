@@ -186,6 +186,47 @@ static void recovered_edits_find_their_base(void **state) {
     ens_workspace_free(workspace);
 }
 
+/* The file changes while no editor runs, so the text that the edits began from is lost. */
+static ens_workspace *recover_over(const char *on_disk) {
+    ens_workspace *workspace = open_level(
+        HEAD CRATE("a", "0, 0, 0") ",\n" CRATE("b", "0, 0, 0") ",\n" CRATE("c", "0, 0, 0") TAIL);
+    desk_select(workspace, desk_piece(workspace, "a"));
+    assert_true(ens_delete(workspace));
+    ens_workspace_free(workspace);
+    write_level(on_disk);
+    workspace = desk_make();
+    assert_true(ens_recover(workspace, ens_find_recoveries(workspace).items));
+    return workspace;
+}
+
+static void with_no_base_a_removed_piece_does_not_come_back_unasked(void **state) {
+    (void)state;
+    ens_workspace *workspace = recover_over(LEVEL("0, 0, 0", "0, 0, 0"));
+    assert_int_equal(ens_begin_merge(workspace), ENS_MERGE_ASKS);
+    ens_merge_questions questions = ens_open_questions(workspace);
+    assert_int_equal(questions.count, 2);
+    for (size_t i = 0; i < questions.count; i++) {
+        const ens_conflict *conflict = &questions.conflicts[i];
+        questions.choices[i] =
+            conflict->mine.size < conflict->theirs.size ? ENS_TAKE_MINE : ENS_TAKE_THEIRS;
+    }
+    assert_int_equal(ens_answer_merge(workspace), ENS_MERGE_DONE);
+    assert_int_equal(ens_save(workspace, false), ENS_SAVED);
+    assert_file_is(HEAD CRATE("b", "0, 0, 0") TAIL);
+    ens_workspace_free(workspace);
+}
+
+static void saving_over_a_file_ends_the_questions_about_it(void **state) {
+    (void)state;
+    ens_workspace *workspace = open_level(LEVEL("0, 0, 0", "0, 0, 0"));
+    desk_move(workspace, "a", 1, 0, 0);
+    change_on_disk(workspace, LEVEL("22, 0, 0", "0, 0, 0"));
+    assert_int_equal(ens_begin_merge(workspace), ENS_MERGE_ASKS);
+    assert_int_equal(ens_save(workspace, true), ENS_SAVED);
+    assert_int_equal(ens_open_questions(workspace).count, 0);
+    ens_workspace_free(workspace);
+}
+
 /* Wherever memory runs out, the edit stays. */
 static void a_merge_survives_running_out_of_memory(void **state) {
     (void)state;
@@ -249,6 +290,8 @@ int main(void) {
         test_in_folder(markers_that_are_mended_elsewhere_end_the_merge),
         test_in_folder(a_choice_that_is_no_json_changes_nothing),
         test_in_folder(recovered_edits_find_their_base),
+        test_in_folder(with_no_base_a_removed_piece_does_not_come_back_unasked),
+        test_in_folder(saving_over_a_file_ends_the_questions_about_it),
         test_in_folder(a_merge_survives_running_out_of_memory),
         test_in_folder(two_people_who_add_the_same_get_ids_of_their_own),
     };
