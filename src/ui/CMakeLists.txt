@@ -1,5 +1,5 @@
 ensemble_library(ui arithmetic.c atlas.c buttons.c drag.c draw.c entries.c fields.c focus.c font.c
-  font_files.c frame.c geometry.c ids.c input.c labels.c layers.c layout.c menus.c scroll.c state.c
+  font_files.c frame.c geometry.c ids.c input.c labels.c layers.c layout.c menus.c scroll.c splitter.c state.c
   text.c theme.c tooltip.c typing.c typist.c)
 include(fonts.cmake)
 target_link_libraries(ensemble_ui PUBLIC ensemble::core)

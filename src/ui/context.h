@@ -234,9 +234,7 @@ void ens_ui_free_states(ens_ui *ui);
 
 /* layout.c */
 void ens_ui_begin_layout(ens_ui *ui);
-ens_ui_nest *ens_ui_push(ens_ui *ui);
 ens_ui_claim ens_ui_take_claim(ens_ui *ui, float width, float height);
-ens_ui_rect ens_ui_rect_for(const ens_ui *ui, const ens_ui_claim *claim);
 ens_ui_nest *ens_ui_open_box(ens_ui *ui, ens_ui_id id, int axis, ens_ui_claim claim,
                              const ens_ui_box *box);
 void ens_ui_name_nest(ens_ui *ui, const char *name);
@@ -252,14 +250,11 @@ const ens_ui_region *ens_ui_region_of(const ens_ui *ui, ens_ui_id id); /* of the
 bool ens_ui_is_menu_key(const ens_ui *ui);
 
 /* focus.c */
-ens_ui_id ens_ui_key_layer(const ens_ui *ui); /* 0 with no dialog or popup */
-int ens_ui_plain_key(int key);                /* the keyboard's for the gamepad's */
-bool ens_ui_use_spare_key(ens_ui *ui);        /* false if it is for the app */
+int ens_ui_plain_key(int key);         /* the keyboard's for the gamepad's */
+bool ens_ui_use_spare_key(ens_ui *ui); /* false if it is for the app */
 void ens_ui_settle_focus(ens_ui *ui);
 
 /* layers.c */
-ens_ui_nest *ens_ui_open_layer(ens_ui *ui, ens_ui_id id, const char *name, ens_ui_level level,
-                               ens_ui_rect rect);
 ens_ui_measure *ens_ui_measure_of(ens_ui *ui, ens_ui_id box);
 void ens_ui_draw_window(ens_ui *ui, ens_ui_rect rect, ens_ui_color color);
 void ens_ui_open_popup_at(ens_ui *ui, const char *name, ens_ui_point origin);

@@ -25,16 +25,16 @@ bool ens_ui_drag_source(ens_ui *ui, const char *type, const void *bytes, size_t 
     return ui->drag.is_on;
 }
 
-bool ens_ui_is_dragging(const ens_ui *ui, const char *type) {
+static bool is_dragging(const ens_ui *ui, const char *type) {
     return ui->drag.is_on && (!type || ens_same(type, ui->drag.type));
 }
 
 const void *ens_ui_dragged(const ens_ui *ui, const char *type) {
-    return ens_ui_is_dragging(ui, type) ? ui->drag.bytes : NULL;
+    return is_dragging(ui, type) ? ui->drag.bytes : NULL;
 }
 
 ens_ui_drop ens_ui_drop_in(ens_ui *ui, ens_ui_rect rect, const char *type) {
-    if (!ens_ui_is_dragging(ui, type) || !ens_ui_pointer_in(ui, rect) || ens_ui_is_disabled(ui)) {
+    if (!is_dragging(ui, type) || !ens_ui_pointer_in(ui, rect) || ens_ui_is_disabled(ui)) {
         return (ens_ui_drop){0};
     }
     if (ui->acts.drops) ui->drag.is_on = false; /* only one target gets it */

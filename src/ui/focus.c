@@ -1,7 +1,8 @@
 /* The focus, and the keys that move it. */
 #include "ui/context.h"
 
-ens_ui_id ens_ui_key_layer(const ens_ui *ui) {
+/* 0 with no dialog or popup. */
+static ens_ui_id key_layer(const ens_ui *ui) {
     return ui->popup_count ? ui->popups[ui->popup_count - 1].id : ui->dialog;
 }
 
@@ -45,7 +46,7 @@ bool ens_ui_take_key(ens_ui *ui, ens_ui_id id, int key, unsigned modifiers) {
     const ens_event *event = ens_ui_pending(ui);
     if (!event || event->kind != ENS_EVENT_KEY_DOWN || event->modifiers != modifiers) return false;
     if (event->key != key && ens_ui_plain_key(event->key) != key) return false;
-    ens_ui_id layer = ens_ui_key_layer(ui) ? ens_ui_key_layer(ui) : ui->focus_layer;
+    ens_ui_id layer = key_layer(ui) ? key_layer(ui) : ui->focus_layer;
     if (id ? id != ui->focus : layer != ui->top->layer) return false;
     if (event->key >= ENS_PAD_LEFT) ui->shows_focus = true;
     ui->is_taken = true;
@@ -55,7 +56,7 @@ bool ens_ui_take_key(ens_ui *ui, ens_ui_id id, int key, unsigned modifiers) {
 /* ---- Traversal ------------------------------------------------------------------------------ */
 
 static bool is_stop(const ens_ui *ui, const ens_ui_region *region) {
-    ens_ui_id layer = ens_ui_key_layer(ui);
+    ens_ui_id layer = key_layer(ui);
     return (region->senses & (ENS_UI_FOCUSABLE | ENS_UI_NO_TAB)) == ENS_UI_FOCUSABLE &&
            (!layer || region->layer == layer) && !ens_ui_is_empty(region->rect);
 }
@@ -199,7 +200,7 @@ static bool is_open(const ens_ui *ui, ens_ui_id layer) {
 static const ens_ui_region *first_stop(const ens_ui *ui, unsigned senses) {
     for (size_t i = 0; i < ui->old_regions.count; i++) {
         const ens_ui_region *region = &ui->old_regions.items[i];
-        if (region->layer == ens_ui_key_layer(ui) && (region->senses & senses) &&
+        if (region->layer == key_layer(ui) && (region->senses & senses) &&
             !(region->senses & ENS_UI_NO_TAB))
             return region;
     }
@@ -228,7 +229,7 @@ void ens_ui_settle_focus(ens_ui *ui) {
     if (ui->focus_pass != ui->pass && !ui->typing && ui->focus_pass + 2 < ui->pass)
         ui->starts_typing = 0;
 
-    ens_ui_id before = ui->old_focus, layer = ens_ui_key_layer(ui);
+    ens_ui_id before = ui->old_focus, layer = key_layer(ui);
     while (ui->hold_count && !is_open(ui, ui->holds[ui->hold_count - 1].layer)) {
         before = ui->holds[--ui->hold_count].focus;
         if (!ui->focus && ens_ui_region_of(ui, before)) {

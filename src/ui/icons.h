@@ -25,7 +25,6 @@ typedef enum ens_ui_icon {
     ENS_ICON_LOCK = 0xF33E,          /* lock */
     ENS_ICON_UNLOCK = 0xF340,        /* lock-open-outline */
     ENS_ICON_CUBE = 0xF1A7,          /* cube-outline */
-    ENS_ICON_CUBE_SOLID = 0xF1A6,    /* cube */
     ENS_ICON_PACKAGE = 0xF3D7,       /* package-variant-closed */
     ENS_ICON_UNPACK = 0xF3D6,        /* package-variant */
     ENS_ICON_LIBRARY = 0xF332,       /* library-books */
@@ -48,8 +47,6 @@ typedef enum ens_ui_icon {
     ENS_ICON_CLOUD = 0xF15F,         /* cloud */
     ENS_ICON_FOG = 0xF591,           /* weather-fog */
     ENS_ICON_EARTH = 0xF1E7,         /* earth */
-    ENS_ICON_TREE = 0xF405,          /* pine-tree */
-    ENS_ICON_SOUND = 0xF57E,         /* volume-high */
     ENS_ICON_SEARCH = 0xF349,        /* magnify */
     ENS_ICON_FILTER = 0xF236,        /* filter-variant */
     ENS_ICON_PLUS = 0xF415,          /* plus */
@@ -82,7 +79,6 @@ typedef enum ens_ui_icon {
     ENS_ICON_DUPLICATE = 0xF191,     /* content-duplicate */
     ENS_ICON_RESET = 0xF06F,         /* backup-restore */
     ENS_ICON_REFRESH = 0xF450,       /* refresh */
-    ENS_ICON_TARGET = 0xF1A4,        /* crosshairs-gps */
     ENS_ICON_PICK = 0xF20B,          /* eyedropper-variant */
     ENS_ICON_FRAME = 0xF2F1,         /* image-filter-center-focus */
     ENS_ICON_FLOAT = 0xF3CC,         /* open-in-new */
@@ -95,35 +91,24 @@ typedef enum ens_ui_icon {
     ENS_ICON_ENTER = 0xF311,         /* keyboard-return */
     ENS_ICON_CODE = 0xF169,          /* code-braces */
     ENS_ICON_CONSOLE = 0xF18D,       /* console */
-    ENS_ICON_DOWNLOAD = 0xF1DA,      /* download */
     ENS_ICON_IMAGE = 0xF2E9,         /* image */
     ENS_ICON_DROP = 0xF1BB,          /* debug-step-into */
     ENS_ICON_SETTLE = 0xF5A1,        /* weight */
     ENS_ICON_SELECT = 0xF1B5,        /* cursor-default-outline */
     ENS_ICON_BOX_SELECT = 0xF489,    /* selection */
     ENS_ICON_PENCIL = 0xF3EB,        /* pencil */
-    ENS_ICON_BRUSH = 0xF0E3,         /* brush */
-    ENS_ICON_ERASER = 0xF1FE,        /* eraser */
     ENS_ICON_PALETTE = 0xF3D8,       /* palette */
     ENS_ICON_DOTS = 0xF1D8,          /* dots-horizontal */
-    ENS_ICON_DOTS_VERTICAL = 0xF1D9, /* dots-vertical */
-    ENS_ICON_GRIP = 0xF1DD,          /* drag-vertical */
-    ENS_ICON_MENU = 0xF35C,          /* menu */
     ENS_ICON_HISTORY = 0xF2DA,       /* history */
-    ENS_ICON_CLOCK = 0xF150,         /* clock */
-    ENS_ICON_SETTINGS = 0xF493,      /* settings */
     ENS_ICON_TUNE = 0xF62E,          /* tune */
     ENS_ICON_LAYERS = 0xF328,        /* layers */
     ENS_ICON_LIST = 0xF279,          /* format-list-bulleted */
     ENS_ICON_OUTLINE = 0xF645,       /* file-tree */
-    ENS_ICON_ALIGN = 0xF61F,         /* format-horizontal-align-left */
     ENS_ICON_RULER = 0xF46D,         /* ruler */
     ENS_ICON_TAG = 0xF4FC,           /* tag-outline */
     ENS_ICON_PUZZLE = 0xF431,        /* puzzle */
     ENS_ICON_STAR = 0xF4CE,          /* star */
-    ENS_ICON_PIN = 0xF403,           /* pin */
     ENS_ICON_GAMEPAD = 0xF297,       /* gamepad-variant */
-    ENS_ICON_DICE = 0xF1CE,          /* dice-5 */
 } ens_ui_icon;
 
 #endif

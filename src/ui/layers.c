@@ -20,7 +20,7 @@ static ens_ui_depth depth_for(ens_ui *ui, ens_ui_id id, ens_ui_level level) {
     return (uint64_t)level << 56 | state->order;
 }
 
-ens_ui_nest *ens_ui_open_layer(ens_ui *ui, ens_ui_id id, const char *name, ens_ui_level level,
+static ens_ui_nest *open_layer(ens_ui *ui, ens_ui_id id, const char *name, ens_ui_level level,
                                ens_ui_rect rect) {
     ens_ui_depth depth = depth_for(ui, id, level);
     ui->last_disabled = false;
@@ -38,7 +38,7 @@ ens_ui_nest *ens_ui_open_layer(ens_ui *ui, ens_ui_id id, const char *name, ens_u
 }
 
 void ens_ui_layer(ens_ui *ui, const char *name, ens_ui_level level, ens_ui_rect rect) {
-    ens_ui_open_layer(ui, ens_ui_part_id(ens_ui_new_id(ui, name), level), name, level, rect);
+    open_layer(ui, ens_ui_part_id(ens_ui_new_id(ui, name), level), name, level, rect);
 }
 
 void ens_ui_draw_window(ens_ui *ui, ens_ui_rect rect, ens_ui_color color) {
@@ -158,7 +158,7 @@ bool ens_ui_popup(ens_ui *ui, const char *name, const ens_ui_popup_options *opti
     ens_ui_popup_options chosen = options ? *options : (ens_ui_popup_options){0};
     ens_ui_open *popup = &ui->popups[ui->top->popups];
     ens_ui_rect rect = popup_rect(ui, popup, &chosen);
-    ens_ui_nest *nest = ens_ui_open_layer(ui, popup->id, name, ENS_UI_LEVEL_POPUP, rect);
+    ens_ui_nest *nest = open_layer(ui, popup->id, name, ENS_UI_LEVEL_POPUP, rect);
     nest->is_watched = true;
     nest->in_menu = popup->is_menu = chosen.is_menu;
     nest->popups++;
@@ -281,7 +281,7 @@ bool ens_ui_dialog(ens_ui *ui, const char *title, bool *open,
         ens_ui_centered(room, fminf(chosen.width > 0 ? chosen.width : DIALOG_WIDTH, room.width),
                         fminf(height, room.height));
     rect.y = ens_ui_snap(ui, rect.y);
-    ens_ui_open_layer(ui, id, title, ENS_UI_LEVEL_DIALOG, rect)->is_watched = true;
+    open_layer(ui, id, title, ENS_UI_LEVEL_DIALOG, rect)->is_watched = true;
     ens_ui_fill(ui, ui->screen, 0, theme->backdrop);
     ens_ui_draw_window(ui, rect, theme->panel);
     record_layer(ui, "dialog", title, rect);

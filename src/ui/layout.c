@@ -17,7 +17,7 @@ static bool differs(float a, float b) {
 /* ---- Nests ---------------------------------------------------------------------------------- */
 
 /* Past the limit, the last nest stands for all that are deeper. */
-ens_ui_nest *ens_ui_push(ens_ui *ui) {
+static ens_ui_nest *push_nest(ens_ui *ui) {
     ens_ui_nest parent = *ui->top;
     if (ui->top < ui->nests + ENS_UI_MOST_NESTING) {
         ui->top++;
@@ -54,26 +54,26 @@ void ens_ui_name_nest(ens_ui *ui, const char *name) {
 
 void ens_ui_scope(ens_ui *ui, const char *key) {
     ens_ui_id id = ens_ui_id_of(ui, key);
-    ens_ui_push(ui)->scope = id;
+    push_nest(ui)->scope = id;
 }
 
 void ens_ui_scope_number(ens_ui *ui, uint64_t key) {
-    ens_ui_nest *nest = ens_ui_push(ui);
+    ens_ui_nest *nest = push_nest(ui);
     nest->scope = ens_ui_part_id(nest->scope, key);
 }
 
 void ens_ui_scope_named(ens_ui *ui, const char *name) {
-    ens_ui_push(ui);
+    push_nest(ui);
     ens_ui_name_nest(ui, name);
 }
 
 void ens_ui_scope_disabled(ens_ui *ui, bool disabled) {
-    ens_ui_push(ui)->is_disabled |= disabled;
+    push_nest(ui)->is_disabled |= disabled;
     ui->last_disabled = false;
 }
 
 void ens_ui_clip(ens_ui *ui, ens_ui_rect rect) {
-    ens_ui_nest *nest = ens_ui_push(ui);
+    ens_ui_nest *nest = push_nest(ui);
     nest->clip = ens_ui_intersect(nest->clip, rect);
 }
 
@@ -139,7 +139,7 @@ static ens_ui_rect on_pixels(const ens_ui *ui, ens_ui_rect rect) {
                          fmaxf(ens_ui_snap(ui, rect.y + rect.height) - y, 0)};
 }
 
-ens_ui_rect ens_ui_rect_for(const ens_ui *ui, const ens_ui_claim *claim) {
+static ens_ui_rect rect_for(const ens_ui *ui, const ens_ui_claim *claim) {
     if (claim->is_placed) return on_pixels(ui, claim->rect);
     const ens_ui_nest *box = &ui->nests[ui->top->box];
     ens_ui_rect inner = box->inner;
@@ -168,7 +168,7 @@ ens_ui_rect ens_ui_place(ens_ui *ui, ens_ui_want want) {
                                            want.fills_height ? ENS_UI_FILL : ENS_UI_FIT);
     claim.natural[ENS_UI_X] = want.width;
     claim.natural[ENS_UI_Y] = want.height != 0 ? want.height : ui->theme.control_height;
-    ui->last_rect = ens_ui_rect_for(ui, &claim);
+    ui->last_rect = rect_for(ui, &claim);
     advance(ui, &claim);
     return ui->last_rect;
 }
@@ -178,7 +178,7 @@ float ens_ui_width_ahead(const ens_ui *ui) {
     if (claim.size[ENS_UI_X] == 0 || claim.size[ENS_UI_X] == ENS_UI_FIT) {
         claim.size[ENS_UI_X] = ENS_UI_FILL;
     }
-    return ens_ui_rect_for(ui, &claim).width;
+    return rect_for(ui, &claim).width;
 }
 
 void ens_ui_space(ens_ui *ui, float size) {
@@ -211,7 +211,7 @@ ens_ui_nest *ens_ui_open_box(ens_ui *ui, ens_ui_id id, int axis, ens_ui_claim cl
     ens_ui_measure *before = ens_ui_measure_of(ui, id);
     float padding = ens_ui_snap(ui, fmaxf(box->padding, 0));
     for (int i = 0; i < 2; i++) claim.natural[i] = before->natural[i] + 2 * padding;
-    claim.rect = ens_ui_rect_for(ui, &claim);
+    claim.rect = rect_for(ui, &claim);
     const ens_ui_nest *parent = &ui->nests[ui->top->box];
     bool fits[2];
     for (int i = 0; i < 2; i++) {
@@ -219,7 +219,7 @@ ens_ui_nest *ens_ui_open_box(ens_ui *ui, ens_ui_id id, int axis, ens_ui_claim cl
         fits[i] = !claim.is_placed && (claim.size[i] == ENS_UI_FIT || follows_parent);
     }
 
-    ens_ui_nest *nest = ens_ui_push(ui);
+    ens_ui_nest *nest = push_nest(ui);
     nest->box = (size_t)(nest - ui->nests);
     nest->id = id;
     nest->axis = axis;

@@ -64,7 +64,7 @@ static ens_ui_touch item(ens_ui *ui, const char *label, const ens_ui_item_option
 bool ens_ui_menu_item(ens_ui *ui, const char *label, const ens_ui_item_options *options) {
     ens_ui_item_options chosen = options ? *options : (ens_ui_item_options){0};
     if (!item(ui, label, &chosen, false, false).clicked) return false;
-    if (chosen.stays_open || !ui->top->popups) return true;
+    if (!ui->top->popups) return true;
     size_t kept = ui->top->popups - 1;
     while (kept && ui->popups[kept - 1].is_menu) kept--;
     ens_ui_close_popups(ui, kept);

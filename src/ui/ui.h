@@ -75,7 +75,7 @@ typedef struct ens_ui_texels {
 /* What changed since the last call. Upload it after a frame and before drawing. An atlas that
  * fills up starts afresh, after which ens_ui_needs_frame is true for the others that share it. */
 ens_ui_texels ens_ui_atlas_take_dirty(ens_ui_atlas *atlas);
-ens_ui_texels ens_ui_atlas_texels(const ens_ui_atlas *atlas); /* all of them */
+ens_ui_texels ens_ui_atlas_texels(const ens_ui_atlas *atlas); /* all, to draw with no GPU */
 
 /* ---- Frames --------------------------------------------------------------------------------- */
 
@@ -202,7 +202,6 @@ typedef struct ens_ui_scroll_options {
     float max_height; /* with one, it fits its content up to this */
     float padding, gap;
     ens_ui_color background;
-    float content_width; /* with one, it also scrolls sideways */
     /* With one, you place what is in view yourself: content at `y` belongs at
      * view.y + (float)(y - offset). */
     double content_height;
@@ -211,7 +210,7 @@ typedef struct ens_ui_scroll_options {
 
 typedef struct ens_ui_scrolled {
     ens_ui_rect view; /* without the bars */
-    double offset, offset_x;
+    double offset;
 } ens_ui_scrolled;
 
 ens_ui_scrolled ens_ui_scroll(ens_ui *ui, const char *name, const ens_ui_scroll_options *options);
@@ -355,7 +354,6 @@ typedef struct ens_ui_item_options {
     const char *shortcut; /* only shown */
     ens_ui_icon icon;
     bool is_checked, is_disabled;
-    bool stays_open;
 } ens_ui_item_options;
 
 bool ens_ui_menu_item(ens_ui *ui, const char *label, const ens_ui_item_options *options);

@@ -157,7 +157,6 @@ void ens_ui_wake_in(ens_ui *ui, double seconds); /* asks for a frame; 0: at once
 /* Drag and drop for a widget with parts. */
 void ens_ui_start_drag(ens_ui *ui, const char *type, const void *bytes, size_t size,
                        const char *label);
-bool ens_ui_is_dragging(const ens_ui *ui, const char *type);
 ens_ui_drop ens_ui_drop_in(ens_ui *ui, ens_ui_rect rect, const char *type); /* draws nothing */
 
 /* A tooltip for a part, while `hovered`. `id` tells it from its neighbours. */

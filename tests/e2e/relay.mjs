@@ -10,7 +10,7 @@ export const WORLD = source('tests/stored/room-store.1/world.json');
 export const fingerprintOf = (...args) =>
   JSON.parse(execFileSync(PROGRAM, ['world', ...args], { encoding: 'utf8' })).fingerprint;
 
-export const HELLO = {
+const HELLO = {
   type: 'hello',
   protocol: 1,
   fingerprint: fingerprintOf('compile', WORLD),

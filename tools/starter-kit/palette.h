@@ -16,7 +16,6 @@ enum {
 
     TILE = 0xD5643E,
     SLATE = 0x5E7191,
-    THATCH = 0xDDB066,
     PLANK = 0xD6A56C,
     WOOD = 0xB57C4B,
     TIMBER = 0x744C35,

@@ -6,7 +6,7 @@
  */
 import { tellTree } from './files.js';
 
-export const LISTING = 'ensemble.files.json';
+const LISTING = 'ensemble.files.json';
 
 /** @typedef {import('./cache.js').Entry} Entry */
 /** @typedef {import('./cache.js').Source} Source */

@@ -35,7 +35,8 @@ static uint64_t hash_files_read(const ens_workspace *workspace) {
     return hash;
 }
 
-void ens_follow_level(ens_workspace *workspace, ens_reach reach) {
+/* Brings the documents, the contexts and the items up to a level that has changed. */
+static void follow_level(ens_workspace *workspace, ens_reach reach) {
     if (!ens_adopt_documents(workspace)) ens_log_out_of_memory(workspace);
     uint64_t files_read = hash_files_read(workspace);
     workspace->revisions.libraries += files_read != workspace->files_read;
@@ -69,7 +70,7 @@ static bool make_scene_anew(ens_workspace *workspace) {
 bool ens_build_anew(ens_workspace *workspace) {
     ens_fit_backdrop(workspace);
     bool is_built = make_scene_anew(workspace);
-    ens_follow_level(workspace, ENS_REACH_FIELDS);
+    follow_level(workspace, ENS_REACH_FIELDS);
     ens_tell_listeners(workspace, NULL);
     return is_built;
 }
@@ -85,7 +86,7 @@ static void follow_edit(ens_workspace *workspace, ens_reach reach) {
         ens_rebuild(workspace->scene, &changes, &found);
         ens_keep_faults(workspace, &found, &changes);
     }
-    ens_follow_level(workspace, reach);
+    follow_level(workspace, reach);
     ens_tell_listeners(workspace, is_anew ? NULL : &changes);
 }
 

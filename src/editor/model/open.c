@@ -139,10 +139,8 @@ bool ens_open_texts(ens_workspace *workspace, const ens_opening *texts, size_t c
 
 bool ens_new_level(ens_workspace *workspace, const char *path) {
     ens_arena scratch = {.alloc = workspace->env.alloc};
-    const char *home = workspace->desc.home_folder;
     /* With no ".json", it is no file that a level could nest. */
-    ens_opening level = {.path =
-                             path ? path : ens_path_join(&scratch, home ? home : "", "untitled")};
+    ens_opening level = {.path = path ? path : "untitled"};
     char *name = ens_arena_string(&scratch, path ? ens_path_name(path) : "untitled");
     ens_buffer text = {.alloc = scratch.alloc};
     if (name && ens_ends_with_nocase(name, ".json")) name[strlen(name) - strlen(".json")] = '\0';

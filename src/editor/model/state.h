@@ -192,9 +192,6 @@ bool ens_reread(ens_workspace *workspace, const ens_revision *revisions, size_t 
 bool ens_build_anew(ens_workspace *workspace);
 void ens_tell_listeners(ens_workspace *workspace, const ens_changes *changes);
 
-/* Brings the documents, the contexts and the items up to a level that has changed. */
-void ens_follow_level(ens_workspace *workspace, ens_reach reach);
-
 /* ---- problems.c ---- */
 
 /* Takes over what a rebuild reported, and forgets what it may have mended. */

@@ -13,7 +13,6 @@ typedef struct ens_workspace_desc {
     /* The host's registry, presets, libraries, project and env; not its path, text or loader. */
     ens_load_desc load;
     const char *state_folder; /* where unsaved edits are kept against a crash; NULL: nowhere */
-    const char *home_folder;  /* that an untitled level's paths start from; NULL: the working one */
 } ens_workspace_desc;
 
 /* With nothing open. The description must outlive it. NULL if memory runs out. */

@@ -52,8 +52,7 @@ void ens_ask_about_conflicts(ens_editor *editor, ens_ui *ui);
 
 /* problems.c */
 void ens_build_problems(void *user, ens_ui *ui);
-size_t ens_listed_problem_count(ens_workspace *workspace); /* an empty level is none */
-void ens_fit_problems_panel(ens_editor *editor);           /* opens it, or shuts what it opened */
+void ens_fit_problems_panel(ens_editor *editor); /* opens it, or shuts what it opened */
 ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui);
 void ens_build_log(void *user, ens_ui *ui);
 

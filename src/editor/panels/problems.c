@@ -43,7 +43,8 @@ static void go_to_problem(ens_editor *editor, size_t index) {
     editor->chosen_problem = index + 1;
 }
 
-size_t ens_listed_problem_count(ens_workspace *workspace) {
+/* That a level is empty is no problem to list. */
+static size_t listed_count(ens_workspace *workspace) {
     const ens_report *problems = ens_workspace_problems(workspace);
     bool is_just_new = problems->count == 1 && problems->errors == 0 &&
                        ens_same(problems->problems[0].code, "no-pieces");
@@ -53,7 +54,7 @@ size_t ens_listed_problem_count(ens_workspace *workspace) {
 void ens_build_problems(void *user, ens_ui *ui) {
     ens_editor *editor = user;
     const ens_report *problems = ens_workspace_problems(editor->workspace);
-    ens_ui_list_desc desc = {.count = ens_listed_problem_count(editor->workspace),
+    ens_ui_list_desc desc = {.count = listed_count(editor->workspace),
                              .row = describe_problem,
                              .user = editor,
                              .empty = "No problems."};
@@ -69,7 +70,7 @@ void ens_fit_problems_panel(ens_editor *editor) {
     const ens_ui_panel_place *place = &editor->dock.places[ENS_PANEL_PROBLEMS];
     bool *was_opened = &editor->preferences.has_opened_problems;
     if (ens_workspace_state(editor->workspace) != ENS_LEVEL_OPEN || place->is_hidden) return;
-    if (ens_listed_problem_count(editor->workspace) > 0) {
+    if (listed_count(editor->workspace) > 0) {
         *was_opened |= place->is_collapsed;
         ens_ui_dock_show(&editor->dock, ENS_PANEL_PROBLEMS);
     } else if (*was_opened) {
@@ -80,7 +81,7 @@ void ens_fit_problems_panel(ens_editor *editor) {
 
 ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui) {
     const ens_report *problems = ens_workspace_problems(editor->workspace);
-    if (ens_listed_problem_count(editor->workspace) == 0) return (ens_ui_badge){0};
+    if (listed_count(editor->workspace) == 0) return (ens_ui_badge){0};
     ens_log_level worst = problems->errors > 0 ? ENS_LOG_ERROR : ENS_LOG_WARNING;
     return (ens_ui_badge){problems->count, ens_log_icon(worst), ens_log_color(ui, worst)};
 }

@@ -24,7 +24,6 @@ ens_station ens_carried(ens_station by, ens_station own);
 ens_quat ens_about_y(double degrees);
 double ens_heading_of(ens_vec3 way); /* in degrees to the left of -Z */
 
-void ens_stand_boards(ens_editor *editor); /* gives each its size and its berth's station */
 void ens_note_moved_board(ens_editor *editor,
                           const ens_board *board); /* after its bar has been dragged */
 void ens_stand_context_board(ens_editor *editor);

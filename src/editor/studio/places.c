@@ -108,7 +108,8 @@ static ens_station first_station(const first_place *place) {
     return ens_carried(of_face, (ens_station){to_middle, ens_about_y(0)});
 }
 
-void ens_stand_boards(ens_editor *editor) {
+/* Gives each its size and its berth's station. */
+static void stand_boards(ens_editor *editor) {
     ens_studio *studio = &editor->studio;
     for (size_t i = 0; i < ens_board_count(editor); i++) {
         const first_place *place = first_place_of(i);
@@ -154,13 +155,13 @@ void ens_stand_context_board(ens_editor *editor) {
     }
     studio->berths[ENS_BOARD_CONTEXT].own =
         ens_carried(undone(studio->anchor), ens_carried(from, first_station(&place)));
-    ens_stand_boards(editor);
+    stand_boards(editor);
 }
 
 void ens_gather_boards(ens_editor *editor, ens_station head) {
     ens_vec3 ahead = ens_turned(ens_quat_normalize(head.rotation), (ens_vec3){0, 0, -1});
     editor->studio.anchor = (ens_station){head.at, ens_about_y(ens_heading_of(ahead))};
-    ens_stand_boards(editor);
+    stand_boards(editor);
 }
 
 void ens_pin_board(ens_editor *editor, size_t board, const ens_station *station,
@@ -169,7 +170,7 @@ void ens_pin_board(ens_editor *editor, size_t board, const ens_station *station,
     ens_board *pinned = &editor->studio.items[board];
     editor->studio.berths[board].is_pinned = pinned->has_no_bar = station != NULL;
     if (!station) {
-        ens_stand_boards(editor);
+        stand_boards(editor);
         return;
     }
     pinned->at = station->at;
@@ -249,5 +250,5 @@ void ens_read_boards(ens_editor *editor, const ens_json *layout) {
             berth->is_put_away = ens_get_bool(saved, "hidden", berth->is_put_away);
         }
     }
-    ens_stand_boards(editor);
+    stand_boards(editor);
 }

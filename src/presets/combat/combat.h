@@ -237,8 +237,6 @@ bool ens_combat_add_features(ens_registry *registry, ens_report *report);
 /* Gives a unit the records that it lacks. */
 void ens_combat_equip(arena *self, unit *equipped);
 
-/* Makes the arena's entity, components and looks, the first time. */
-bool ens_combat_open(arena *self);
 void ens_combat_make_rosters(arena *self);
 anchor ens_combat_anchor(arena *self, ens_piece piece, ens_vec3 at);
 
@@ -276,7 +274,6 @@ void ens_combat_kill(arena *self, ens_entity entity);
 
 /* The shield that takes the most off a hit on it, or NULL. */
 unit *ens_combat_cover(arena *self, body *covered);
-bool ens_combat_is_fed(const arena *self, const unit *shield);
 
 bool ens_combat_is_dead(const arena *self, ens_entity entity);
 void ens_combat_vanish(arena *self, ens_entity entity);

@@ -3,7 +3,7 @@
 
 /* ---- Shields ---- */
 
-bool ens_combat_is_fed(const arena *self, const unit *shield) {
+static bool is_fed(const arena *self, const unit *shield) {
     return shield->fittings[PROTECTOR] && shield->body.is_alive &&
            !ens_combat_is_dead(self, shield->source);
 }
@@ -24,7 +24,7 @@ typedef struct shelter {
 static bool shelters(const void *item, const void *user) {
     const unit *shield = item;
     const shelter *wanted = user;
-    return shield->body.side == wanted->covered->side && ens_combat_is_fed(wanted->arena, shield) &&
+    return shield->body.side == wanted->covered->side && is_fed(wanted->arena, shield) &&
            distance(shield->body.at, wanted->covered->at) <= radius_of(shield);
 }
 
@@ -36,8 +36,7 @@ unit *ens_combat_cover(arena *self, body *covered) {
     unit *candidates[] = {own, ens_combat_unit(self, own->piece)};
     for (size_t i = 0; i < COUNT(candidates); i++) {
         unit *each = candidates[i];
-        if (each && ens_combat_is_fed(self, each) && protection_of(each) > protection_of(best))
-            best = each;
+        if (each && is_fed(self, each) && protection_of(each) > protection_of(best)) best = each;
     }
     return protection_of(best) > 0 ? best : NULL;
 }

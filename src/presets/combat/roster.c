@@ -1,7 +1,8 @@
 /* After each build: gathers the bound features into units, in the order of their ids. */
 #include "combat.h"
 
-bool ens_combat_open(arena *self) {
+/* Makes the arena's entity, components and looks, the first time. */
+static bool open_arena(arena *self) {
     if (self->entity.slot) return true;
     self->root = ens_node_entity(ens_root(self->scene));
     /* As the world's own made-up ids do, it starts with U+10FFFF, which is meant for no text. */
@@ -182,7 +183,7 @@ void ens_combat_make_rosters(arena *self) {
     self->memory.ran_out = false;
     bool is_needed = self->entity.slot || self->fittings.count > 0 || has_power_links(self) ||
                      ens_actor_count(ens_scene_run(self->scene)) > 0;
-    if (is_needed && ens_combat_open(self)) {
+    if (is_needed && open_arena(self)) {
         ens_combat_read_root(self);
         list_units(self);
         ens_combat_list_zones(self);

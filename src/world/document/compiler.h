@@ -22,7 +22,8 @@ typedef struct ens_doc_compiler {
 
 /* ---- document.c ---- */
 
-/* As ens_world_doc_adopt. `limits` may be NULL, for those that the document names. */
+/* Compiles a text that has been read, and takes it over, also when it fails. `limits` may be NULL,
+ * for those that the document names. */
 ens_world_doc *ens_doc_compile(ens_json_doc *json, const ens_world_doc *previous,
                                const ens_doc_budget *limits, ens_report *report);
 

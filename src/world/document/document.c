@@ -28,13 +28,6 @@ const ens_doc_budget *ens_doc_limits(ens_world_limits limits) {
     return limits == ENS_STANDARD_LIMITS ? &standard : &large;
 }
 
-bool ens_doc_fits(const ens_doc_budget *used, const ens_doc_budget *limits) {
-    return used->aliases <= limits->aliases && used->document_bytes <= limits->document_bytes &&
-           used->geometry_bytes <= limits->geometry_bytes && used->draws <= limits->draws &&
-           used->triangles <= limits->triangles && used->nodes <= limits->nodes &&
-           used->gpu_bytes <= limits->gpu_bytes;
-}
-
 /* ---- The canonical form ---- */
 
 /* Where `,"revision":N` lies in it. */
@@ -152,10 +145,6 @@ ens_world_doc *ens_doc_compile(ens_json_doc *json, const ens_world_doc *previous
     return NULL;
 }
 
-ens_world_doc *ens_world_doc_adopt(ens_json_doc *json, ens_report *report) {
-    return ens_doc_compile(json, NULL, NULL, report);
-}
-
 ens_json_doc *ens_doc_read_text(const ens_world_doc_desc *desc, ens_report *report) {
     ens_world_doc_desc whole = desc ? *desc : (ens_world_doc_desc){0};
     const char *path = whole.path ? whole.path : "";
@@ -173,7 +162,7 @@ ens_json_doc *ens_doc_read_text(const ens_world_doc_desc *desc, ens_report *repo
 }
 
 ens_world_doc *ens_world_doc_load(const ens_world_doc_desc *desc, ens_report *report) {
-    return ens_world_doc_adopt(ens_doc_read_text(desc, report), report);
+    return ens_doc_compile(ens_doc_read_text(desc, report), NULL, NULL, report);
 }
 
 ens_world_doc *ens_world_doc_retain(ens_world_doc *doc) {

@@ -25,7 +25,6 @@ typedef struct ens_doc_budget {
 } ens_doc_budget;
 
 const ens_doc_budget *ens_doc_limits(ens_world_limits limits);
-bool ens_doc_fits(const ens_doc_budget *used, const ens_doc_budget *limits);
 
 /* ---- The frozen tables ---- */
 
@@ -134,9 +133,6 @@ typedef struct ens_doc_object {
     const char *hide_with_item;
 } ens_doc_object;
 
-/* R = Rx * Ry * Rz, as a document has its rotations. */
-ens_quat ens_doc_rotation(ens_vec3 radians);
-
 /* ---- Places ---- */
 
 typedef struct ens_doc_light {
@@ -194,9 +190,6 @@ struct ens_world_doc {
     uint32_t start;
     ens_map model_by_alias, file_by_name, place_by_id, object_by_id;
 };
-
-/* Compiles a text that has been read, and takes it over, also when it fails. */
-ens_world_doc *ens_world_doc_adopt(ens_json_doc *json, ens_report *report);
 
 /* It lives until ens_world_doc_free has been called once more. */
 ens_world_doc *ens_world_doc_retain(ens_world_doc *doc);

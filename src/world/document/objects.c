@@ -4,7 +4,8 @@
 #include "world/components.h"
 #include "world/document/compiler.h"
 
-ens_quat ens_doc_rotation(ens_vec3 radians) {
+/* R = Rx * Ry * Rz, as a document has its rotations. */
+static ens_quat rotation_from(ens_vec3 radians) {
     ens_sin_cos x = ens_sin_cos_radians(radians.x / 2), y = ens_sin_cos_radians(radians.y / 2);
     ens_sin_cos z = ens_sin_cos_radians(radians.z / 2);
     ens_quat turn = ens_quat_mul((ens_quat){x.sin, 0, 0, x.cos}, (ens_quat){0, y.sin, 0, y.cos});
@@ -250,7 +251,7 @@ static void read_object(ens_doc_compiler *compiler, uint32_t index) {
     object->collider = collider_of(json);
     object->pose = (ens_pose){
         .at = ens_doc_vec3(json, "position"),
-        .rotation = rotation ? ens_doc_rotation(ens_doc_vec3(json, "rotation")) : ENS_QUAT_IDENTITY,
+        .rotation = rotation ? rotation_from(ens_doc_vec3(json, "rotation")) : ENS_QUAT_IDENTITY,
         .scale = ens_get_vec3(json, "scale", (ens_vec3){1, 1, 1}),
     };
     object->model_scale = ens_get_number(json, "modelScale", 1);

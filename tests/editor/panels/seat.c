@@ -259,7 +259,7 @@ static ens_ui_point middle_of(seat *at, const char *query, const ens_board **boa
     return (ens_ui_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
 }
 
-ens_vec3 seat_place(seat *at, const char *query) {
+static ens_vec3 place_in_room(seat *at, const char *query) {
     const ens_board *board;
     ens_ui_point middle = middle_of(at, query, &board);
     assert_non_null(board);
@@ -269,7 +269,7 @@ ens_vec3 seat_place(seat *at, const char *query) {
 ens_ui_point seat_middle(seat *at, const char *query) {
     const ens_board *board;
     ens_ui_point middle = middle_of(at, query, &board);
-    if (board) assert_true(ens_project_to_window(&at->screen, seat_place(at, query), &middle));
+    if (board) assert_true(ens_project_to_window(&at->screen, place_in_room(at, query), &middle));
     return middle;
 }
 

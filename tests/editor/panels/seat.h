@@ -63,7 +63,6 @@ void seat_point(seat *at, ens_ui_point to); /* the same for a move */
 bool seat_shows(seat *at, const char *query);
 const char *seat_value(seat *at, const char *query);
 ens_ui_point seat_middle(seat *at, const char *query); /* in the window, also if it is on a board */
-ens_vec3 seat_place(seat *at, const char *query);      /* in the room, of what is on a board */
 
 void seat_click(seat *at, const char *query);
 void seat_key(seat *at, int key, unsigned modifiers);

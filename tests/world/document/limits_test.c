@@ -270,11 +270,9 @@ static void a_large_world_is_held_to_each_entry_of_its_table(void **state) {
                                &less.draws,   &less.triangles,      &less.nodes};
         --*entries[i];
         assert_false(fits_table(&text, less));
-        assert_false(ens_doc_fits(&used, &less));
     }
     ens_world_doc *doc = load_world(text.bytes);
     assert_memory_equal(&doc->used, &used, sizeof used);
-    assert_true(ens_doc_fits(&doc->used, &used));
     ens_world_doc_free(doc);
     ens_buffer_free(&text);
 }

@@ -50,7 +50,7 @@ int workbench_leave(void **state) {
     return test_leave_folder(state);
 }
 
-const ens_workspace_desc *workbench_desc(void) {
+static const ens_workspace_desc *workbench_desc(void) {
     static const ens_preset presets[] = {
         {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
         {"interactive", ens_add_interactive_vocab, ENS_PRESET_DEFAULT}};

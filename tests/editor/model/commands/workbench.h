@@ -23,7 +23,6 @@ void write_cube(const char *path);
  * pieces, a line each, and whatever members follow them. */
 ens_workspace *open_file(const char *path);
 ens_workspace *open_pieces(const char *pieces, const char *members);
-const ens_workspace_desc *workbench_desc(void);
 
 ens_item piece_of(const char *id);
 void select_ids(const char *ids); /* parted by spaces; "point:", "zone:" or "path:" may begin one */
