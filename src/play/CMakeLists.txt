@@ -4,7 +4,7 @@ if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   return()
 endif()
 
-ensemble_library(play controls.c eye.c figure.c hud.c labels.c outlook.c play.c saves.c source.c
+ensemble_library(play app.c controls.c eye.c figure.c hud.c labels.c outlook.c play.c saves.c source.c
   stage.c walk.c)
 target_link_libraries(ensemble_play PUBLIC ensemble::physics PRIVATE ensemble::ui_present)
 

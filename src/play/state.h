@@ -36,8 +36,13 @@ struct ens_play {
     ens_buffer title, description;
 };
 
-/* The part of starting that needs no GL, which suits tests. False if memory runs out; stop the app
- * either way. */
+/* play.c. Close a venue also after a failure to open it. */
+bool ens_open_venue(ens_play *play, ens_venue *venue, ens_report *report);
+void ens_close_venue(ens_venue *venue);
+void ens_play_show_problem(ens_play *play, const char *preface); /* the first of its errors */
+
+/* app.c. The part of starting that needs no GL, which suits tests. False if memory runs out; stop
+ * the app either way. */
 bool ens_play_make_widgets(ens_play *play, const ens_services *services);
 
 #endif

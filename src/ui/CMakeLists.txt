@@ -1,4 +1,4 @@
-ensemble_library(ui arithmetic.c atlas.c buttons.c drag.c draw.c entries.c fields.c focus.c font.c
+ensemble_library(ui arithmetic.c atlas.c buttons.c canvas.c drag.c draw.c entries.c fields.c focus.c font.c
   font_files.c frame.c geometry.c ids.c input.c labels.c layers.c layout.c menus.c scroll.c splitter.c state.c
   text.c theme.c tooltip.c typing.c typist.c)
 include(fonts.cmake)

@@ -1,4 +1,4 @@
-/* The strips above the viewport: where one is in the nesting, and questions that can wait. */
+/* The strips above the viewport, with questions that can wait. */
 #include "editor/panels/actions.h"
 
 #include "base/files.h"
@@ -9,69 +9,13 @@
 
 #include <string.h>
 
-/* At least what it takes, with its padding and the gap after it. */
-static float button_width(ens_ui *ui, const char *label) {
-    return label ? ens_ui_text_width(ui, label, NULL) + 4 * ens_ui_theme_of(ui)->padding : 0;
-}
-
-/* Begins another row if this one has too little left. */
-static void wrap_for(ens_ui *ui, float width, float room, float *left) {
-    if (width > *left && *left < room) {
-        ens_ui_end(ui);
-        ens_ui_row(ui, &(ens_ui_box){.gap = 2});
-        *left = room;
-    }
-    *left -= width;
-}
-
-static void build_breadcrumb(ens_editor *editor, ens_ui *ui) {
-    static const char *const ways[] = {"Definition", "This instance"};
-    ens_workspace *workspace = editor->workspace;
-    const ens_ui_theme *theme = ens_ui_theme_of(ui);
-    size_t count = ens_context_count(workspace), chosen = count;
-    if (count == 0) return;
-    ens_edit_context inner = ens_context_at(workspace, count - 1);
-    bool is_encounter =
-        ens_json_get(ens_level_document(ens_workspace_level(workspace)), "encounter");
-    if (count == 1 && !is_encounter) return;
-
-    ens_ui_color tint = ens_ui_mix(theme->panel, theme->accent, 0.2F);
-    float room = ens_ui_width_ahead(ui), left = room;
-    ens_ui_column(ui,
-                  &(ens_ui_box){.name = "Breadcrumb", .padding = 3, .gap = 2, .background = tint});
-    ens_ui_row(ui, &(ens_ui_box){.gap = 2});
-    for (size_t i = 0; i < count; i++) {
-        wrap_for(ui, button_width(ui, ens_context_at(workspace, i).label) + theme->icon_size, room,
-                 &left);
-        ens_ui_button_options options = {.icon = i ? ENS_ICON_CHEVRON_RIGHT : ENS_ICON_DOCUMENT,
-                                         .is_flat = true};
-        if (ens_ui_button(ui, ens_context_at(workspace, i).label, &options)) chosen = i;
-    }
-    wrap_for(ui, button_width(ui, ways[0]) + button_width(ui, ways[1]), room, &left);
-    ens_ui_space(ui, ENS_UI_FILL);
-    bool edits_instance = inner.edits_instance;
-    for (size_t way = inner.is_generator ? 1 : 0; way < ENS_COUNT(ways); way++) {
-        ens_ui_button_options options = {.is_flat = true, .is_on = inner.edits_instance == way};
-        if (ens_ui_button(ui, ways[way], &options)) edits_instance = way;
-        ens_ui_tooltip(ui,
-                       way ? "Edits are kept as overrides, which can be reverted"
-                           : ens_pass_text(ui, "Edits go to %s, and reach every use of it",
-                                           ens_path_name(inner.path)),
-                       NULL);
-    }
-    ens_ui_end(ui);
-    ens_ui_end(ui);
-    if (edits_instance != inner.edits_instance) ens_edit_instance(workspace, edits_instance);
-    if (chosen + 1 < count) ens_drill_out_to(workspace, chosen);
-}
-
 /* Gives the one of the `answers` that was pressed, or NULL. They end with a NULL. */
 static const char *notice(ens_ui *ui, const char *text, const char *const *answers) {
     const ens_ui_theme *theme = ens_ui_theme_of(ui);
     ens_ui_color tint = ens_ui_mix(theme->panel, theme->warning, 0.16F);
     const ens_ui_style style = {.icon = ENS_ICON_WARNING};
     float wanted = ens_ui_text_width(ui, text, &style) + 2 * theme->padding;
-    for (size_t i = 0; answers[i]; i++) wanted += button_width(ui, answers[i]);
+    for (size_t i = 0; answers[i]; i++) wanted += ens_button_width(ui, answers[i]);
     bool fits = wanted <= ens_ui_width_ahead(ui);
     ens_ui_column(ui, &(ens_ui_box){.name = "Notice", .padding = 5, .background = tint});
     if (!fits) ens_ui_paragraph(ui, text, NULL);
@@ -93,7 +37,7 @@ static bool offer_one(ens_ui *ui, const char *text, const char *answer) {
 }
 
 static void offer_disk_text(ens_editor *editor, ens_ui *ui) {
-    enum { MERGE, LOAD, KEEP };
+    enum { MERGE, LOAD };
     static const char *const answers[] = {"Merge", "Load from disk", "Keep mine", NULL};
     const char *path = ens_disk_conflict(editor->workspace);
     if (!path) return;
@@ -188,7 +132,7 @@ void ens_build_notices(ens_editor *editor, ens_ui *ui) {
     if (ens_workspace_state(editor->workspace) == ENS_LEVEL_OPEN) {
         offer_disk_text(editor, ui);
         offer_library(editor, ui);
-        build_breadcrumb(editor, ui);
+        ens_build_breadcrumb(editor, ui);
     }
     ens_ui_end(ui);
 }

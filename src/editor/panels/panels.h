@@ -40,6 +40,10 @@ void ens_build_selection_menu(ens_editor *editor, ens_ui *ui); /* the items of a
 /* notices.c: questions that can wait, above the viewport */
 void ens_build_notices(ens_editor *editor, ens_ui *ui);
 
+/* breadcrumb.c */
+void ens_build_breadcrumb(ens_editor *editor, ens_ui *ui);
+float ens_button_width(ens_ui *ui, const char *label); /* enough, with the gap after it */
+
 /* pages.c: in place of a level */
 void ens_build_start_page(ens_editor *editor, ens_ui *ui);
 void ens_build_broken_page(ens_editor *editor, ens_ui *ui);
@@ -54,6 +58,8 @@ void ens_ask_about_conflicts(ens_editor *editor, ens_ui *ui);
 void ens_build_problems(void *user, ens_ui *ui);
 void ens_fit_problems_panel(ens_editor *editor); /* opens it, or shuts what it opened */
 ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui);
+
+/* log.c */
 void ens_build_log(void *user, ens_ui *ui);
 
 /* scenarios.c */

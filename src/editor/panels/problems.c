@@ -1,4 +1,4 @@
-/* The list of problems, and the log. */
+/* The list of problems. */
 #include "editor/panels/actions.h"
 
 #include "base/path.h"
@@ -84,23 +84,4 @@ ens_ui_badge ens_problem_badge(ens_editor *editor, const ens_ui *ui) {
     if (listed_count(editor->workspace) == 0) return (ens_ui_badge){0};
     ens_log_level worst = problems->errors > 0 ? ENS_LOG_ERROR : ENS_LOG_WARNING;
     return (ens_ui_badge){problems->count, ens_log_icon(worst), ens_log_color(ui, worst)};
-}
-
-static void describe_line(void *user, size_t index, ens_ui_list_row *row) {
-    ens_editor *editor = user;
-    ens_log_line line = ens_log_at(editor->workspace, index);
-    row->key = line.number;
-    row->label = line.text;
-    row->icon = ens_log_icon(line.level);
-    row->icon_color = ens_log_color(editor->ui, line.level);
-}
-
-void ens_build_log(void *user, ens_ui *ui) {
-    ens_editor *editor = user;
-    ens_ui_list_desc desc = {.count = ens_log_count(editor->workspace),
-                             .row = describe_line,
-                             .user = editor,
-                             .empty = "Nothing yet.",
-                             .follows_end = true};
-    ens_ui_list(ui, "Lines", &desc);
 }
