@@ -5,21 +5,13 @@
 #include "base/text.h"
 #include "cli/backdrop.h"
 #include "ensemble/kit.h"
-#include "ensemble/preset_combat.h"
-#include "ensemble/preset_interactive.h"
-#include "ensemble/preset_scene.h"
 #include "ensemble/world_live.h"
+#include "presets/built_in.h"
 
 #include <string.h>
 
-static const ens_preset known_presets[] = {
-    {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
-    {"interactive", ens_add_interactive_preset, ENS_PRESET_DEFAULT},
-    {"combat", ens_add_combat_preset, ENS_PRESET_OPTIONAL},
-};
-
 static bool switch_preset_on(cli_call *call, const char *name, ens_preset *presets) {
-    const char *names[ENS_COUNT(known_presets)];
+    const char *names[ENS_COUNT(ens_built_in_presets)];
     for (size_t i = 0; i < ENS_COUNT(names); i++) names[i] = presets[i].name;
     size_t chosen;
     if (!cli_choose(call, "--preset", name, names, ENS_COUNT(names), &chosen)) return false;
@@ -46,14 +38,14 @@ static bool check_root(cli_call *call, const char *root) {
 
 bool cli_load_desc(cli_call *call, const char *path, ens_load_desc *desc) {
     ens_library_desc *libraries = ENS_NEW(&call->arena, ens_library_desc, call->given_count);
-    ens_preset *presets =
-        ens_arena_copy(&call->arena, known_presets, ENS_COUNT(known_presets), sizeof(ens_preset));
+    ens_preset *presets = ens_arena_copy(&call->arena, ens_built_in_presets,
+                                         ENS_COUNT(ens_built_in_presets), sizeof(ens_preset));
     *desc = (ens_load_desc){.path = path,
                             .models = ens_kit_loader(),
                             .project = cli_value(call, "--project"),
                             .libraries = libraries,
                             .presets = presets,
-                            .preset_count = ENS_COUNT(known_presets),
+                            .preset_count = ENS_COUNT(ens_built_in_presets),
                             .env.root = cli_value(call, "--root"),
                             .preview = cli_has(call, "--preview")};
     bool is_right = libraries && presets && check_root(call, desc->env.root);

@@ -42,13 +42,6 @@ static bool has_place(const ens_play *play, const ens_world_doc *doc, ens_report
         near.best ? near.best : ens_world_doc_describe(doc).start, near.best ? "?" : "");
 }
 
-/* A level is bound by no world's limits. */
-static size_t geometry_budget(const ens_play *play, const ens_world_doc *doc) {
-    if (!play->source.is_world) return 0;
-    bool is_large = ens_world_doc_describe(doc).limits == ENS_LARGE_LIMITS;
-    return is_large ? ENS_LARGE_GEOMETRY_BYTES : ENS_STANDARD_GEOMETRY_BYTES;
-}
-
 bool ens_open_venue(ens_play *play, ens_venue *venue, ens_report *report) {
     ens_source *source = &play->source;
     if (!ens_source_read(source, report)) return false;
@@ -66,7 +59,7 @@ bool ens_open_venue(ens_play *play, ens_venue *venue, ens_report *report) {
                           .state_folder = play->desc.state_folder,
                           .company = play->extras.company};
     if (doc && (desc.former || has_place(play, doc, report))) {
-        venue->geometry_budget = geometry_budget(play, doc);
+        venue->geometry_budget = ens_source_geometry_budget(source, doc);
         venue->walk = ens_walk_make(&desc, report);
     }
     ens_world_doc_free(doc);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "ensemble/render.h"
 #include "format/level.h"
 #include "physics/footing.h"
 #include "world/backdrop.h"
@@ -43,6 +44,12 @@ void ens_source_watch(ens_source *source, const ens_level *level, const char *pa
     bool was_refused = level->refused.stamps.count > 0;
     const ens_stamp_set *files = was_refused ? &level->refused : &level->content->shelf.files;
     for (size_t i = 0; i < files->stamps.count; i++) add_stamp(source, files->stamps.items[i]);
+}
+
+size_t ens_source_geometry_budget(const ens_source *source, const ens_world_doc *doc) {
+    if (!source->is_world) return 0;
+    bool is_large = ens_world_doc_describe(doc).limits == ENS_LARGE_LIMITS;
+    return is_large ? ENS_LARGE_GEOMETRY_BYTES : ENS_STANDARD_GEOMETRY_BYTES;
 }
 
 bool ens_source_is_stale(const ens_source *source) {

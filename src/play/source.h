@@ -30,6 +30,9 @@ bool ens_source_read(ens_source *source, ens_report *report);
 /* After a reading that succeeded. NULL after a problem. */
 ens_world_doc *ens_source_world(ens_source *source, const ens_site *site, ens_report *report);
 
+/* The `max_geometry_bytes` of a renderer for that world. A level is bound by no world's limits. */
+size_t ens_source_geometry_budget(const ens_source *source, const ens_world_doc *doc);
+
 /* Counts a path, and the files of a level, among its own until the next reading. Each may be NULL.
  */
 void ens_source_watch(ens_source *source, const ens_level *level, const char *path);

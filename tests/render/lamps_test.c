@@ -1,18 +1,5 @@
 /* Many lamps at once, and the shadows of some. */
-#include "stage.h"
-
-#define BLACK ((stage_color){0, 0, 0})
-#define ONE ((ens_vec3){1, 1, 1})
-
-static ens_model_material clay;
-static ens_model_primitive box;
-static const ens_geometry boxes[] = {{"box", &box}};
-
-static int set_up(void **state) {
-    clay = stage_matt(0.5F, 0.5F, 0.5F);
-    box = stage_box(&clay);
-    return stage_open(state);
-}
+#include "clay.h"
 
 static ens_draw slab(void) {
     return stage_draw(100, "box", (ens_vec3){0, -0.5, 0}, (ens_vec3){8, 1, 8});

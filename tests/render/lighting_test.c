@@ -1,18 +1,5 @@
 /* The sun and its shadows, lamps, emission, sky and fog. */
-#include "stage.h"
-
-#define BLACK ((stage_color){0, 0, 0})
-#define ONE ((ens_vec3){1, 1, 1})
-
-static ens_model_material clay;
-static ens_model_primitive box;
-static const ens_geometry boxes[] = {{"box", &box}};
-
-static int set_up(void **state) {
-    clay = stage_matt(0.5F, 0.5F, 0.5F);
-    box = stage_box(&clay);
-    return stage_open(state);
-}
+#include "clay.h"
 
 /* Its top is at y = 0. */
 static ens_draw slab(double side) {

@@ -1,17 +1,5 @@
 /* Land out to the horizon: framing, shadows, haze, grain and the shore. */
-#include "stage.h"
-
-#define ONE ((ens_vec3){1, 1, 1})
-
-static ens_model_material clay;
-static ens_model_primitive box;
-static const ens_geometry boxes[] = {{"box", &box}};
-
-static int set_up(void **state) {
-    clay = stage_matt(0.5F, 0.5F, 0.5F);
-    box = stage_box(&clay);
-    return stage_open(state);
-}
+#include "clay.h"
 
 static ens_draw land(uint64_t id, ens_vec3 at, ens_vec3 scale) {
     ens_draw draw = stage_draw(id, "box", at, scale);

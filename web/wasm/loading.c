@@ -3,20 +3,12 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "ensemble/kit.h"
-#include "ensemble/preset_combat.h"
-#include "ensemble/preset_interactive.h"
-#include "ensemble/preset_scene.h"
 #include "ensemble/world.h"
 #include "format/level.h"
 #include "platform/page/imports.h"
+#include "presets/built_in.h"
 
 #include <string.h>
-
-static const ens_preset known_presets[] = {
-    {"scene", ens_add_scene_preset, ENS_PRESET_DEFAULT},
-    {"interactive", ens_add_interactive_preset, ENS_PRESET_DEFAULT},
-    {"combat", ens_add_combat_preset, ENS_PRESET_OPTIONAL},
-};
 
 bool web_read_options(const char *json, web_loading *loading, ens_report *report) {
     *loading = (web_loading){ens_json_parse(&report->alloc, "options", json, strlen(json), report),
@@ -24,11 +16,11 @@ bool web_read_options(const char *json, web_loading *loading, ens_report *report
     if (!loading->options) return false;
     ens_arena *arena = &loading->options->arena;
     const ens_json *options = &loading->options->root, *urls = ens_json_get(options, "libraries");
-    ens_preset *presets =
-        ens_arena_copy(arena, known_presets, ENS_COUNT(known_presets), sizeof *presets);
+    ens_preset *presets = ens_arena_copy(arena, ens_built_in_presets,
+                                         ENS_COUNT(ens_built_in_presets), sizeof *presets);
     ens_library_desc *libraries = ENS_NEW(arena, ens_library_desc, ens_json_count(urls));
     if (arena->failed) return ens_report_out_of_memory(report);
-    for (size_t i = 0; i < ENS_COUNT(known_presets); i++) {
+    for (size_t i = 0; i < ENS_COUNT(ens_built_in_presets); i++) {
         if (ens_json_lists(ens_json_get(options, "presets"), presets[i].name))
             presets[i].use = ENS_PRESET_ALWAYS;
     }
@@ -42,7 +34,7 @@ bool web_read_options(const char *json, web_loading *loading, ens_report *report
                                     .libraries = libraries,
                                     .library_count = ens_json_count(urls),
                                     .presets = presets,
-                                    .preset_count = ENS_COUNT(known_presets),
+                                    .preset_count = ENS_COUNT(ens_built_in_presets),
                                     .env = ens_page_env()};
     return true;
 }

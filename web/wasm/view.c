@@ -72,10 +72,7 @@ static bool open_world(web_view *view, ens_world_doc *doc, bool walks, ens_repor
     const char *place = option(view, "place");
     ens_string_list places = ens_world_doc_describe(doc).places;
     if (place && !ens_is_among(place, places.items, places.count)) return lacks_place(view, report);
-    if (view->source.is_world) {
-        bool is_large = ens_world_doc_describe(doc).limits == ENS_LARGE_LIMITS;
-        view->geometry_budget = is_large ? ENS_LARGE_GEOMETRY_BYTES : ENS_STANDARD_GEOMETRY_BYTES;
-    }
+    view->geometry_budget = ens_source_geometry_budget(&view->source, doc);
     ens_walk_desc desc = {.doc = doc,
                           .live = {load->registry, load->presets, load->preset_count, load->env},
                           .start.place = place};
