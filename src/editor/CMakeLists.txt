@@ -7,10 +7,11 @@ if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   return()
 endif()
 
-set(panels actions.c animation.c bars.c breadcrumb.c log.c captions.c compass.c conflicts.c dialogs.c documents.c field_choices.c
-  field_schemas.c inspect_features.c inspect_parts.c inspection.c inspector.c notices.c outline.c
-  outliner.c pages.c palette.c problems.c symbols.c verbs.c viewport.c window.c)
-list(APPEND panels scenarios.c walking.c)
+set(panels
+  actions.c animation.c bars.c breadcrumb.c captions.c compass.c conflicts.c dialogs.c documents.c
+  field_choices.c field_schemas.c inspect_features.c inspect_parts.c inspection.c inspector.c log.c
+  notices.c outline.c outliner.c pages.c palette.c problems.c scenarios.c symbols.c verbs.c
+  viewport.c walking.c window.c)
 list(TRANSFORM panels PREPEND panels/)
 set(studio contents.c describe.c input.c picture.c places.c studio.c)
 list(TRANSFORM studio PREPEND studio/)

@@ -4,9 +4,8 @@ if(NOT TARGET ensemble_ui_present OR NOT ENSEMBLE_HAVE_WIDGETS)
   return()
 endif()
 
-ensemble_library(play app.c controls.c eye.c figure.c hud.c labels.c outlook.c play.c saves.c source.c
-  stage.c walk.c)
-target_link_libraries(ensemble_play PUBLIC ensemble::physics PRIVATE ensemble::ui_present)
-
-target_sources(ensemble_play PRIVATE identity.c visit.c)
-target_link_libraries(ensemble_play PRIVATE ensemble::room ensemble::room_protocol)
+ensemble_library(play
+  app.c controls.c eye.c figure.c hud.c identity.c labels.c outlook.c play.c saves.c source.c
+  stage.c visit.c walk.c)
+target_link_libraries(ensemble_play PUBLIC ensemble::physics
+  PRIVATE ensemble::room ensemble::room_protocol ensemble::ui_present)
