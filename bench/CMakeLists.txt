@@ -51,5 +51,6 @@ endif()
 
 if(TARGET ensemble_render AND TARGET ensemble_with_EGL AND TARGET ensemble_with_STB_IMAGE_WRITE)
   ensemble_program(bench_town town/ours.c)
-  target_link_libraries(bench_town PRIVATE ensemble::render ensemble::platform ensemble::preset_scene)
+  target_link_libraries(bench_town PRIVATE
+    ensemble::render ensemble::platform ensemble::preset_scene)
 endif()

@@ -6,7 +6,13 @@ import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Water } from 'three/addons/objects/Water.js';
 
-/** @typedef {{mesh?: string, at?: number[], rot?: number[], features?: Record<string, any>}} Piece */
+/**
+ * @typedef {object} Piece
+ * @property {string} [mesh]
+ * @property {number[]} [at]
+ * @property {number[]} [rot]
+ * @property {Record<string, any>} [features]
+ */
 
 const [WIDTH, HEIGHT] = [1280, 720];
 const SUPERSAMPLING = 2;
@@ -37,7 +43,8 @@ async function loadModel(piece) {
 function makeCamera() {
   const { at, distance, heading, elevation } = feature('camera');
   const camera = new THREE.PerspectiveCamera(50, WIDTH / HEIGHT, 0.5, 2000);
-  camera.position.setFromSphericalCoords(distance, degToRad(90 - elevation), degToRad(90 - heading));
+  const [fromUp, fromSouth] = [90 - elevation, 90 - heading].map(degToRad);
+  camera.position.setFromSphericalCoords(distance, fromUp, fromSouth);
   camera.position.add(at);
   camera.lookAt(at);
   return camera;

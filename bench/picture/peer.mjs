@@ -24,7 +24,8 @@ const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 const IMPORTS = { three: '/three/build/three.module.js', 'three/addons/': '/three/examples/jsm/' };
-const PAGE = `<!doctype html><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>
+const PAGE = `<!doctype html>
+<script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>
 <script type="module" src="/page.mjs"></script>`;
 
 const near = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));

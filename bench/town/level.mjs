@@ -111,5 +111,6 @@ export function writeTown(path, kit, count) {
     .slice(0, count)
     .map(({ piece }, i) => ({ id: `p${i}`, ...piece }));
   const libraries = [{ name: 'starter', url: relative(dirname(path), kit) }];
-  writeFileSync(path, JSON.stringify({ name: 'town', libraries, pieces: [...SETTING, ...nearest] }));
+  const level = { name: 'town', libraries, pieces: [...SETTING, ...nearest] };
+  writeFileSync(path, JSON.stringify(level));
 }

@@ -154,7 +154,8 @@ typedef struct ens_frame {
      * hold all that the frame shows. Frames that have the same one share their shadow maps. */
     ens_camera shadow_camera;
     /* Draws all that lies in the view with all of its triangles. Without it, a view of 100,000
-     * triangles or more skips what is hidden, and may stray by about half a pixel. */
+     * triangles or more skips what is hidden, and may stray by about half a pixel. The browser
+     * always draws in full. */
     bool full_detail;
 } ens_frame;
 

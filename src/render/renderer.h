@@ -291,13 +291,23 @@ typedef struct ens_draw_tree {
 /* If it passes a box, it must pass every box that holds that one. */
 typedef bool ens_box_test(const void *user, ens_bounds box);
 
+/* Leaves the draws whose boxes pass in `chosen`, in no certain order. */
+void ens_trees_search(ens_renderer *renderer, ens_box_test *test, const void *user);
+
+#ifdef __EMSCRIPTEN__
+#define ens_trees_prepare(renderer) true
+#define ens_trees_refit(renderer, draw) (void)0
+#define ens_tree_bounds ens_draws_bounds
+#define ens_trees_free(renderer) (void)0
+#else
 /* Makes the trees anew if they are stale, in which `chosen` must have room for every draw. */
 bool ens_trees_prepare(ens_renderer *renderer);
 void ens_trees_refit(ens_renderer *renderer, const ens_gpu_draw *draw);
 
-/* Leaves the draws whose boxes pass in `chosen`, in no certain order. */
-void ens_trees_search(ens_renderer *renderer, ens_box_test *test, const void *user);
+/* As ens_draws_bounds, but at once, from trees that are prepared. */
+ens_bounds ens_tree_bounds(const ens_renderer *renderer, bool scenery);
 void ens_trees_free(ens_renderer *renderer);
+#endif
 
 /* ---- The renderer ---- */
 
@@ -356,11 +366,6 @@ struct ens_renderer {
 
 static inline const ens_gpu_draw *ens_chosen_draw(const ens_renderer *renderer, size_t index) {
     return &renderer->draws.items[renderer->chosen.items[index].draw];
-}
-
-/* As ens_draws_bounds, but at once, from a tree that is prepared. */
-static inline ens_bounds ens_tree_bounds(const ens_renderer *renderer, bool scenery) {
-    return renderer->trees[scenery].boxes.items[1];
 }
 
 /* A float keeps motion smooth for some hours. It then starts again, with one jump. */

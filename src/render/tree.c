@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-enum { LEAF_DRAWS = 16, CURVE_STEPS = (1 << 21) - 1 };
-
-/* Rounding could make a test refuse a wider box than this, and yet pass a draw in it. */
-#define WIDEST_TESTED 1e9
-
 /* The bytes of the draw's index, and then those of the key, from the least significant on. */
 static unsigned digit_of(const ens_sorted_draw *item, unsigned place) {
     return (place < 4 ? item->draw >> 8 * place : (unsigned)(item->key >> 8 * (place - 4))) & 255;
@@ -32,6 +27,25 @@ void ens_sort_draws(ens_sorted_draw *items, ens_sorted_draw *spare, size_t count
     }
     if (from != items) memcpy(items, from, count * sizeof *items);
 }
+
+#ifdef __EMSCRIPTEN__
+
+/* The browser's viewer has no room for trees, and tests every draw. */
+void ens_trees_search(ens_renderer *renderer, ens_box_test *test, const void *user) {
+    renderer->chosen.count = 0;
+    for (uint32_t i = 0; i < renderer->draws.count; i++) {
+        if (test(user, renderer->draws.items[i].bounds)) {
+            renderer->chosen.items[renderer->chosen.count++] = (ens_sorted_draw){.draw = i};
+        }
+    }
+}
+
+#else
+
+enum { LEAF_DRAWS = 16, CURVE_STEPS = (1 << 21) - 1 };
+
+/* Rounding could make a test refuse a wider box than this, and yet pass a draw in it. */
+#define WIDEST_TESTED 1e9
 
 /* Puts two zeros between the bits of a step along one axis. */
 static uint64_t spread_bits(double share) {
@@ -133,9 +147,15 @@ void ens_trees_search(ens_renderer *renderer, ens_box_test *test, const void *us
     }
 }
 
+ens_bounds ens_tree_bounds(const ens_renderer *renderer, bool scenery) {
+    return renderer->trees[scenery].boxes.items[1];
+}
+
 void ens_trees_free(ens_renderer *renderer) {
     for (size_t i = 0; i < ENS_COUNT(renderer->trees); i++) {
         ens_array_free(&renderer->alloc, &renderer->trees[i].order);
         ens_array_free(&renderer->alloc, &renderer->trees[i].boxes);
     }
 }
+
+#endif

@@ -20,10 +20,10 @@ vec2 spiral(int tap, int taps) {
     return vec2(cos(angle), sin(angle)) * sqrt((float(tap) + 0.5) / float(taps));
 }
 
-// Software GL runs both sides of every branch, and every loop at least once; it compiles slowly, and
-// is slow to index a uniform by a variable. So here and in lamps.glsl, costly loops test at their
-// ends, have counts that keep them from being unrolled, and pick among uniforms by constants.
-
+// Software GL compiles slowly, runs both sides of every branch and every loop at least once, and is
+// slow to index a uniform by a variable. So this loop has its count in a uniform, which keeps it
+// from being unrolled, and tests at its end, as those in lamps.glsl do.
+//
 // `facing` is the triangle's own normal. Each tap compares with the depth that the triangle's plane
 // has at that tap, so a wide filter needs no wide bias.
 float light_past_draws(vec3 at, vec3 facing) {
