@@ -181,9 +181,9 @@ static ens_app_wish frame(void *user, const ens_screen *screen) {
     if (wish.drew) view->drawn = shot;
     view->draw_count += wish.drew;
     view->is_exposed = false;
-    /* A fault that lasts is told once. */
+    /* A fault that lasts is told once, and only a picture that is drawn ends it. */
     if (!is_fine && !view->has_failed) ens_page_tell(&report);
-    view->has_failed = !is_fine;
+    if (wish.drew || !is_fine) view->has_failed = !is_fine;
     ens_report_free(&report);
 
     wish.redraw = differs;
