@@ -121,9 +121,8 @@ struct ens_workspace {
     uint64_t log_total;
 
     ens_file_state state;
-    bool is_untitled;
+    bool is_untitled, is_broken_by_markers;
     const char *broken_path;
-    bool is_broken_by_markers;
     ens_merging merging;
     const ens_origin *origin, *origins; /* the level's, and the latest of all that are known */
     ens_documents documents;
