@@ -317,15 +317,17 @@ static void streets_look_the_same_with_most_of_them_left_out(void **state) {
 
 static void a_shadow_that_only_the_water_shows_is_kept(void **state) {
     (void)state;
-    ens_frame frame = {48, 48, .camera = {{0, 4, 0}, {0, 0, -6}, .fov = 30}};
+    ens_frame frame = {48, 48, .camera = {{0, 4, 0}, {0, 4, -9}, .fov = 70}};
     start_crowd(frame.camera.target);
-    /* Both are above the view. The roof shades the block, and then the water far behind it. */
-    put("red", (ens_vec3){0, 4, -12}, (ens_vec3){4, 2, 1});
-    put("green", (ens_vec3){0, 5.5, -8}, (ens_vec3){2, 0.2, 4});
-    ens_environment sea = {.sun = {true, {0, 1, 3}, 3, .shadow_size = 256},
+    /* A roof shades a block. A wall hides both, but their images show under it. */
+    put("red", (ens_vec3){0, 7, -25}, (ens_vec3){8, 6, 1});
+    put("green", (ens_vec3){0, 11, -23}, (ens_vec3){4, 0.2, 4});
+    put("wall", (ens_vec3){30, 31.5, -10}, (ens_vec3){100, 60, 1})->no_cast_shadow = true;
+    ens_environment sea = {.sun = {true, {0, 1, 0.5}, 2, .shadow_size = 512, .cascades = 1},
                            .water = {true, {0}, 100, 0, 0, {0, 0.05, 0.1}}};
     show(&sea);
     assert_int_equal(count_changes(frame, 0), 0);
+    assert_int_equal(ens_renderer_stats(stage).visible, 1);
 }
 
 static ens_render_stats ball_at(double distance, float bias, bool is_crowded) {
