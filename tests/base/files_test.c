@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "base/files.h"
+#include "base/listings.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -69,6 +70,34 @@ static void paths_are_found_as_people_write_them(void **state) {
     for (size_t i = 0; i < ENS_COUNT(cases); i++) {
         assert_string_equal(ens_file_locate(NULL, &arena, "game", cases[i][0]), cases[i][1]);
     }
+    ens_arena_free(&arena);
+}
+
+static ens_file_status count_listing(void *count, const char *folder,
+                                     void (*each)(void *, const char *), void *listing) {
+    ++*(int *)count;
+    return ens_disk_files().list(NULL, folder, each, listing);
+}
+
+static void one_listing_serves_every_miss_in_its_folder(void **state) {
+    (void)state;
+    test_write("parts/Pier.json", "");
+    test_write("parts/shed.json", "");
+    int count = 0;
+    ens_env env = {.files = ens_disk_files()};
+    env.files.list = count_listing;
+    env.files.user = &count;
+    static const char *const cases[][2] = {{"pier.json", "parts/Pier.json"},
+                                           {"absent.json", "parts/absent.json"},
+                                           {"ABSENT.json", "parts/ABSENT.json"},
+                                           {"SHED.json", "parts/shed.json"}};
+    ens_arena arena = {0};
+    ens_listings listings = {0};
+    for (size_t i = 0; i < ENS_COUNT(cases); i++)
+        assert_string_equal(ens_listings_locate(&listings, &env, &arena, "parts", cases[i][0]),
+                            cases[i][1]);
+    assert_int_equal(count, 1);
+    ens_listings_free(&listings);
     ens_arena_free(&arena);
 }
 
@@ -164,6 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(only_regular_files_within_the_limit_are_read),
         test_in_folder(paths_are_found_as_people_write_them),
+        test_in_folder(one_listing_serves_every_miss_in_its_folder),
         test_in_folder(nothing_outside_the_root_is_read),
         test_in_folder(the_root_holds_with_hooks_that_cannot_resolve),
         test_in_folder(saving_keeps_links_and_permissions),

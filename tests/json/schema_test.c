@@ -295,6 +295,25 @@ static bool compile_and_validate(ens_allocator alloc, void *user) {
     return validity == ENS_INVALID;
 }
 
+static void many_definitions_and_required_keys_are_each_found(void **state) {
+    (void)state;
+    enum { COUNT = 200 };
+    ens_buffer defs = {0}, properties = {0}, required = {0}, schema = {0}, value = {0};
+    ens_buffer_add_char(&value, '{');
+    for (int i = 0; i < COUNT; i++) {
+        ens_buffer_format(&defs, "\"d%d\": {\"const\": %d},", i, i);
+        ens_buffer_format(&properties, "\"k%d\": {\"$ref\": \"#/$defs/d%d\"},", i, i);
+        ens_buffer_format(&required, "\"k%d\",", i);
+        if (i != 77) ens_buffer_format(&value, "\"k%d\": %d,", i, i);
+    }
+    ens_buffer_format(&schema, "{\"$defs\": {%s}, \"properties\": {%s}, \"required\": [%s]}",
+                      defs.bytes, properties.bytes, required.bytes);
+    ens_buffer_add_char(&value, '}');
+    assert_findings(schema.bytes, value.bytes, "invalid /k77 is required");
+    ens_buffer *all[] = {&defs, &properties, &required, &schema, &value};
+    for (size_t i = 0; i < ENS_COUNT(all); i++) ens_buffer_free(all[i]);
+}
+
 static void each_allocation_may_fail(void **state) {
     (void)state;
     /* A set of nodes, a pointer and an array that are each too large for the stack. */
@@ -322,6 +341,7 @@ int main(void) {
         cmocka_unit_test(a_valid_value_needs_no_memory),
         cmocka_unit_test(runaway_schemas_end),
         cmocka_unit_test(large_and_deep_values_are_within_the_limit),
+        cmocka_unit_test(many_definitions_and_required_keys_are_each_found),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

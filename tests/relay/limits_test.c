@@ -1,4 +1,4 @@
-/* Each limit of docs/protocol.md at its edge, and a relay that runs out of disk or memory. */
+/* Each of docs/limits.md for rooms at its edge, and a relay that runs out of disk or memory. */
 #include "rig.h"
 
 #include "base/text.h"
