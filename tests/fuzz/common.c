@@ -61,7 +61,14 @@ static bool is_printable(const char *text) {
     return true;
 }
 
+static size_t failure_count;
+
+size_t fuzz_failure_count(void) {
+    return failure_count;
+}
+
 bool fuzz_check_outcome(bool succeeded, ens_report *report) {
+    failure_count += report->errors > 0;
     FUZZ_CHECK(succeeded || report->errors > 0);
     for (size_t i = 0; i < report->count; i++) {
         const ens_problem *problem = &report->problems[i];

@@ -66,6 +66,9 @@ ens_json_doc *fuzz_parse(fuzz_input text);
  * the report, and returns `succeeded`. */
 bool fuzz_check_outcome(bool succeeded, ens_report *report);
 
+/* How often it has been shown an error. */
+size_t fuzz_failure_count(void);
+
 /* Overwrites a string of 64 plain characters in the document's text, and leaves any other alone. */
 void fuzz_put_digest(ens_json_doc *doc, const ens_json *value, const char *hex);
 

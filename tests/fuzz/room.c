@@ -1,7 +1,7 @@
 /* A room, with a relay's rules and our own client in one process. Each label says what happens:
  *
  *   #b, #c   that player sends the text to the relay; a hello gets the right hashes
- *   #join    our client joins. Its secret is 32 a's.
+ *   #join    our client joins, with the secret of 32 a's, and keeps trying to take a coin
  *   #relay   it is given the text, as if the relay had sent it
  *   #drop    the connections of the two players break
  *   #wait    eleven seconds pass
@@ -186,7 +186,8 @@ static void pass_round(meeting *m, double seconds) {
     if (!m->client) return;
     ens_report report = {0};
     FUZZ_CHECK(fuzz_check_outcome(ens_room_update(m->client, m->now, &report), &report));
-    FUZZ_CHECK(fuzz_walk(m->sim, 1));
+    ens_input input = {.use = ens_sim_ticks(m->sim) % 2 == 1};
+    FUZZ_CHECK(ens_sim_tick(m->sim, &input, NULL));
     ens_peer_list peers = ens_room_peers(m->client);
     for (size_t i = 0; i < peers.count; i++)
         FUZZ_CHECK(peers.items[i].name && peers.items[i].place);
@@ -195,7 +196,8 @@ static void pass_round(meeting *m, double seconds) {
 static void join(meeting *m) {
     ens_live_desc live = fuzz_live_desc();
     m->live = ens_live_open(fuzz_stored_world(), &live, NULL);
-    m->sim = ens_sim_make(m->live, NULL, NULL);
+    ens_sim_desc by_the_coin = {.has_position = true, .position = {3, 0, 3}};
+    m->sim = ens_sim_make(m->live, &by_the_coin, NULL);
     ens_room_desc desc = {"hall", "Ana", .secret = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
                           .transport = {open_link, send_on_link, poll_link, close_link, m}};
     m->client = ens_room_join(m->sim, &desc, NULL);

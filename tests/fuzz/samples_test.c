@@ -29,7 +29,12 @@ static void try_sample(void *user, const char *path) {
     size_t size;
     char *bytes = test_read(path, &size);
     print_message("%s\n", path + strlen(TEST_SOURCE "/"));
-    for (size_t length = size <= t->longest_cut ? 0 : size; length <= size; length++)
+    size_t failures = fuzz_failure_count();
+    run_copy(t, bytes, size);
+    /* A seed that is refused leads the fuzzer nowhere. */
+    if (strstr(path, "/fuzz/seeds/") && t->target->run != fuzz_json)
+        assert_int_equal(fuzz_failure_count(), failures);
+    for (size_t length = 0; size <= t->longest_cut && length < size; length++)
         run_copy(t, bytes, length);
     free(bytes);
     t->samples++;
