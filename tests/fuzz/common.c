@@ -67,9 +67,8 @@ size_t fuzz_failure_count(void) {
     return failure_count;
 }
 
-bool fuzz_check_outcome(bool succeeded, ens_report *report) {
+void fuzz_check_problems(ens_report *report) {
     failure_count += report->errors > 0;
-    FUZZ_CHECK(succeeded || report->errors > 0);
     for (size_t i = 0; i < report->count; i++) {
         const ens_problem *problem = &report->problems[i];
         FUZZ_CHECK(problem->code[0] && problem->message[0] && problem->file && problem->path);
@@ -77,7 +76,6 @@ bool fuzz_check_outcome(bool succeeded, ens_report *report) {
         FUZZ_CHECK(problem->caret >= 0 && (size_t)problem->caret <= strlen(problem->excerpt));
     }
     ens_report_free(report);
-    return succeeded;
 }
 
 void fuzz_put_digest(ens_json_doc *doc, const ens_json *value, const char *hex) {

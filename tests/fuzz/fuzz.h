@@ -62,11 +62,17 @@ fuzz_label fuzz_take_label(fuzz_input *part);
 /* NULL if it is no JSON. */
 ens_json_doc *fuzz_parse(fuzz_input text);
 
-/* A failure must come with an error, and each problem must be whole and safe to print. It empties
- * the report, and returns `succeeded`. */
-bool fuzz_check_outcome(bool succeeded, ens_report *report);
+/* Each problem must be whole and safe to print. It empties the report. */
+void fuzz_check_problems(ens_report *report);
 
-/* How often it has been shown an error. */
+/* The same, and a failure must come with an error. Returns `succeeded`. */
+static inline bool fuzz_check_outcome(bool succeeded, ens_report *report) {
+    FUZZ_CHECK(succeeded || report->errors > 0);
+    fuzz_check_problems(report);
+    return succeeded;
+}
+
+/* How many of those reports had an error. */
 size_t fuzz_failure_count(void);
 
 /* Overwrites a string of 64 plain characters in the document's text, and leaves any other alone. */

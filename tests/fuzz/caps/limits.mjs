@@ -36,6 +36,7 @@ export const limits = {
     size: 512 * MIB,
     seconds: 20,
     mebibytes: 1280,
+    noiseSeconds: 2, // it is nearly all the system's time, for fresh pages
     refusalSeconds: 1,
     past: [/limit-exceeded/, /512 MiB/],
     make(folder, size) {

@@ -54,6 +54,9 @@ for (const [name, one] of Object.entries({ ...limits, ...growth })) {
     context.diagnostic(
       `${sizes.join(' and ')} in ${times.map((t) => t.toFixed(2)).join(' and ')} s`,
     );
-    assert.ok(times.at(-1) <= 8 * times[0] + NOISE_SECONDS, `it grows too fast: ${times}`);
+    assert.ok(
+      times.at(-1) <= 8 * times[0] + (one.noiseSeconds ?? NOISE_SECONDS),
+      `it grows too fast: ${times}`,
+    );
   });
 }
