@@ -104,7 +104,7 @@ console.log();
 const times = (side) => side.map((one) => one.milliseconds);
 
 /** @type {(side: Run[]) => number[]} */
-const memory = (side) => side.map((one) => (one.peakBytes - (one.startBytes ?? 0)) / 1e6);
+const memory = (side) => side.map((one) => one.peakBytes / 1e6);
 
 const load = { work: `Read, check and build ${pieces}`, unit: 'ms', ours: times(runs.ours) };
 printRow({ ...load, peerName: 'three.js', peer: times(runs.three), leastSpeedUp: 5 });
@@ -114,13 +114,15 @@ if (hasSimdjson) {
 }
 const hasMemory = runs.ours[0].peakBytes > 0;
 if (hasMemory) {
-  const row = { work: 'The peak memory of that load', unit: 'MB', ours: memory(runs.ours) };
-  printRow({ ...row, peerName: 'the file', peer: [fileMegabytes], mostShare: 3.5 });
+  const row = { unit: 'MB', peerName: 'the file', peer: [fileMegabytes], mostShare: 3.5 };
+  const added = runs.ours.map((one) => (one.peakBytes - (one.startBytes ?? 0)) / 1e6);
+  printRow({ ...row, work: 'Its peak memory', ours: memory(runs.ours) });
+  printRow({ ...row, work: 'The same, less the idle process', ours: added });
 }
 const growth = { peerName: pieces, mostShare: 11 };
 const work = `Read, check and build ${largePieces}`;
 printRow({ ...growth, work, unit: 'ms', ours: times(runs.large), peer: times(runs.ours) });
 if (hasMemory) {
-  const row = { work: 'The peak memory of that load', unit: 'MB', ours: memory(runs.large) };
+  const row = { work: 'Its peak memory', unit: 'MB', ours: memory(runs.large) };
   printRow({ ...row, ...growth, peer: memory(runs.ours) });
 }
