@@ -11,7 +11,7 @@ export const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 const PATIENCE = 120_000;
 const FLAGS = [
   '--headless',
-  '--no-sandbox',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), // as root it does not start otherwise
   '--no-first-run',
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
