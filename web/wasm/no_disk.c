@@ -1,11 +1,16 @@
 /* The viewer has no disk. Linked ahead of the libraries, these leave out all that would use one. */
-#include "base/files.h"
+#include "base/disk.h"
 #include "platform/page/page.h"
 #include "play/identity.h"
 #include "play/walk.h"
 
 ens_files ens_disk_files(void) {
     return ens_page_env().files;
+}
+
+const char *ens_variable(ens_arena *arena, const char *name) {
+    (void)arena, (void)name;
+    return NULL;
 }
 
 static bool refuse_save(ens_walk *walk) {
