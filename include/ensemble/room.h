@@ -2,7 +2,7 @@
  *
  *     ens_websocket *socket = ens_websocket_make(NULL); // from <ensemble/platform.h>
  *     ens_room *room = ens_room_join(sim, &(ens_room_desc){
- *         .url = "ws://127.0.0.1:7777/rooms/hall", .name = "Ana",
+ *         .url = "ws://127.0.0.1:7420/rooms/hall", .name = "Ana",
  *         .transport = ens_websocket_transport(socket)}, &report);
  *
  *     // Sixty times a second:
