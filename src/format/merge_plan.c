@@ -25,6 +25,33 @@ static size_t planned_count(const merge_planner *planner, size_t version) {
 
 /* ---- Which entries are the same ---- */
 
+/* Whether a side wrote or rewrote a comment above an item, and the other side has no such comment.
+ */
+static bool is_newly_explained(const merge_planner *planner, size_t side, size_t index) {
+    while (index-- > 0 && !planned_entry(planner, side, index)->value) {
+        size_t base = planner->with_base[side].partners[1][index].index;
+        if (base == ENS_NONE) {
+            if (planner->added.partners[side][index].index == ENS_NONE) return true;
+        } else if (planner->with_base[!side].partners[0][base].index == ENS_NONE &&
+                   !ens_same_body(planned_entry(planner, side, index),
+                                  planned_entry(planner, ENS_BASE, base))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a side changed what an entry says by what it stands next to: an item by a comment above
+ * it, or a comment by putting it between other items. */
+static bool has_new_context(const merge_planner *planner, size_t side, size_t index) {
+    if (planned_entry(planner, side, index)->value) return is_newly_explained(planner, side, index);
+    const ens_version *versions = planner->plan->versions;
+    size_t base = planner->with_base[side].partners[1][index].index;
+    const ens_entry_marks *now = &versions[side].marks[index],
+                          *was = &versions[ENS_BASE].marks[base];
+    return now->above != was->above && now->below != was->below;
+}
+
 /* A new id is a removal and an addition, unless the other side touched that item too: then the
  * two are paired, lest the item come out twice, or come back. */
 static void pair_contested_renames(merge_planner *planner, size_t side) {
@@ -33,7 +60,8 @@ static void pair_contested_renames(merge_planner *planner, size_t side) {
         if (pairing->partners[0][i].likeness != ENS_UNPAIRED) continue;
         size_t index = planner->with_base[!side].partners[0][i].index;
         const ens_json_entry *other = planned_entry(planner, !side, index);
-        if (other && ens_same_entry(other, planned_entry(planner, ENS_BASE, i))) {
+        if (other && ens_same_entry(other, planned_entry(planner, ENS_BASE, i)) &&
+            !has_new_context(planner, !side, index)) {
             pairing->partners[0][i].likeness = ENS_LEFT_OUT;
         }
     }
@@ -74,6 +102,8 @@ static ens_merge_slot *fill_slot(merge_planner *planner, size_t side, size_t ind
     slot->entries[side] = planned_entry(planner, side, index);
     slot->entries[!side] = planned_entry(planner, !side, other.index);
     slot->entries[ENS_BASE] = planned_entry(planner, ENS_BASE, base.index);
+    slot->has_new_context =
+        base.index != ENS_NONE && other.index == ENS_NONE && has_new_context(planner, side, index);
     slot->is_renamed = base.likeness == ENS_RENAMED || other.likeness == ENS_RENAMED;
     /* Two people who each add a "crate" have made two things, while their "features" are one. */
     bool is_new_item = base.index == ENS_NONE && planner->plan->versions[side].kind;
@@ -98,12 +128,12 @@ static unsigned sides_that_keep(const ens_merge_plan *plan, const ens_merge_slot
     if (slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS]) return ENS_BOTH_SIDES;
     unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
     if (!base) return plan->is_base_lost && kept->value ? holder : ENS_BOTH_SIDES;
-    if (ens_same_entry(base, kept)) return 0;
+    if (!slot->has_new_context && ens_same_entry(base, kept)) return 0;
     if (!slot->is_one_value && is_collection(base->value, kept->value)) return ENS_BOTH_SIDES;
     return holder;
 }
 
-/* The comments that went with a disputed item are part of its dispute. */
+/* The comments that only the holder of a disputed item has above it are part of its dispute. */
 static void settle_slots(ens_merge_plan *plan) {
     ens_merge_slot *opener = NULL;
     for (size_t i = plan->count; i-- > 0;) {
@@ -111,7 +141,8 @@ static void settle_slots(ens_merge_plan *plan) {
         slot->sides = sides_that_keep(plan, slot);
         bool is_comment = !ens_slot_entry(slot)->value;
         unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
-        if (is_comment && opener && slot->sides != ENS_BOTH_SIDES && holder == opener->sides) {
+        bool is_shared = slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS];
+        if (is_comment && opener && !is_shared && holder == opener->sides) {
             slot->sides = holder;
             slot->opens_dispute = true;
             opener->opens_dispute = false;

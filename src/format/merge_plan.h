@@ -13,6 +13,7 @@ typedef struct ens_merge_slot {
     bool opens_dispute, closes_dispute;
     bool is_one_value; /* the entries may not be the same thing, so their fields must not mix */
     bool is_renamed;
+    bool has_new_context; /* the one side that has it changed the comments or items around it */
 
     bool is_moved[2], is_placed;
 } ens_merge_slot;

@@ -110,6 +110,22 @@ static const example comments[] = {
     {PIECES("{'id': 'a'},\n{'id': 'b'}"), PIECES("{'id': 'b'}"),
      PIECES("{'id': 'a'}, // keep\n{'id': 'b'}"),
      PIECES("<\n=\n{'id': 'a'}, // keep\n>\n{'id': 'b'}"), "a: only in theirs;"},
+    /* A comment never comes to stand above another item than the one it was written for. */
+    {PIECES("{'id': 'a'},\n{'id': 'b'}"), PIECES("{'id': 'b'}"),
+     PIECES("// keep\n{'id': 'a'},\n{'id': 'b'}"),
+     PIECES("<\n=\n// keep\n{'id': 'a'},\n>\n{'id': 'b'}"), "a: only in theirs;"},
+    {PIECES("// of a\n{'id': 'a'},\n{'id': 'b'}"), PIECES("// keep\n{'id': 'a'},\n{'id': 'b'}"),
+     PIECES("{'id': 'b'}"), PIECES("<\n// keep\n{'id': 'a'},\n=\n>\n{'id': 'b'}"),
+     "a: only in mine;"},
+    {PIECES("{'id': 'a', 'n': 1},\n{'id': 'b'}"), PIECES("{'id': 'x', 'n': 1},\n{'id': 'b'}"),
+     PIECES("// one\n{'id': 'a', 'n': 1},\n{'id': 'b'}"),
+     PIECES("// one\n{'id': 'x', 'n': 1},\n{'id': 'b'}"), NULL},
+    /* A heading that both keep is about more than its first item. */
+    {PIECES("// all\n{'id': 'a'},\n{'id': 'b'}"), PIECES("// all\n{'id': 'b'}"),
+     PIECES("// props\n{'id': 'a'},\n{'id': 'b'}"), PIECES("// props\n{'id': 'b'}"), NULL},
+    {PIECES("// do\n{'id': 'a'},\n{'id': 'b'}"), PIECES("{'id': 'a'},\n{'id': 'b'}"),
+     PIECES("{'id': 'a'},\n// do\n{'id': 'b'}"),
+     PIECES("{'id': 'a'},\n<\n=\n// do\n>\n{'id': 'b'}"), "line 3: comments or layout;"},
 };
 
 static void comments_and_layout_come_from_both_sides(void **state) {
