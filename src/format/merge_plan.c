@@ -65,12 +65,36 @@ static void pair_contested_renames(merge_planner *planner, size_t side) {
             pairing->partners[0][i].likeness = ENS_LEFT_OUT;
         }
     }
-    for (size_t i = 0; i < planned_count(planner, side); i++) {
-        if (planner->added.partners[side][i].index != ENS_NONE) {
-            pairing->partners[1][i].likeness = ENS_LEFT_OUT;
+    ens_pair_renamed(pairing);
+}
+
+/* Two people may mend a repeated id or key, each by removing the entry that the other keeps. What
+ * they kept is then compared like two additions, lest both go. Links are free to repeat. */
+static bool may_be_added(const merge_planner *planner, size_t side, size_t index) {
+    size_t base = planner->with_base[side].partners[1][index].index;
+    if (base == ENS_NONE) return true;
+    const ens_version *version = &planner->plan->versions[side];
+    bool must_be_unique = version->entries.items[index].value && version->marks[index].identity &&
+                          (!version->kind || ens_list_has_ids(version->kind));
+    return must_be_unique && planner->with_base[!side].partners[0][base].index == ENS_NONE;
+}
+
+static void pair_what_both_added(merge_planner *planner) {
+    const ens_partner left_out = {ENS_NONE, ENS_LEFT_OUT};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < planned_count(planner, side); i++) {
+            if (!may_be_added(planner, side, i)) planner->added.partners[side][i] = left_out;
         }
     }
-    ens_pair_renamed(pairing);
+    ens_pair_additions(&planner->added);
+    for (size_t side = 0; side < 2; side++) {
+        ens_partner **with_base = planner->with_base[side].partners;
+        for (size_t i = 0; i < planned_count(planner, side); i++) {
+            if (planner->added.partners[side][i].index == ENS_NONE) continue;
+            if (with_base[1][i].index != ENS_NONE) with_base[0][with_base[1][i].index] = left_out;
+            with_base[1][i] = left_out;
+        }
+    }
 }
 
 static bool pair_versions(merge_planner *planner) {
@@ -81,12 +105,8 @@ static bool pair_versions(merge_planner *planner) {
         ens_pairing *pairing = &planner->with_base[side];
         if (!ens_pairing_begin(pairing, arena, &versions[ENS_BASE], &versions[side])) return false;
         ens_pair_successors(pairing);
-        for (size_t i = 0; i < planned_count(planner, side); i++) {
-            if (pairing->partners[1][i].index == ENS_NONE) continue;
-            planner->added.partners[side][i].likeness = ENS_LEFT_OUT;
-        }
     }
-    ens_pair_additions(&planner->added);
+    pair_what_both_added(planner);
     pair_contested_renames(planner, ENS_OURS);
     pair_contested_renames(planner, ENS_THEIRS);
     return !arena->failed;

@@ -220,7 +220,6 @@ void ens_pair_additions(ens_pairing *pairing) {
 }
 
 void ens_pair_renamed(ens_pairing *pairing) {
-    const ens_list_kind *kind = pairing->versions[0]->kind;
-    bool has_one_id = kind && kind->fields[0] && !kind->fields[1];
-    if (has_one_id) pair_by_clue(pairing, clue_of_all_but_id, true, ENS_RENAMED);
+    if (!ens_list_has_ids(pairing->versions[0]->kind)) return;
+    pair_by_clue(pairing, clue_of_all_but_id, true, ENS_RENAMED);
 }

@@ -21,6 +21,11 @@ static inline bool ens_list_is_cells(const ens_list_kind *kind) {
     return kind && !kind->fields[0];
 }
 
+/* Whether one field names each item, which links and rectangles lack. */
+static inline bool ens_list_has_ids(const ens_list_kind *kind) {
+    return kind && kind->fields[0] && !kind->fields[1];
+}
+
 /* Whether it is a member such as "features", which means the same absent as empty. */
 bool ens_is_open_map(const ens_json *member);
 

@@ -167,6 +167,11 @@ static const example clashes[] = {
     {PIECES("{'n': 1}"), PIECES("{'id': 'a', 'n': 1}"), PIECES("{'n': 2}"),
      "{'pieces': [\n<\n{'id': 'a', 'n': 1}\n=\n{'n': 2}\n>\n]}",
      "a: only in mine, #1: only in theirs;"},
+    /* Each side mends a repetition by removing what the other keeps. */
+    {PIECES("{'id': 'a', 'n': 1},\n{'id': 'a', 'n': 2}"), PIECES("{'id': 'a', 'n': 1}"),
+     PIECES("{'id': 'a', 'n': 2}"), PIECES("<\n{'id': 'a', 'n': 1}\n=\n{'id': 'a', 'n': 2}\n>"),
+     "a: n;"},
+    {"{'a': 1, 'a': 2}", "{'a': 2}", "{'a': 1}", "<\n{'a': 2}\n=\n{'a': 1}\n>\n", "a;"},
     /* No JSON. */
     {"a\nb\nc\n", "a\nB\nc\n", "a\nx\nc\n", "a\n<\nB\n=\nx\n>\nc\n", "line 2;"},
     {"[", "[1]", "[2]", "<\n[1]\n=\n[2]\n>\n", "the whole file;"},
