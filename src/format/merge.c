@@ -200,7 +200,9 @@ static bool write_container(text_merger *merger, const merged_list *owner,
     merged_list list = {.key = model->key, .kind = ens_list_kind_of(owner->key, values, 3)};
     if (!is_object && !list.kind) return false;
     if (merger->is_base_lost && ens_list_is_cells(list.kind)) return false;
+    if (!is_object && owner->plan.is_patch && !values[ENS_BASE]) return false;
     list.plan.is_base_lost = merger->is_base_lost;
+    list.plan.is_patch = owner->plan.is_patch || ens_same(list.key, "overrides");
     if (slot->is_renamed) list.disputed_key = owner->kind->fields[0];
 
     ens_arena arena = {.alloc = merger->alloc};

@@ -136,9 +136,10 @@ static ens_merge_slot *fill_slot(merge_planner *planner, size_t side, size_t ind
 
 /* Whether leaving the member out means the same as leaving it empty. Then one side's removing the
  * last link does not conflict with the other's adding one. */
-static bool is_collection(const ens_json *base, const ens_json *kept) {
+static bool is_collection(const ens_merge_plan *plan, const ens_json *base, const ens_json *kept) {
     if (!base || !base->key || base->type != kept->type) return false;
     if (base->type == ENS_JSON_OBJECT) return ens_is_open_map(base);
+    if (plan->is_patch) return false;
     return ens_same(base->key, "holes") ||
            ens_list_kind_of(NULL, (const ens_json *[]){base, kept}, 2);
 }
@@ -149,7 +150,7 @@ static unsigned sides_that_keep(const ens_merge_plan *plan, const ens_merge_slot
     unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
     if (!base) return plan->is_base_lost && kept->value ? holder : ENS_BOTH_SIDES;
     if (!slot->has_new_context && ens_same_entry(base, kept)) return 0;
-    if (!slot->is_one_value && is_collection(base->value, kept->value)) return ENS_BOTH_SIDES;
+    if (!slot->is_one_value && is_collection(plan, base->value, kept->value)) return ENS_BOTH_SIDES;
     return holder;
 }
 

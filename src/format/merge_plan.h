@@ -21,6 +21,7 @@ typedef struct ens_merge_slot {
 typedef struct ens_merge_plan {
     ens_version versions[3];
     bool is_base_lost; /* so an item that one side lacks may be new, or may have been removed */
+    bool is_patch;     /* in "overrides", an array that is left out is that of another file */
     ens_merge_slot **order;
     size_t count;
 } ens_merge_plan;

@@ -87,6 +87,17 @@ static const example lists[] = {
     {"{'tiles': {'area': []}}", "{'tiles': {'area': [[0.5]]}}",
      "{'tiles': {'area': [[0, 0, 1, 1]]}}",
      "<\n{'tiles': {'area': [[0.5]]}}\n=\n{'tiles': {'area': [[0, 0, 1, 1]]}}\n>\n", "tiles.area;"},
+    /* An override replaces an array that the merge cannot see, so absent is not empty there. */
+    {"{}", "{'overrides': {'tiles': {'area': [[0, 0, 2, 1]]}}}",
+     "{'overrides': {'tiles': {'area': [[0, 0, 6, 1]]}}}",
+     "<\n{'overrides': {'tiles': {'area': [[0, 0, 2, 1]]}}}\n"
+     "=\n{'overrides': {'tiles': {'area': [[0, 0, 6, 1]]}}}\n>\n",
+     "overrides.tiles.area;"},
+    {"{'overrides': {'x': {'zones': [{'id': 'a'}]}}}", "{'overrides': {'x': {}}}",
+     "{'overrides': {'x': {'zones': [{'id': 'a'}, {'id': 'b'}]}}}",
+     "<\n{'overrides': {'x': {}}}\n=\n{'overrides': {'x': {'zones': [{'id': 'a'}, {'id': "
+     "'b'}]}}}\n>\n",
+     "overrides.x.zones a: only in theirs, overrides.x.zones b: only in theirs;"},
 };
 
 static void each_list_merges_by_what_names_its_items(void **state) {
