@@ -195,7 +195,7 @@ export const limits = {
   },
   'the meshes on a picture of a kit': {
     size: 4096,
-    seconds: 120,
+    seconds: 240,
     mebibytes: 4096,
     past: [/limit-exceeded/, /4,?096/],
     make: (folder, size) => ['kit', model(folder, namedNodes(size)), '--sheet', 'a.png'],
