@@ -89,6 +89,19 @@ void ens_conflicts_resolve(const ens_conflicts *conflicts, const ens_conflict_ch
     ens_buffer_free(&text);
 }
 
+bool ens_conflicts_split(ens_merge_input input, ens_buffer sides[2], ens_report *report) {
+    ens_conflicts conflicts = {
+        .doc = ens_json_decode(&sides->alloc, input.file, input.bytes, input.size, report)};
+    if (!conflicts.doc) return false;
+    bool are_found = find_conflicts(&conflicts), has_any = conflicts.count > 0;
+    for (size_t side = 0; are_found && has_any && side < 2; side++) {
+        add_resolved(&conflicts, NULL, side ? ENS_TAKE_THEIRS : ENS_TAKE_MINE, &sides[side], NULL);
+    }
+    ens_conflicts_free(&conflicts);
+    if (!are_found || sides[0].failed || sides[1].failed) return ens_report_out_of_memory(report);
+    return has_any;
+}
+
 /* ---- Labels: the differences between all of mine and all of theirs, each at its conflict ---- */
 
 typedef struct label_so_far {

@@ -16,7 +16,8 @@ typedef struct text_merger {
     ens_json_doc *docs[3];
     ens_proposal proposal;
     size_t subject_count;
-    bool is_minified, is_base_lost;
+    ens_base_state base_state;
+    bool is_minified;
 } text_merger;
 
 /* One array or object, or the whole text, on its way out. */
@@ -151,6 +152,10 @@ static void write_slot(text_merger *merger, merged_list *list, size_t place) {
     write_lead(merger, list, slot);
     write_entry_part(merger, slot, offsetof(ens_json_entry, name));
     write_merged_value(merger, list, slot);
+    bool is_shared = slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS];
+    if (merger->base_state == ENS_BASE_IN_THE_MAKING && !is_shared) {
+        ens_proposal_add(&merger->proposal, slot->sides, slice_of_string("/* unsettled */"));
+    }
     write_entry_part(merger, slot, offsetof(ens_json_entry, gap));
     if (is_item) write_comma(merger, list, place, slot->sides);
     write_entry_part(merger, slot, offsetof(ens_json_entry, trail));
@@ -199,9 +204,9 @@ static bool write_container(text_merger *merger, const merged_list *owner,
     bool is_object = model->type == ENS_JSON_OBJECT;
     merged_list list = {.key = model->key, .kind = ens_list_kind_of(owner->key, values, 3)};
     if (!is_object && !list.kind) return false;
-    if (merger->is_base_lost && ens_list_is_cells(list.kind)) return false;
+    if (merger->base_state != ENS_BASE_KNOWN && ens_list_is_cells(list.kind)) return false;
     if (!is_object && owner->plan.is_patch && !values[ENS_BASE]) return false;
-    list.plan.is_base_lost = merger->is_base_lost;
+    list.plan.base_state = merger->base_state;
     list.plan.is_patch = owner->plan.is_patch || ens_same(list.key, "overrides");
     if (slot->is_renamed) list.disputed_key = owner->kind->fields[0];
 
@@ -259,7 +264,9 @@ static void write_merged_value(text_merger *merger, const merged_list *owner,
     const ens_json_entry *winner = plain_winner(slot);
     if (merger->proposal.failed || (!winner && write_container(merger, owner, slot))) return;
     if (!winner) winner = winner_by_meaning(slot);
-    if (!winner) {
+    if (!winner && merger->base_state == ENS_BASE_IN_THE_MAKING) {
+        ens_proposal_add(&merger->proposal, slot->sides, slice_of_string("\"<<<<<<< unsettled\""));
+    } else if (!winner) {
         ens_slice empty = slice_of_string("[]");
         write_dispute(merger, ours ? ours->body : empty, theirs ? theirs->body : empty);
     } else if (winner->value) {
@@ -306,14 +313,52 @@ static bool read_version(text_merger *merger, size_t version, ens_report *report
     return is_json;
 }
 
-static bool write_documents(text_merger *merger, ens_report *report) {
+static bool merge_inputs(const ens_merge_desc *desc, ens_base_state base_state, ens_buffer *merged,
+                         size_t *conflict_count, ens_report *report);
+
+/* Where two branches have merged each other, git's base is a merge too, and may hold conflicts.
+ * This puts JSON in its place, if it can. */
+static void settle_base(text_merger *merger) {
+    ens_json_doc *base = merger->docs[ENS_BASE];
+    ens_report problems = {.alloc = merger->alloc};
+    ens_buffer sides[2] = {{.alloc = merger->alloc}, {.alloc = merger->alloc}};
+    ens_buffer settled = {.alloc = merger->alloc};
+    ens_merge_input input = {base->file, base->text.bytes, base->text.size};
+    if (ens_conflicts_split(input, sides, &problems)) {
+        ens_merge_desc desc = {{base->file, "", 0},
+                               {base->file, sides[0].bytes, sides[0].size},
+                               {base->file, sides[1].bytes, sides[1].size}};
+        size_t count = 0;
+        if (merge_inputs(&desc, ENS_BASE_IN_THE_MAKING, &settled, &count, &problems) &&
+            count == 0) {
+            ens_buffer conflicted = base->text;
+            base->text = settled;
+            settled = conflicted;
+        }
+    }
+    merger->proposal.failed |= problems.out_of_memory;
+    ens_buffer_free(&settled);
+    for (size_t i = 0; i < 2; i++) ens_buffer_free(&sides[i]);
+    ens_report_free(&problems);
+}
+
+/* False if it is empty, or of no use. */
+static bool read_base(text_merger *merger, ens_report *report) {
     ens_slice base = text_of_version(merger, ENS_BASE);
-    size_t count = strspn(base.at, " \t\r\n") == base.size ? 2 : 3;
+    if (strspn(base.at, " \t\r\n") == base.size) return false;
+    if (strstr(base.at, "<<<<<<<")) settle_base(merger);
+    if (read_version(merger, ENS_BASE, report)) return true;
+    merger->base_state = ENS_BASE_LOST;
+    return false;
+}
+
+static bool write_documents(text_merger *merger, ens_report *report) {
     bool are_json = true;
-    for (size_t i = 0; i < count; i++) are_json &= read_version(merger, i, report);
+    for (size_t i = 0; i < 2; i++) are_json &= read_version(merger, i, report);
     if (!are_json) return false;
+    size_t count = read_base(merger, report) ? 3 : 2;
     ens_arena arena = {.alloc = merger->alloc};
-    merged_list list = {0};
+    merged_list list = {.plan.base_state = merger->base_state};
     for (size_t i = 0; i < count; i++) {
         ens_version_read(&list.plan.versions[i], &arena, merger->docs[i], NULL, NULL);
     }
@@ -380,9 +425,9 @@ static bool encode_as_ours(const ens_json_doc *ours, const ens_buffer *text, ens
                             "cannot merge: the file would grow past the limit of 512 MiB");
 }
 
-static bool merge_inputs(const ens_merge_desc *desc, bool is_base_lost, ens_buffer *merged,
+static bool merge_inputs(const ens_merge_desc *desc, ens_base_state base_state, ens_buffer *merged,
                          size_t *conflict_count, ens_report *report) {
-    text_merger merger = {.alloc = merged->alloc, .is_base_lost = is_base_lost};
+    text_merger merger = {.alloc = merged->alloc, .base_state = base_state};
     const ens_merge_input *inputs[] = {&desc->ours, &desc->theirs, &desc->base};
     bool is_done = true;
     for (size_t i = 0; is_done && i < 3; i++) {
@@ -400,11 +445,11 @@ static bool merge_inputs(const ens_merge_desc *desc, bool is_base_lost, ens_buff
 
 bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
                ens_report *report) {
-    return merge_inputs(desc, false, merged, conflict_count, report);
+    return merge_inputs(desc, ENS_BASE_KNOWN, merged, conflict_count, report);
 }
 
 bool ens_merge_without_base(ens_merge_input ours, ens_merge_input theirs, ens_buffer *merged,
                             size_t *conflict_count, ens_report *report) {
     const ens_merge_desc desc = {{ours.file, "", 0}, ours, theirs};
-    return merge_inputs(&desc, true, merged, conflict_count, report);
+    return merge_inputs(&desc, ENS_BASE_LOST, merged, conflict_count, report);
 }

@@ -20,9 +20,10 @@ typedef struct ens_merge_desc {
 
 /* Appends the bytes of the merged file, in the encoding and with the line ends of ours, and uses
  * the allocator of `merged`. Each conflict stands between git's markers, ours first; any mix of
- * choices gives JSON with every clean change. Where a text is not JSON, that is a warning, and all
- * that the sides differ in is one conflict. False, with nothing appended, if a text cannot even be
- * decoded, if the result would pass the limit of a file, or if memory runs out. */
+ * choices gives JSON with every clean change. Where a side is not JSON, that is a warning, and all
+ * that the sides differ in is one conflict; such a base counts as lost, unless it is only git's
+ * markers that spoil it. False, with nothing appended, if a text cannot even be decoded, if the
+ * result would pass the limit of a file, or if memory runs out. */
 bool ens_merge(const ens_merge_desc *desc, ens_buffer *merged, size_t *conflict_count,
                ens_report *report);
 
@@ -52,6 +53,10 @@ typedef struct ens_conflicts {
 bool ens_conflicts_read(ens_conflicts *conflicts, const ens_allocator *alloc, ens_merge_input input,
                         ens_report *report);
 void ens_conflicts_free(ens_conflicts *conflicts);
+
+/* Appends the UTF-8 text with all of mine chosen to sides[0], and with all of theirs to sides[1].
+ * False if it has no conflicts, cannot be decoded, or memory runs out. */
+bool ens_conflicts_split(ens_merge_input input, ens_buffer sides[2], ens_report *report);
 
 typedef enum ens_conflict_choice {
     ENS_UNDECIDED, /* it stays, with its markers */

@@ -126,7 +126,8 @@ static ens_merge_slot *fill_slot(merge_planner *planner, size_t side, size_t ind
         base.index != ENS_NONE && other.index == ENS_NONE && has_new_context(planner, side, index);
     slot->is_renamed = base.likeness == ENS_RENAMED || other.likeness == ENS_RENAMED;
     /* Two people who each add a "crate" have made two things, while their "features" are one. */
-    bool is_new_item = base.index == ENS_NONE && planner->plan->versions[side].kind;
+    bool is_new_item = base.index == ENS_NONE && planner->plan->versions[side].kind &&
+                       planner->plan->base_state != ENS_BASE_IN_THE_MAKING;
     slot->is_one_value =
         is_new_item || base.likeness == ENS_GUESSED || other.likeness == ENS_GUESSED;
     return slot;
@@ -148,7 +149,8 @@ static unsigned sides_that_keep(const ens_merge_plan *plan, const ens_merge_slot
     const ens_json_entry *base = slot->entries[ENS_BASE], *kept = ens_slot_entry(slot);
     if (slot->entries[ENS_OURS] && slot->entries[ENS_THEIRS]) return ENS_BOTH_SIDES;
     unsigned holder = slot->entries[ENS_OURS] ? ENS_ONLY_OURS : ENS_ONLY_THEIRS;
-    if (!base) return plan->is_base_lost && kept->value ? holder : ENS_BOTH_SIDES;
+    if (plan->base_state == ENS_BASE_IN_THE_MAKING) return kept->value ? ENS_BOTH_SIDES : 0;
+    if (!base) return plan->base_state == ENS_BASE_LOST && kept->value ? holder : ENS_BOTH_SIDES;
     if (!slot->has_new_context && ens_same_entry(base, kept)) return 0;
     if (!slot->is_one_value && is_collection(plan, base->value, kept->value)) return ENS_BOTH_SIDES;
     return holder;

@@ -18,10 +18,18 @@ typedef struct ens_merge_slot {
     bool is_moved[2], is_placed;
 } ens_merge_slot;
 
+typedef enum ens_base_state {
+    ENS_BASE_KNOWN,
+    ENS_BASE_LOST, /* so an item that one side lacks may be new, or may have been removed */
+    /* The sides are those of a base that holds conflicts, and the result is to stand in for it.
+     * What they differ in comes out unlike either, so that any later choice counts as a change. */
+    ENS_BASE_IN_THE_MAKING
+} ens_base_state;
+
 typedef struct ens_merge_plan {
     ens_version versions[3];
-    bool is_base_lost; /* so an item that one side lacks may be new, or may have been removed */
-    bool is_patch;     /* in "overrides", an array that is left out is that of another file */
+    ens_base_state base_state;
+    bool is_patch; /* in "overrides", an array that is left out is that of another file */
     ens_merge_slot **order;
     size_t count;
 } ens_merge_plan;

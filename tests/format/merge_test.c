@@ -196,6 +196,37 @@ static void a_true_conflict_keeps_both_sides(void **state) {
     check_examples(clashes, ENS_COUNT(clashes));
 }
 
+#define TANGLED(mine, theirs) "{'pieces': [\n<\n" mine "=\n" theirs ">\n{'id': 'z'}\n]}"
+
+static const example tangles[] = {
+    /* Both settled the old conflict alike, and went on. */
+    {TANGLED("{'id': 'a', 'at': 1, 'n': 0},\n", "{'id': 'a', 'at': 2, 'n': 0},\n"),
+     PIECES("{'id': 'a', 'at': 1, 'n': 5},\n{'id': 'z'}"), PIECES("{'id': 'a', 'at': 1, 'n': 0}"),
+     PIECES("{'id': 'a', 'at': 1, 'n': 5}"), NULL},
+    /* Each kept its own: a value, an item, a comment. */
+    {TANGLED("{'id': 'a', 'at': 1, 'n': 0},\n", "{'id': 'a', 'at': 2, 'n': 0},\n"),
+     PIECES("{'id': 'a', 'at': 1, 'n': 5},\n{'id': 'z'}"), PIECES("{'id': 'a', 'at': 2, 'n': 0}"),
+     PIECES("<\n{'id': 'a', 'at': 1, 'n': 5}\n=\n{'id': 'a', 'at': 2, 'n': 5}\n>"), "a: at;"},
+    {TANGLED("{'id': 'a'},\n", ""), PIECES("{'id': 'a'},\n{'id': 'z'}"),
+     PIECES("{'id': 'z', 'n': 1}"), PIECES("<\n{'id': 'a'},\n=\n>\n{'id': 'z', 'n': 1}"),
+     "a: only in mine;"},
+    {TANGLED("{'id': 'a'},\n", ""), PIECES("{'id': 'a', 'n': 1},\n{'id': 'z'}"),
+     PIECES("{'id': 'a'}"), PIECES("{'id': 'a', 'n': 1}"), NULL},
+    {TANGLED("// one\n", "// two\n"), PIECES("// one\n{'id': 'z'}"), PIECES("// two\n{'id': 'z'}"),
+     PIECES("// one\n// two\n{'id': 'z'}"), NULL},
+    /* A base that is beyond repair is lost. */
+    {TANGLED("{'id'\n", ""), PIECES("{'id': 'a', 'n': 1},\n{'id': 'b'},\n{'id': 'c', 'n': 1}"),
+     PIECES("{'id': 'a'},\n{'id': 'b'},\n{'id': 'c'}"),
+     PIECES("<\n{'id': 'a', 'n': 1},\n=\n{'id': 'a'},\n>\n{'id': 'b'},\n<\n{'id': 'c', 'n': "
+            "1}\n=\n{'id': 'c'}\n>"),
+     "a: n;c: n;"},
+};
+
+static void a_base_that_holds_conflicts_still_serves(void **state) {
+    (void)state;
+    check_examples(tangles, ENS_COUNT(tangles));
+}
+
 static void a_long_line_is_broken_at_the_conflict(void **state) {
     (void)state;
     char texts[3][700];
@@ -365,8 +396,13 @@ static bool merge_choose_and_compare(ens_allocator alloc, void *user) {
 
 static void any_allocation_may_fail(void **state) {
     (void)state;
-    example examples[] = {lists[8],   comments[0], clashes[0],
-                          clashes[3], clashes[9],  {"[\r\n]", "[1\n]", "[2\r\n]", NULL, NULL}};
+    example examples[] = {lists[8],
+                          tangles[1],
+                          comments[0],
+                          clashes[0],
+                          clashes[3],
+                          clashes[9],
+                          {"[\r\n]", "[1\n]", "[2\r\n]", NULL, NULL}};
     for (size_t i = 0; i < ENS_COUNT(examples); i++) {
         test_fail_each_allocation(merge_choose_and_compare, &examples[i]);
     }
@@ -377,6 +413,7 @@ int main(void) {
         cmocka_unit_test(each_list_merges_by_what_names_its_items),
         cmocka_unit_test(comments_and_layout_come_from_both_sides),
         cmocka_unit_test(a_true_conflict_keeps_both_sides),
+        cmocka_unit_test(a_base_that_holds_conflicts_still_serves),
         cmocka_unit_test(a_long_line_is_broken_at_the_conflict),
         cmocka_unit_test(with_the_base_lost_either_side_can_be_had_back),
         cmocka_unit_test(ours_keeps_its_encoding_and_line_ends),
