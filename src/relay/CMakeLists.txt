@@ -1,6 +1,6 @@
 # libwebsockets and SQLite are loaded when first needed, so only their headers are needed.
 ensemble_optional(WEBSOCKETS "rooms" HEADER libwebsockets.h)
-ensemble_optional(SQLITE "the relay" HEADER sqlite3.h)
+ensemble_optional(SQLITE "relay" HEADER sqlite3.h)
 
 # Its structs differ between versions, so the file to load is the one that goes with the header.
 if(TARGET ensemble_with_WEBSOCKETS)
