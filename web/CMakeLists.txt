@@ -30,7 +30,8 @@ web_program(editor SOURCES wasm/editor.c wasm/headset.c LIBRARIES ensemble::edit
 web_program(diagnostics SOURCES wasm/contracts.c wasm/diagnostics.c LIBRARIES ensemble::play)
 web_program(view SOURCES wasm/no_disk.c wasm/orbit.c wasm/socket.c wasm/view.c wasm/view_hud.c
   LIBRARIES ensemble::play ensemble::room
-  OPTIONS -sEXPORTED_RUNTIME_METHODS=GL -sFILESYSTEM=0 -sMALLOC=emmalloc)
+  OPTIONS -sEXPORTED_RUNTIME_METHODS=GL -sFILESYSTEM=0 -sMALLOC=emmalloc -sTEXTDECODER=2
+    -sGL_POOL_TEMP_BUFFERS=0 -sSUPPORT_LONGJMP=0 -sBINARYEN_EXTRA_PASSES=--converge,-Oz)
 
 if(NOT EMSCRIPTEN)
   return()
