@@ -8,16 +8,57 @@
 #include "format/pairing.h"
 #include "json/writer.h"
 
-enum { LONGEST_VALUE_SAID = 60 };
+enum { LONGEST_VALUE_SAID = 60, SAID_BEFORE_A_CHANGE = 20 };
+
+static ens_buffer value_as_text(const ens_buffer *sentence, const ens_json *value) {
+    ens_buffer text = {.alloc = sentence->alloc};
+    ens_json_writer writer = {.out = &text};
+    ens_write_value(&writer, NULL, value);
+    return text;
+}
+
+/* Frees the text. */
+static void say_excerpt(ens_buffer *sentence, ens_buffer *text, size_t from) {
+    const char *bytes = ens_buffer_text(text);
+    size_t end = text->size - from > LONGEST_VALUE_SAID ? from + LONGEST_VALUE_SAID : text->size;
+    while (end > from && ens_utf8_continues(bytes[end])) end--;
+    ens_buffer_format(sentence, "%s%.*s%s", from > 0 ? "..." : "", (int)(end - from), bytes + from,
+                      end < text->size ? "..." : "");
+    sentence->failed |= text->failed;
+    ens_buffer_free(text);
+}
 
 static void say_value(ens_buffer *sentence, const ens_json *value) {
-    size_t end = sentence->size + LONGEST_VALUE_SAID;
-    ens_json_writer writer = {.out = sentence};
-    ens_write_value(&writer, NULL, value);
-    if (sentence->size <= end) return;
-    while (ens_utf8_continues(sentence->bytes[end])) end--;
-    ens_buffer_truncate(sentence, end);
-    ens_buffer_add_string(sentence, "...");
+    ens_buffer text = value_as_text(sentence, value);
+    say_excerpt(sentence, &text, 0);
+}
+
+static void say_first_changed_item(ens_buffer *sentence, const ens_json *before,
+                                   const ens_json *after) {
+    if (!ens_json_is(before, ENS_JSON_ARRAY) || !ens_json_is(after, ENS_JSON_ARRAY)) return;
+    size_t i = 0;
+    while (i < before->count && i < after->count &&
+           ens_json_equal(&before->items[i], &after->items[i]))
+        i++;
+    ens_buffer_format(sentence, " at item %zu", i + 1);
+}
+
+/* Long values are quoted from just before where they part, or both might read the same. */
+static void say_change(ens_buffer *sentence, const ens_json *before, const ens_json *after) {
+    ens_buffer was = value_as_text(sentence, before), now = value_as_text(sentence, after);
+    size_t shared = 0, from = 0;
+    while (shared < was.size && shared < now.size && was.bytes[shared] == now.bytes[shared])
+        shared++;
+    bool is_long = was.size > LONGEST_VALUE_SAID || now.size > LONGEST_VALUE_SAID;
+    if (is_long && shared > LONGEST_VALUE_SAID - SAID_BEFORE_A_CHANGE)
+        from = shared - SAID_BEFORE_A_CHANGE;
+    while (from > 0 && ens_utf8_continues(was.bytes[from])) from--;
+    ens_buffer_add_string(sentence, " changed");
+    if (from > 0) say_first_changed_item(sentence, before, after);
+    ens_buffer_add_string(sentence, " from ");
+    say_excerpt(sentence, &was, from);
+    ens_buffer_add_string(sentence, " to ");
+    say_excerpt(sentence, &now, from);
 }
 
 /* To three places, but never rounded away. */
@@ -127,9 +168,6 @@ void ens_describe_difference(const ens_difference *difference, ens_buffer *sente
         ens_buffer_add_string(sentence, " was set to ");
         say_value(sentence, after);
     } else {
-        ens_buffer_add_string(sentence, " changed from ");
-        say_value(sentence, before);
-        ens_buffer_add_string(sentence, " to ");
-        say_value(sentence, after);
+        say_change(sentence, before, after);
     }
 }

@@ -137,6 +137,23 @@ check('diff speaks as a designer would', async (folder) => {
   });
 });
 
+check('diff quotes long values where they differ', async (folder) => {
+  const version = (name, alive) =>
+    folder.write(name, {
+      note: `${'é'.repeat(40)} ${alive}${'é'.repeat(40)}`,
+      steps: [
+        { at: 0, do: 'damageRole', role: 'power', amount: 9999 },
+        { at: 1, expect: { piece: 'gun', alive } },
+      ],
+    });
+  const { stdout } = await folder.run(['diff', version('a', true), version('b', false)]);
+  const note = (word, after) => `...${'é'.repeat(10)} ${word}${'é'.repeat(after)}...`;
+  assert.deepEqual(lines(stdout), [
+    `note changed from ${note(true, 17)} to ${note(false, 17)}`,
+    'steps changed at item 2 from ...iece":"gun","alive":true}}] to ...iece":"gun","alive":false}}]',
+  ]);
+});
+
 check('diff tells content from comments and layout', async (folder) => {
   const a = folder.write('a.json', '{"a": 1, "b": 2}');
   const says = async (text, status) =>
