@@ -119,8 +119,8 @@ typedef struct conflict_labeller {
 } conflict_labeller;
 
 static int size_in_label(const char *name) {
-    size_t size = strlen(name);
-    if (size > LONGEST_NAME_IN_A_LABEL) size = LONGEST_NAME_IN_A_LABEL;
+    size_t size = 0;
+    while (size < LONGEST_NAME_IN_A_LABEL && name[size]) size++;
     while (size > 0 && ens_utf8_continues(name[size])) size--;
     return (int)size;
 }
@@ -132,21 +132,24 @@ static void add_to_label(conflict_labeller *labeller, size_t index,
     label->last_difference = labeller->difference_count;
     if (++label->names > MOST_NAMES_IN_A_LABEL + 1) return;
 
-    const char *subject = difference->subject, *field = difference->field;
+    const char *subject = ens_arena_format(&labeller->scratch, "%.*s",
+                                           size_in_label(difference->subject), difference->subject);
+    if (!subject) return;
+    const char *field = difference->field, *last_subject = label->subject;
+    label->subject = subject;
     if (!field[0] && !difference->before) field = "only in theirs";
     if (!field[0] && !difference->after) field = "only in mine";
     if (!field[0] && !subject[0]) field = "the whole file";
-    if (ens_same(subject, label->subject) && field[0]) subject = "";
+    if (ens_same(subject, last_subject) && field[0]) subject = "";
     if (label->names > MOST_NAMES_IN_A_LABEL) {
         subject = "";
         field = "and more";
     }
     ens_conflict *conflict = &labeller->conflicts->items[index];
-    conflict->label = ens_arena_format(
-        &labeller->conflicts->doc->arena, "%s%s%.*s%s%.*s", conflict->label ? conflict->label : "",
-        conflict->label ? ", " : "", size_in_label(subject), subject,
-        subject[0] && field[0] ? ": " : "", size_in_label(field), field);
-    label->subject = ens_arena_string(&labeller->scratch, difference->subject);
+    conflict->label =
+        ens_arena_format(&labeller->conflicts->doc->arena, "%s%s%s%s%.*s",
+                         conflict->label ? conflict->label : "", conflict->label ? ", " : "",
+                         subject, subject[0] && field[0] ? ": " : "", size_in_label(field), field);
 }
 
 static size_t end_of_side(const conflict_labeller *labeller, size_t side, size_t index) {
