@@ -61,7 +61,8 @@ const ens_list_kind *ens_list_kind_of(const char *owner, const ens_json *const *
 }
 
 bool ens_is_open_map(const ens_json *member) {
-    static const char *const keys[] = {"features", "values", "meta", "overrides", "sides"};
+    static const char *const keys[] = {"features", "values",  "meta",    "overrides",
+                                       "sides",    "preview", "multiply"};
     return ens_json_is(member, ENS_JSON_OBJECT) && member->key &&
            ens_is_among(member->key, keys, ENS_COUNT(keys));
 }

@@ -87,6 +87,9 @@ static const example lists[] = {
     {"{'tiles': {'area': []}}", "{'tiles': {'area': [[0.5]]}}",
      "{'tiles': {'area': [[0, 0, 1, 1]]}}",
      "<\n{'tiles': {'area': [[0.5]]}}\n=\n{'tiles': {'area': [[0, 0, 1, 1]]}}\n>\n", "tiles.area;"},
+    {"{'preview': {'pieces': [{'id': 'a'}]}, 'multiply': {'x': 2}}", "{}",
+     "{'preview': {'pieces': [{'id': 'a'}, {'id': 'b'}]}, 'multiply': {'x': 2, 'y': 3}}",
+     "{'preview': {'pieces': [{'id': 'b'}]}, 'multiply': {'y': 3}}", NULL},
     /* An override replaces an array that the merge cannot see, so absent is not empty there. */
     {"{}", "{'overrides': {'tiles': {'area': [[0, 0, 2, 1]]}}}",
      "{'overrides': {'tiles': {'area': [[0, 0, 6, 1]]}}}",
