@@ -152,8 +152,8 @@ static unsigned sides_that_keep(const ens_merge_plan *plan, const ens_merge_slot
     if (plan->base_state == ENS_BASE_IN_THE_MAKING) return kept->value ? ENS_BOTH_SIDES : 0;
     if (!base) return plan->base_state == ENS_BASE_LOST && kept->value ? holder : ENS_BOTH_SIDES;
     if (!slot->has_new_context && ens_same_entry(base, kept)) return 0;
-    if (!slot->is_one_value && is_collection(plan, base->value, kept->value)) return ENS_BOTH_SIDES;
-    return holder;
+    if (slot->is_one_value || ens_json_equal(base->value, kept->value)) return holder;
+    return is_collection(plan, base->value, kept->value) ? ENS_BOTH_SIDES : holder;
 }
 
 /* The comments that only the holder of a disputed item has above it are part of its dispute. */

@@ -134,6 +134,8 @@ static const example comments[] = {
     {PIECES("{'id': 'a', 'n': 1},\n{'id': 'b'}"), PIECES("{'id': 'x', 'n': 1},\n{'id': 'b'}"),
      PIECES("// one\n{'id': 'a', 'n': 1},\n{'id': 'b'}"),
      PIECES("// one\n{'id': 'x', 'n': 1},\n{'id': 'b'}"), NULL},
+    {"{\n'values': {'a': 1},\n'n': 1}", "{\n'n': 1}", "{\n'values': {'a': 1}, // keep\n'n': 1}",
+     "{\n<\n=\n'values': {'a': 1}, // keep\n>\n'n': 1}", "values.a;"},
     /* A heading that both keep is about more than its first item. */
     {PIECES("// all\n{'id': 'a'},\n{'id': 'b'}"), PIECES("// all\n{'id': 'b'}"),
      PIECES("// props\n{'id': 'a'},\n{'id': 'b'}"), PIECES("// props\n{'id': 'b'}"), NULL},
