@@ -8,7 +8,7 @@ async function publish(folder) {
   const git = (...args) => folder.exec('git', ['--git-dir=ensemble.git', ...args]);
   const tree = `--work-tree=${source()}`;
   await git('init', '--bare', '--initial-branch=main');
-  await git(tree, 'add', '--all', '--', '.', ':!docs', ':!node_modules');
+  await git(tree, 'add', '--all', '--', '.', ':!docs');
   await git(
     tree,
     '-c',
