@@ -20,6 +20,8 @@ ensemble_node_test(games.test.mjs)
 add_test(NAME linking.drop_in COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -std=c11 -Wall -Wextra
   -Wpedantic -Wconversion -Wshadow -Werror ${PROJECT_BINARY_DIR}/drop-in/ensemble.c)
 
-# Only for the linters: the tests beside it build it outside the checkout.
+# Only for the linters: the tests beside them build them outside the checkout.
+add_library(package_game OBJECT EXCLUDE_FROM_ALL ../package/game.c)
+target_include_directories(package_game PRIVATE ${PROJECT_SOURCE_DIR}/include)
 add_library(drop_in_game OBJECT EXCLUDE_FROM_ALL ../package/drop-in/game.c)
 target_include_directories(drop_in_game PRIVATE ${PROJECT_BINARY_DIR}/drop-in)
