@@ -63,6 +63,19 @@ static bool is_reordered(const ens_pairing *pairing) {
     return false;
 }
 
+/* For two values that are equal. One that is only spelt in another way has no partner. */
+static bool differ_in_digits(const text_differ *differ, const ens_json *const values[2],
+                             ens_slice digits[2]) {
+    ens_slice texts[2];
+    for (size_t i = 0; i < 2; i++) {
+        const ens_json_doc *doc = differ->docs[i];
+        size_t start = values[i]->start;
+        texts[i] = (ens_slice){doc->text.bytes + start, ens_json_end(doc, values[i]) - start};
+    }
+    return ens_long_numbers_differ(texts[0], texts[1], digits) && digits[0].size > 0 &&
+           digits[1].size > 0;
+}
+
 static void diff_values(text_differ *differ, ens_difference where, const ens_json *before,
                         const ens_json *after);
 
@@ -116,7 +129,8 @@ static void diff_values(text_differ *differ, ens_difference where, const ens_jso
     if (!kind && !is_map) {
         ens_difference_kind how = !before ? ENS_DIFF_ADDED : ENS_DIFF_CHANGED;
         if (!after) how = ENS_DIFF_REMOVED;
-        if (!ens_json_equal(before, after)) tell_difference(differ, where, how, before, after);
+        if (!ens_json_equal(before, after) || differ_in_digits(differ, values, where.digits))
+            tell_difference(differ, where, how, before, after);
         return;
     }
     ens_arena arena = {.alloc = differ->visitor->alloc};

@@ -2,7 +2,7 @@
 #ifndef ENS_FORMAT_DIFF_H
 #define ENS_FORMAT_DIFF_H
 
-#include "json/document.h"
+#include "json/entries.h"
 
 typedef enum ens_difference_kind {
     ENS_DIFF_ADDED,
@@ -21,6 +21,7 @@ typedef struct ens_difference {
     const char *field; /* within the item, or the text: "features.door.motion"; "" for all of it */
     const char *owner; /* the key of the object that the field is in, or NULL */
     const ens_json *before, *after; /* NULL where there is none */
+    ens_slice digits[2]; /* where those are equal, the long numbers that differ; else empty */
 } ens_difference;
 
 typedef struct ens_diff_visitor {

@@ -33,6 +33,14 @@ static void say_value(ens_buffer *sentence, const ens_json *value) {
     say_excerpt(sentence, &text, 0);
 }
 
+static ens_buffer version_as_text(const ens_buffer *sentence, const ens_json *value,
+                                  ens_slice digits) {
+    if (digits.size == 0) return value_as_text(sentence, value);
+    ens_buffer text = {.alloc = sentence->alloc};
+    ens_buffer_add(&text, digits.at, digits.size);
+    return text;
+}
+
 static void say_first_changed_item(ens_buffer *sentence, const ens_json *before,
                                    const ens_json *after) {
     if (!ens_json_is(before, ENS_JSON_ARRAY) || !ens_json_is(after, ENS_JSON_ARRAY)) return;
@@ -44,8 +52,10 @@ static void say_first_changed_item(ens_buffer *sentence, const ens_json *before,
 }
 
 /* Long values are quoted from just before where they part, or both might read the same. */
-static void say_change(ens_buffer *sentence, const ens_json *before, const ens_json *after) {
-    ens_buffer was = value_as_text(sentence, before), now = value_as_text(sentence, after);
+static void say_change(ens_buffer *sentence, const ens_difference *difference) {
+    const ens_json *before = difference->before, *after = difference->after;
+    ens_buffer was = version_as_text(sentence, before, difference->digits[0]);
+    ens_buffer now = version_as_text(sentence, after, difference->digits[1]);
     size_t shared = 0, from = 0;
     while (shared < was.size && shared < now.size && was.bytes[shared] == now.bytes[shared])
         shared++;
@@ -168,6 +178,6 @@ void ens_describe_difference(const ens_difference *difference, ens_buffer *sente
         ens_buffer_add_string(sentence, " was set to ");
         say_value(sentence, after);
     } else {
-        say_change(sentence, before, after);
+        say_change(sentence, difference);
     }
 }

@@ -120,9 +120,43 @@ bool ens_same_comments(ens_slice a, ens_slice b) {
     }
 }
 
+static size_t end_of_string(const char *text, size_t quote) {
+    size_t at = quote + 1;
+    while (text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+    return at + 1;
+}
+
+/* Takes the next one off the text; it is empty once there is none. */
+static ens_slice take_long_number(ens_slice *text) {
+    enum { DIGITS_OF_A_DOUBLE = 15 };
+    const char *bytes = text->at;
+    for (size_t at = 0, end; at < text->size; at = end) {
+        end = bytes[at] == '"' ? end_of_string(bytes, at) : ens_comment_end(bytes, at);
+        if (end > at) continue;
+        size_t sign = bytes[at] == '-', length = strspn(bytes + at, "0123456789+-.eE");
+        size_t digits = strspn(bytes + at + sign, "0123456789");
+        end = at + (length > 0 ? length : 1);
+        if (digits <= DIGITS_OF_A_DOUBLE || sign + digits < length) continue;
+        *text = slice_between(bytes, end, text->size);
+        return slice_between(bytes, at, end);
+    }
+    return (ens_slice){0};
+}
+
+bool ens_long_numbers_differ(ens_slice a, ens_slice b, ens_slice pair[2]) {
+    do {
+        pair[0] = take_long_number(&a);
+        pair[1] = take_long_number(&b);
+        if (!ens_slices_equal(pair[0], pair[1])) return true;
+    } while (pair[0].size > 0);
+    return false;
+}
+
 /* Both ways, because a key that one object has twice could hide a key of the other. */
 static bool same_entry_value(const ens_json_entry *a, const ens_json_entry *b) {
-    return ens_json_equal(a->value, b->value) && ens_json_equal(b->value, a->value);
+    ens_slice pair[2];
+    return ens_json_equal(a->value, b->value) && ens_json_equal(b->value, a->value) &&
+           !ens_long_numbers_differ(a->body, b->body, pair);
 }
 
 bool ens_same_body(const ens_json_entry *a, const ens_json_entry *b) {

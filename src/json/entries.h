@@ -40,6 +40,10 @@ bool ens_has_comment(ens_slice text);
 bool ens_ends_in_line_comment(ens_slice text);
 bool ens_same_comments(ens_slice a, ens_slice b); /* whatever their white space */
 
+/* Whole numbers that are too long for a double, such as 64-bit ids, may be equal as values and
+ * still differ. This finds the first such pair in the texts of two equal values. */
+bool ens_long_numbers_differ(ens_slice a, ens_slice b, ens_slice pair[2]);
+
 /* Whether they differ in no more than layout and spelling: in their bodies, or anywhere. */
 bool ens_same_body(const ens_json_entry *a, const ens_json_entry *b);
 bool ens_same_entry(const ens_json_entry *a, const ens_json_entry *b);

@@ -154,6 +154,13 @@ check('diff quotes long values where they differ', async (folder) => {
   ]);
 });
 
+check('diff sees every digit of a 64-bit id', async (folder) => {
+  const a = folder.write('a.json', '{"owner": 76561198000000001, "far": 10000000000000000}');
+  const b = folder.write('b.json', '{"owner": 76561198000000002, "far": 1e16}');
+  const { stdout } = await folder.run(['diff', a, b]);
+  assert.equal(stdout, 'owner changed from 76561198000000001 to 76561198000000002\n');
+});
+
 check('diff tells content from comments and layout', async (folder) => {
   const a = folder.write('a.json', '{"a": 1, "b": 2}');
   const says = async (text, status) =>

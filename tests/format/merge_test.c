@@ -120,6 +120,9 @@ static const example comments[] = {
      PIECES("// do\n{'id': 'a'},\n{'id': 'b'}"), PIECES("{'id': 'a'},\n{'id': 'b'}"), NULL},
     {"{'a':1.0,'b':2}", "{'a':1.0,'b':3}", "// top\n{\n\t'a': 1,\n\t'b': 2.0\n}\n",
      "// top\n{\n\t'a': 1,\n\t'b': 3\n}\n", NULL},
+    {"[76561198000000001, 0.10000000000000000555]", "[ 76561198000000001, 0.1 ]",
+     "[76561198000000002, 0.10000000000000000555]", "[76561198000000002, 0.10000000000000000555]",
+     NULL},
     {"// a\n{}", "// b\n{}", "// c\n{}", "<\n// b\n=\n// c\n>\n{}", "line 1: comments or layout;"},
     {PIECES("{'id': 'a'},\n{'id': 'b'}"), PIECES("{'id': 'b'}"),
      PIECES("{'id': 'a'}, // keep\n{'id': 'b'}"),
@@ -157,6 +160,13 @@ static const example clashes[] = {
      "=\n{'id': 'a', 'at': 2, 'rot': 2, 'n': 5},\n>\n"
      "<\n{'id': 'b', 'at': 1}\n=\n{'id': 'b', 'at': 2}\n>\n]}",
      "a: at, rot;b: at;"},
+    /* As doubles, these three numbers are one. */
+    {"{\n'owner': 76561198000000001\n}", "{\n'owner': 76561198000000002\n}",
+     "{\n'owner': 76561198000000003\n}",
+     "{\n<\n'owner': 76561198000000002\n=\n'owner': 76561198000000003\n>\n}", "owner;"},
+    {PIECES("{'id': 'a', 'n': [-76561198000000001]},\n{'id': 'b'}"), PIECES("{'id': 'b'}"),
+     PIECES("{'id': 'a', 'n': [-76561198000000002]},\n{'id': 'b'}"),
+     PIECES("<\n=\n{'id': 'a', 'n': [-76561198000000002]},\n>\n{'id': 'b'}"), "a: only in theirs;"},
     /* Both add one id. */
     {"", PIECES("{'id': 'a', 'at': 1},\n{'id': 'b'}"),
      PIECES("{'id': 'a', 'rot': 2},\n{'id': 'b'}"),
