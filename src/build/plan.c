@@ -140,7 +140,8 @@ static bool decide_fates(ens_plan *plan, const ens_scene *scene) {
     return true;
 }
 
-bool ens_plan_touches(const ens_plan *plan, uint32_t old_index) {
+/* Whether a piece of the old content is removed or has a fate. */
+static bool plan_touches(const ens_plan *plan, uint32_t old_index) {
     uint32_t index = ens_new_index(plan, old_index);
     return index == ENS_NONE || plan->fate[index] != 0;
 }
@@ -158,7 +159,7 @@ static bool same_marker(const answer_check *check, const ens_marker *a, const en
     if (!a || !b) return a == b;
     bool may_rise = check->scene->layout.landing.rises != check->plan->next.landing.rises;
     bool is_carried = check->plan->moves_root || (may_rise && !a->to[0]) ||
-                      (a->piece != ENS_NONE && ens_plan_touches(check->plan, a->piece)) ||
+                      (a->piece != ENS_NONE && plan_touches(check->plan, a->piece)) ||
                       (b->piece != ENS_NONE && check->plan->fate[b->piece]);
     bool same_frame = a->frame && b->frame ? same_matrix(&a->frame->matrix, &b->frame->matrix)
                                            : a->frame == b->frame;
@@ -176,7 +177,7 @@ static bool survey_changes(answer_check *check) {
     const ens_plan *plan = check->plan;
     for (size_t i = 0; i < plan->old_pieces.count; i++) {
         uint32_t index = plan->old_pieces.in_file[i];
-        if (!ens_plan_touches(check->plan, index)) continue;
+        if (!plan_touches(check->plan, index)) continue;
         if (!note_changed_piece(check, &old->pieces[index])) return false;
     }
     for (size_t i = 0; i < plan->pieces.count; i++) {
@@ -198,7 +199,7 @@ static bool survey_changes(answer_check *check) {
 
 static bool piece_has_changed(const answer_check *check, const char *id) {
     uint32_t was = ens_content_find(check->scene->layout.content, id);
-    if (was != ENS_NONE) return ens_plan_touches(check->plan, was);
+    if (was != ENS_NONE) return plan_touches(check->plan, was);
     return ens_content_find(check->plan->next.content, id) != ENS_NONE;
 }
 
@@ -240,7 +241,7 @@ static bool find_stale_links(ens_plan *plan, ens_scene *scene) {
     bool has_memory = survey_changes(&check);
     for (size_t i = 0; has_memory && check.changed_lists && i < scene->watchers.count; i++) {
         ens_binding *binding = scene->watchers.items[i];
-        if (ens_plan_touches(plan, ens_scene_index(scene, binding->context.piece))) continue;
+        if (plan_touches(plan, ens_scene_index(scene, binding->context.piece))) continue;
         bool is_stale = (binding->whole_lists & check.changed_lists) != 0;
         for (const ens_question *asked = binding->questions; asked && !is_stale;
              asked = asked->earlier) {
@@ -288,7 +289,7 @@ static bool find_leaving_bindings(ens_plan *plan, const ens_scene *scene) {
     const ens_bindings *bindings = &scene->bindings;
     for (size_t i = 0; bindings->count > 0 && i < plan->old_pieces.count; i++) {
         uint32_t was = plan->old_pieces.in_file[i];
-        if (!ens_plan_touches(plan, was)) continue;
+        if (!plan_touches(plan, was)) continue;
         const char *id = scene->layout.content->pieces[was].id;
         for (size_t at = ens_bindings_from(bindings, id);
              at < bindings->count && ens_same(bindings->items[at]->context.id, id); at++) {

@@ -56,7 +56,4 @@ bool ens_plan_make(ens_plan *plan, ens_scene *scene, ens_content *content,
                    const ens_insertion *insertion, bool lists_changes);
 void ens_plan_free(ens_plan *plan);
 
-/* Whether a piece of the old content is removed or has a fate. */
-bool ens_plan_touches(const ens_plan *plan, uint32_t old_index);
-
 #endif

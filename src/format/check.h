@@ -163,9 +163,7 @@ void ens_free_source(ens_level_check *check, ens_source *source);
 /* The document that `name` nests in the current one; NULL after a problem. */
 ens_source *ens_find_nested(ens_level_check *check, const ens_json *name);
 
-/* Each is false, after "nested-too-large", once there would be too much. The first counts the whole
- * tree before any of it is made. */
-bool ens_count_tree(ens_level_check *check);
+/* False, after "nested-too-large", once there would be too much. */
 bool ens_has_room(ens_level_check *check, ens_tally more);
 
 /* Whether a piece's id is short enough to begin other ids; if not, that is reported. */

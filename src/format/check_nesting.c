@@ -229,7 +229,8 @@ static void count_source(ens_level_check *check) {
     source->is_counted = true;
 }
 
-bool ens_count_tree(ens_level_check *check) {
+/* Counts it all before any is made. False, after "nested-too-large", if it is too much. */
+static bool count_tree(ens_level_check *check) {
     if (check->top->is_counted) return true;
     /* The first piece that expands is always one of the top document's. */
     check->checker.is_repeating = true;
@@ -304,7 +305,7 @@ void ens_expand_piece(ens_level_check *check, const ens_nester *nester) {
     const ens_instance *outer = check->checker.instance;
     const ens_json *source = check->content->pieces[nester->index].source;
     if (!ens_can_be_prefix(check, &check->content->pieces[nester->index])) return;
-    ens_instance *inner = ens_count_tree(check) ? begin_instance(check, nester) : NULL;
+    ens_instance *inner = count_tree(check) ? begin_instance(check, nester) : NULL;
     if (!inner) return;
     if (!nester->is_group) {
         /* Its own points and zones outlive it. */

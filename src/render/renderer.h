@@ -235,7 +235,6 @@ typedef enum ens_target_name {
 /* Remakes the target if it differs, binds it and sets the viewport to all of it. */
 bool ens_target_use(ens_renderer *renderer, ens_target_name name, ens_target_desc desc,
                     ens_report *report);
-void ens_target_bind(const ens_renderer *renderer, ens_target_name name);
 void ens_target_clear(const ens_gl *gl);
 
 /* Copies the scene's colour or depth to where shaders can read it. */

@@ -64,14 +64,9 @@ bool ens_target_use(ens_renderer *renderer, ens_target_name name, ens_target_des
                                     desc.width, desc.height);
         }
     }
-    ens_target_bind(renderer, name);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    gl->Viewport(0, 0, target->desc.width, target->desc.height);
     return true;
-}
-
-void ens_target_bind(const ens_renderer *renderer, ens_target_name name) {
-    const ens_target *target = &renderer->targets[name];
-    renderer->gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    renderer->gl.Viewport(0, 0, target->desc.width, target->desc.height);
 }
 
 void ens_target_clear(const ens_gl *gl) {

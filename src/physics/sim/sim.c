@@ -14,9 +14,15 @@ static bool make_tables(ens_sim *sim) {
            ens_map_reserve(&sim->taken_items, sources);
 }
 
+static void forget_events(ens_sim *sim) {
+    sim->events.count = 0;
+    sim->request = (ens_entity){0};
+    ens_arena_free(&sim->event_text);
+}
+
 bool ens_sim_start_over(ens_sim *sim, ens_report *report) {
     const ens_mechanisms *mechanisms = &sim->live->mechanisms;
-    ens_sim_forget_events(sim);
+    forget_events(sim);
     sim->usable = (ens_entity){0};
     for (size_t i = 0; i < mechanisms->movers.count; i++) sim->posed[i] = (ens_phases){NAN, NAN};
     for (size_t i = 0; i < mechanisms->vanishing.count; i++) sim->is_gone[i] = false;
@@ -102,12 +108,6 @@ bool ens_sim_emit(ens_sim *sim, ens_sim_event_kind kind, const char *id, const c
            ens_report_out_of_memory(report);
 }
 
-void ens_sim_forget_events(ens_sim *sim) {
-    sim->events.count = 0;
-    sim->request = (ens_entity){0};
-    ens_arena_free(&sim->event_text);
-}
-
 ens_sim_event_list ens_sim_events(const ens_sim *sim) {
     return sim ? (ens_sim_event_list){sim->events.items, sim->events.count}
                : (ens_sim_event_list){0};
@@ -146,7 +146,7 @@ bool ens_sim_tick(ens_sim *sim, const ens_input *input, ens_report *report) {
     static const ens_input nothing = {0};
     if (!input) input = &nothing;
     if (!ens_store_is_idle(&sim->world->store, report)) return false;
-    ens_sim_forget_events(sim);
+    forget_events(sim);
     bool jumps = input->jump && !sim->held.jump, uses = input->use && !sim->held.use;
     sim->held = (struct ens_held_keys){input->jump, input->use};
     sim->tick++;

@@ -83,7 +83,6 @@ struct ens_sim {
 
 bool ens_sim_emit(ens_sim *sim, ens_sim_event_kind kind, const char *id, const char *detail,
                   ens_report *report);
-void ens_sim_forget_events(ens_sim *sim);
 
 /* Works out all that follows from the components, as if it knew nothing yet. */
 bool ens_sim_start_over(ens_sim *sim, ens_report *report);
