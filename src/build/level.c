@@ -30,15 +30,20 @@ static bool copy_description(ens_level *level, const ens_load_desc *desc) {
     return !arena->failed;
 }
 
-/* Makes `*scene`, or brings it up to the content. */
-static void run_domain_checks(ens_content *content, ens_scene **scene, ens_report *report) {
+static void run_content_checks(const ens_content *content, ens_report *report) {
     const ens_table *checks = &content->project.registry->tables[ENS_CHECKS];
-    bool needs_scene = false;
     for (size_t i = 0; i < checks->entries.count; i++) {
         const ens_entry *entry = &checks->entries.items[i];
         if (entry->content_check) entry->content_check(content, report);
-        needs_scene |= entry->check != NULL;
     }
+}
+
+/* Makes `*scene`, or brings it up to the content. */
+static void run_scene_checks(ens_content *content, ens_scene **scene, ens_report *report) {
+    const ens_table *checks = &content->project.registry->tables[ENS_CHECKS];
+    bool needs_scene = false;
+    for (size_t i = 0; i < checks->entries.count; i++)
+        needs_scene |= checks->entries.items[i].check != NULL;
     if (!needs_scene) return;
     if (*scene && !ens_scene_sync(*scene, content, (ens_insertion){0}, NULL, report)) return;
     if (!*scene) *scene = ens_scene_for_checks(content, report);
@@ -60,7 +65,8 @@ static ens_content *check_text(const ens_level *level, ens_json_doc *doc, ens_st
             : NULL;
     if (!content) return NULL;
     ens_scene *scene = NULL;
-    run_domain_checks(content, &scene, found);
+    run_content_checks(content, found);
+    run_scene_checks(content, &scene, found);
     ens_dispose(scene);
     if (!ens_stamp_set_add(&content->shelf.files, file)) ens_report_out_of_memory(found);
     if (found->out_of_memory) {
@@ -270,6 +276,15 @@ static bool hold_amended_pieces(ens_scene *scene, ens_amendment *amendment) {
     return !amendment->scratch.failed;
 }
 
+/* Content checks look at every piece, but at no pose. So after a mere move they would again find
+ * nothing, if they found nothing before. */
+static void check_amended(ens_level *level, ens_amendment *amendment) {
+    ens_content *content = level->content;
+    if (amendment->changes_settings || content->problems.count > content->checked_count)
+        run_content_checks(content, &amendment->found);
+    run_scene_checks(content, &level->check_scene, &amendment->found);
+}
+
 typedef enum edit_outcome { EDIT_MADE, EDIT_DECLINED, EDIT_FAILED } edit_outcome;
 
 /* Here and below, `problems` gets all that the level then has, and `report` the cause of a failure.
@@ -282,7 +297,7 @@ static edit_outcome amend_level(ens_level *level, ens_splice_list splices, ens_r
     for (ens_scene *scene = level->scenes; is_made && scene; scene = scene->next)
         is_made = hold_amended_pieces(scene, &amendment);
     is_made = is_made && ens_amendment_make(&amendment);
-    if (is_made) run_domain_checks(level->content, &level->check_scene, &amendment.found);
+    if (is_made) check_amended(level, &amendment);
     is_made = is_made && ens_amendment_list_problems(&amendment);
     bool is_told = !is_made || hand_over(&amendment.problems, problems);
 

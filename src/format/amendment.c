@@ -107,7 +107,7 @@ static bool amend_settings(ens_amendment *amendment, const ens_json_change *chan
     if (!keeps_member(change, "features") || !keeps_member(change, "values")) {
         if (piece->vanishes || (piece->traits & ENS_TRAIT_GENERATOR)) return false;
         /* The old ones are read to be sure that they leave no problem behind. */
-        after->is_lender = true;
+        after->is_lender = amendment->changes_settings = true;
         return read_settings(amendment, before, &amendment->scratch, piece) &&
                read_settings(amendment, after, &after->arena, piece);
     }

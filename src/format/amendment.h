@@ -31,6 +31,7 @@ typedef struct ens_amendment {
     ens_grafting grafting;
     ENS_ARRAY(ens_amended_piece) pieces; /* parents first */
     ens_lowest_piece old_lowest;
+    bool changes_settings; /* features or values, and not only poses */
 
     ENS_ARRAY(ens_moved_problem) moved;
     ens_report found;    /* those again, then what is checked anew, then the domain's problems */

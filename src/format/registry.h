@@ -30,7 +30,7 @@ typedef enum ens_trait {
 } ens_trait;
 
 /* A check of a preset that is on by default. It reads the content itself, which spares every load
- * and every edit the scene that an ens_check needs. */
+ * and every edit the scene that an ens_check needs. It must not depend on where pieces are. */
 struct ens_content;
 typedef void ens_content_check(const struct ens_content *content, ens_report *report);
 

@@ -3,6 +3,7 @@
 #include "ensemble/vocab_combat.h"
 #include "ensemble/vocab_interactive.h"
 #include "ensemble/vocab_scene.h"
+#include "format/level.h"
 #include "format/registry.h"
 
 static bool (*const presets[])(ens_registry *, ens_report *) = {
@@ -167,6 +168,30 @@ static void each_allocation_may_fail(void **state) {
     test_fail_each_allocation(register_presets, NULL);
 }
 
+static void a_warning_follows_edits_in_place(void **state) {
+    (void)state;
+    static const struct {
+        const char *pointer, *value, *codes;
+    } steps[] = {{"/pieces/0/at", "[1, 0, 0]", ""},
+                 {"/pieces/0/features", "{\"platform\": {}}", "no-route"},
+                 {"/pieces/0/at", "[2, 0, 0]", "no-route"},
+                 {"/pieces/0/features", "{}", ""},
+                 {"/pieces/0/at", "[3, 0, 0]", ""}};
+    test_write_level("'pieces': [{'id': 'a', 'mesh': 'crate'}]");
+    ens_registry *registry = all_presets();
+    ens_level *level = test_load(registry, NULL);
+    for (size_t i = 0; i < ENS_COUNT(steps); i++) {
+        ens_report report = {0};
+        ens_edit edit = {ENS_EDIT_SET, steps[i].pointer, steps[i].value};
+        assert_true(ens_level_edit(level, &edit, 1, &report));
+        assert_codes(&report, steps[i].codes);
+        assert_int_equal(level->content->amendment_count, i + 1);
+        ens_report_free(&report);
+    }
+    ens_unload(level);
+    ens_registry_free(registry);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_setting_is_described_and_every_default_valid),
@@ -174,6 +199,7 @@ int main(void) {
         test_in_folder(roles_give_their_features),
         test_in_folder(a_shield_needs_an_incoming_link),
         test_in_folder(a_value_that_combat_would_ignore_is_a_warning),
+        test_in_folder(a_warning_follows_edits_in_place),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

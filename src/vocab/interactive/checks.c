@@ -38,8 +38,17 @@ static void warn(const checker *c, const holder *h, const char *setting, const c
     ens_instance_report(h->piece->instance, c->report, fault, "%s\"%s\"%s", before, name, after);
 }
 
+/* Features lie scattered through the document, and every edit comes by here. */
+static void expect_features(const ens_content *content, size_t i) {
+    const size_t step = 16;
+    if (i + 2 * step >= content->built_count) return;
+    ens_prefetch(content->pieces[content->built[i + 2 * step]].features, 0, sizeof(ens_json));
+    ens_prefetch(ens_json_first(content->pieces[content->built[i + step]].features), 0, 1);
+}
+
 static void each_holder(checker *c, void (*visit)(checker *c, const holder *h)) {
     for (size_t i = 0; i < c->content->built_count; i++) {
+        expect_features(c->content, i);
         const ens_content_piece *piece = &c->content->pieces[c->content->built[i]];
         if (piece->features) visit(c, &(holder){piece, NULL, piece->features});
         for (size_t j = 0; j < piece->subsystem_count; j++)
