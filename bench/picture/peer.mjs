@@ -75,7 +75,9 @@ export async function drawInChromium(files, profile) {
 
   const args = [...FLAGS, `--user-data-dir=${profile}`, `http://127.0.0.1:${port}/`];
   const start = performance.now();
-  const browser = spawn(CHROMIUM, args, { stdio: 'ignore' });
+  // Its children outlive it, and write to the profile. The pipe closes when the last has ended.
+  const browser = spawn(CHROMIUM, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  browser.stderr.resume();
   const closed = once(browser, 'close');
   closed.then(() => server.emit('verdict', { error: 'Chromium ended early' }));
   try {

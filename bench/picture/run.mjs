@@ -51,7 +51,7 @@ function drawWithEnsemble() {
 const starts = ['empty', 'filled'].map((name) => ({ name, ours: [], peer: [] }));
 let leastOverlap = 1;
 for (let round = 0; round < Number(options.runs); round++) {
-  rmSync(caches, { recursive: true, force: true, maxRetries: 5 });
+  rmSync(caches, { recursive: true, force: true });
   mkdirSync(caches, { recursive: true });
   for (const { ours, peer } of starts) {
     ours.push(drawWithEnsemble());
