@@ -115,8 +115,8 @@ static bool offer_ends(ens_ui *ui, ens_merge_questions questions, bool *is_open)
     ens_conflict_choice for_rest = ENS_UNDECIDED;
     ens_ui_row(ui, NULL);
     ens_ui_scope_disabled(ui, left == 0);
-    if (ens_ui_button(ui, "Rest mine", NULL)) for_rest = ENS_TAKE_MINE;
-    if (ens_ui_button(ui, "Rest theirs", NULL)) for_rest = ENS_TAKE_THEIRS;
+    if (ens_ui_button(ui, "Mine for the rest", NULL)) for_rest = ENS_TAKE_MINE;
+    if (ens_ui_button(ui, "Theirs for the rest", NULL)) for_rest = ENS_TAKE_THEIRS;
     ens_ui_end(ui);
     ens_ui_space(ui, ENS_UI_FILL);
     if (ens_ui_button(ui, "Cancel", NULL)) *is_open = false;

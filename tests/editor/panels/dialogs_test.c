@@ -113,7 +113,7 @@ static void each_conflict_is_offered_as_mine_or_theirs(void **state) {
     seat_click(at, "Take theirs");
     seat_click(at, "Finish");
     assert_int_equal(ens_workspace_state(at->workspace), ENS_LEVEL_BROKEN);
-    seat_click(at, "Rest mine");
+    seat_click(at, "Mine for the rest");
     seat_click(at, "Finish");
     seat_key(at, 's', ENS_CTRL);
     assert_string_equal(seat_read(at, "/level.json"),
