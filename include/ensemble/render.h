@@ -122,7 +122,7 @@ typedef struct ens_overlay {
 
 #define ENS_MAX_FRAME_SIDE 8192
 
-typedef struct ens_frame {
+typedef struct ens_frame { /* NOLINT(clang-analyzer-optin.performance.Padding): new fields last */
     int width, height;
     ens_camera camera;
     /* Gets sRGB-encoded colour from its lower left corner on. It needs no depth, and must not
