@@ -134,7 +134,7 @@ class Window extends Child {
   #id;
   #corner = { x: 0, y: 0 };
   #marks = 0;
-  #lastPress = { x: 0, y: 0, time: 0 };
+  #presses = [];
 
   constructor(context, program, args, options) {
     super(context, program, args, options);
@@ -248,10 +248,9 @@ class Window extends Child {
   /** Lets enough time pass that a press here is not the second half of a double click. */
   async #approach(place) {
     const point = await this.#pointOf(place);
-    const last = this.#lastPress;
-    if (Math.hypot(point.x - last.x, point.y - last.y) < 16) {
-      await pause(Math.max(0, last.time + DOUBLE_CLICK_MS - Date.now()));
-    }
+    // Not only the last one: the viewport never sees a press on a dialog.
+    const last = this.#presses.findLast(({ x, y }) => Math.hypot(point.x - x, point.y - y) < 16);
+    if (last) await pause(Math.max(0, last.time + DOUBLE_CLICK_MS - Date.now()));
     return point;
   }
 
@@ -264,7 +263,7 @@ class Window extends Child {
     const point = await this.#approach(place);
     const clicks = Array(times).fill(['mousedown', BUTTONS[button], 'mouseup', BUTTONS[button]]);
     await this.xdotool(...this.#moveTo(point), ...holding(keys, clicks.flat()));
-    this.#lastPress = { ...point, time: Date.now() };
+    this.#presses.push({ ...point, time: Date.now() });
   }
 
   doubleClick(place, options) {
@@ -274,7 +273,7 @@ class Window extends Child {
   async press(place, { button = 'primary' } = {}) {
     const point = await this.#approach(place);
     await this.xdotool(...this.#moveTo(point), 'mousedown', BUTTONS[button]);
-    this.#lastPress = { ...point, time: Date.now() };
+    this.#presses.push({ ...point, time: Date.now() });
     return point;
   }
 
