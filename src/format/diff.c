@@ -129,8 +129,9 @@ static void diff_values(text_differ *differ, ens_difference where, const ens_jso
     if (!kind && !is_map) {
         ens_difference_kind how = !before ? ENS_DIFF_ADDED : ENS_DIFF_CHANGED;
         if (!after) how = ENS_DIFF_REMOVED;
-        if (!ens_json_equal(before, after) || differ_in_digits(differ, values, where.digits))
-            tell_difference(differ, where, how, before, after);
+        bool is_same = how == ENS_DIFF_CHANGED && ens_json_equal(before, after) &&
+                       !differ_in_digits(differ, values, where.digits);
+        if (!is_same) tell_difference(differ, where, how, before, after);
         return;
     }
     ens_arena arena = {.alloc = differ->visitor->alloc};
