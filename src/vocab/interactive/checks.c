@@ -38,7 +38,7 @@ static void warn(const checker *c, const holder *h, const char *setting, const c
     ens_instance_report(h->piece->instance, c->report, fault, "%s\"%s\"%s", before, name, after);
 }
 
-/* Features lie scattered through the document, and every edit comes by here. */
+/* Features lie scattered through the document, and each edit of one comes by here. */
 static void expect_features(const ens_content *content, size_t i) {
     const size_t step = 16;
     if (i + 2 * step >= content->built_count) return;
