@@ -27,6 +27,12 @@ static inline size_t ens_comment_end(const char *text, size_t at) {
     return at + 2;
 }
 
+/* The end of the string whose opening quote is at `at`. No comment starts inside one. */
+static inline size_t ens_string_end(const char *text, size_t at) {
+    for (at++; text[at] != '"'; at++) at += text[at] == '\\';
+    return at + 1;
+}
+
 /* The text's first line end, which is the one that new lines get. */
 static inline const char *ens_json_line_end(const ens_json_doc *doc) {
     enum { STEP = 1024 };

@@ -120,18 +120,12 @@ bool ens_same_comments(ens_slice a, ens_slice b) {
     }
 }
 
-static size_t end_of_string(const char *text, size_t quote) {
-    size_t at = quote + 1;
-    while (text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-    return at + 1;
-}
-
 /* Takes the next one off the text; it is empty once there is none. */
 static ens_slice take_long_number(ens_slice *text) {
     enum { DIGITS_OF_A_DOUBLE = 15 };
     const char *bytes = text->at;
     for (size_t at = 0, end; at < text->size; at = end) {
-        end = bytes[at] == '"' ? end_of_string(bytes, at) : ens_comment_end(bytes, at);
+        end = bytes[at] == '"' ? ens_string_end(bytes, at) : ens_comment_end(bytes, at);
         if (end > at) continue;
         size_t sign = bytes[at] == '-', length = strspn(bytes + at, "0123456789+-.eE");
         size_t digits = strspn(bytes + at + sign, "0123456789");

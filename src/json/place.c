@@ -1,6 +1,6 @@
 /* Places in a document's text. A value stores only where it starts; ends, keys, lines and columns
  * are worked out here, when an edit or a problem needs them. */
-#include "json/graft.h"
+#include "json/blank.h"
 
 #include "base/report.h"
 #include "base/text.h"
@@ -28,10 +28,7 @@ size_t ens_json_end(const ens_json_doc *doc, const ens_json *value) {
     }
     const char *text = doc->text.bytes;
     size_t at = value->start;
-    if (value->type == ENS_JSON_STRING) {
-        for (at++; text[at] != '"'; at++) at += text[at] == '\\';
-        return at + 1;
-    }
+    if (value->type == ENS_JSON_STRING) return ens_string_end(text, at);
     return at + strspn(text + at, "0123456789+-.eEtrufalsn");
 }
 
