@@ -177,6 +177,33 @@ export const limits = {
       return feature(folder, { $defs, $ref: '#/$defs/d0' }, {});
     },
   },
+  'the steps of a validation': {
+    size: 1,
+    past: [/limit-exceeded/, /branches too much/],
+    make(folder, size) {
+      const depth = size > 1 ? 28 : 4;
+      const twice = (i) => ({ anyOf: times(2, () => ({ $ref: `#/$defs/d${i + 1}` })) });
+      const $defs = keyed(depth + 1, (i) => [`d${i}`, i < depth ? twice(i) : { required: ['x'] }]);
+      return feature(folder, { $defs, anyOf: [{ $ref: '#/$defs/d0' }, {}] }, {});
+    },
+  },
+  'the members of a C header': {
+    size: 100_000,
+    past: [/limit-exceeded/, /100,?000/],
+    make(folder, size) {
+      const properties = keyed(size, (i) => [`m${i}`, { type: 'number' }]);
+      level(folder, {}, { presets: [], features: { f: { type: 'object', properties } } });
+      return ['schema', '--c'];
+    },
+  },
+  'the length of a path': {
+    size: 4095,
+    past: [/cannot-read/],
+    make(folder, size) {
+      level(folder, {});
+      return ['diff', 'level.json', `.${'/'.repeat(size - '.level.json'.length)}level.json`];
+    },
+  },
   'the side of a picture': {
     size: 8192,
     seconds: 20,

@@ -26,7 +26,7 @@ function run(folder, { make, seconds = 5, mebibytes = 512 }, size) {
     env: folder.env,
     maxBuffer: 1024 * MIB,
   });
-  const said = `${stderr.subarray(0, 4000)}${stdout.subarray(0, 4000)}`;
+  const said = `${stderr.subarray(0, 8000)}${stdout.subarray(0, 8000)}`;
   assert.equal(signal, null, `${size} was stopped by ${signal}, with a cap of ${seconds} s`);
   assert.doesNotMatch(said, /out-of-memory/, `${size} took more than ${mebibytes} MiB`);
   return { status, said, seconds: secondsOfChildren() - before };
