@@ -190,6 +190,7 @@ struct ens_ui { /* NOLINT(clang-analyzer-optin.performance.Padding): grouped by 
 
     /* typing.c */
     ens_ui_id typing;
+    ens_ui_id overfull; /* the field that has just refused a text as too long */
     ens_ui_ending ending;
     uint64_t typed_pass; /* in which a field last stopped */
     struct ens_ui_typist *typist;

@@ -20,6 +20,8 @@ static void draw_box(ens_ui *ui, ens_ui_id id, ens_ui_rect rect, ens_ui_touch to
         outline = outline ? outline : ui->theme.accent_hover;
     }
     ens_ui_draw_field(ui, rect, &touch, outline);
+    if (ui->overfull == id && touch.focused && ens_ui_shows(ui, rect))
+        ens_ui_draw_note(ui, "tooltip", rect, "A field holds 4,194,304 characters at most.", NULL);
 }
 
 /* ---- Text ----------------------------------------------------------------------------------- */

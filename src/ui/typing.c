@@ -30,9 +30,14 @@ bool ens_ui_start_typing(ens_ui *ui, ens_ui_id id, const char *text,
         typist->is_read_only = options->is_read_only;
     }
     if (!typist || !ens_ui_typist_load(typist, text)) {
-        ui->out_of_memory |= !typist || typist->out_of_memory;
+        if (!typist || typist->out_of_memory) {
+            ui->out_of_memory = true;
+        } else {
+            ui->overfull = id;
+        }
         return false;
     }
+    ui->overfull = 0;
     typist->caret = selects_all ? (int)typist->characters.count : 0;
     typist->follows_caret = true;
     ui->typing = id;
@@ -71,10 +76,14 @@ static void copy_selection(ens_ui *ui) {
     ens_buffer_free(&text);
 }
 
+static void insert(ens_ui *ui, const char *text, bool is_typed) {
+    if (!ens_ui_typist_insert(ui->typist, text, is_typed)) ui->overfull = ui->typing;
+}
+
 static void paste(ens_ui *ui) {
     const ens_services *services = ui->services;
     const char *text = services->get_clipboard ? services->get_clipboard(services->user) : NULL;
-    if (text && *text) ens_ui_typist_insert(ui->typist, text, false);
+    if (text && *text) insert(ui, text, false);
 }
 
 static bool use_command(ens_ui *ui, int key, bool shift) {
@@ -151,7 +160,7 @@ static bool use_key(ens_ui *ui, const ens_event *event, double page) {
     case ENS_KEY_DELETE: ens_ui_typist_stroke(typist, ENS_UI_ERASE_AFTER, false); break;
     case ENS_KEY_ENTER:
         if (event->is_repeat && !typist->is_multiline) break;
-        if (typist->is_multiline) ens_ui_typist_insert(typist, "\n", false);
+        if (typist->is_multiline) insert(ui, "\n", false);
         if (!typist->is_multiline) ui->ending = ENS_UI_ENTERS;
         break;
     case ENS_KEY_ESCAPE:
@@ -173,7 +182,7 @@ static void use_event(ens_ui *ui, double page) {
             ens_buffer_add_string(&typist->composition, event->text);
             ui->out_of_memory |= typist->composition.failed;
         } else if (*event->text) {
-            ens_ui_typist_insert(typist, event->text, true);
+            insert(ui, event->text, true);
         }
         typist->has_wanted_x = false;
     } else if (event->kind == ENS_EVENT_BLUR) {
@@ -293,6 +302,7 @@ ens_ui_typed ens_ui_type(ens_ui *ui, ens_ui_rect rect, const ens_ui_touch *touch
                           .ending = ui->ending,
                           .was_edited = typist->reported_revision != typist->first_revision};
     typist->reported_revision = typist->revision;
+    if (typed.edited || typed.ending) ui->overfull = 0;
     if (typed.edited || typed.ending) {
         typed.text = ens_ui_typist_text(typist);
         if (!typed.text) typed.ending = ENS_UI_CANCELS;

@@ -236,9 +236,10 @@ static int read_input(const ens_ui_typist *typist, const char *text, uint32_t *o
     return count;
 }
 
-void ens_ui_typist_insert(ens_ui_typist *typist, const char *text, bool is_typed) {
+bool ens_ui_typist_insert(ens_ui_typist *typist, const char *text, bool is_typed) {
     size_t size = strlen(text);
-    if (typist->is_read_only || size > 4 * (size_t)ENS_UI_MAX_TEXT) return;
+    if (typist->is_read_only) return true;
+    if (size > 4 * (size_t)ENS_UI_MAX_TEXT) return false;
     int at = typist->caret < typist->anchor ? typist->caret : typist->anchor;
     int erased = typist->caret + typist->anchor - 2 * at;
     uint32_t *input = ens_alloc(&typist->alloc, size, sizeof *input);
@@ -255,6 +256,7 @@ void ens_ui_typist_insert(ens_ui_typist *typist, const char *text, bool is_typed
         if (is_typed) typist->history->typed_revision = typist->revision;
     }
     ens_free(&typist->alloc, input);
+    return length <= ENS_UI_MAX_TEXT;
 }
 
 void ens_ui_typist_write(const ens_ui_typist *typist, int from, int to, ens_buffer *out) {

@@ -47,8 +47,9 @@ void ens_ui_typist_free(ens_ui_typist *typist);
 /* Starts afresh. False for too long a text, or if memory runs out. */
 bool ens_ui_typist_load(ens_ui_typist *typist, const char *text);
 
-/* Replaces the selection, or changes nothing. `is_typed` joins the undo step of the word so far. */
-void ens_ui_typist_insert(ens_ui_typist *typist, const char *text, bool is_typed);
+/* Replaces the selection, or changes nothing. `is_typed` joins the undo step of the word so far.
+ * False if the text would become too long. */
+bool ens_ui_typist_insert(ens_ui_typist *typist, const char *text, bool is_typed);
 void ens_ui_typist_stroke(ens_ui_typist *typist, ens_ui_stroke stroke, bool selects);
 void ens_ui_typist_select_word(ens_ui_typist *typist, int at);
 

@@ -127,18 +127,26 @@ static void broken_utf8_is_replaced_only_by_an_edit(void **state) {
     assert_log(s, "");
 }
 
+static char *words(size_t size) {
+    char *text = calloc(size + 1, 1);
+    assert_non_null(text);
+    for (size_t i = 0; i < size; i++) text[i] = "words and "[i % 10];
+    return text;
+}
+
+static void paste_over_all(test_ui *t, const char *text) {
+    test_ui_set_clipboard(t, text);
+    test_ui_key(t, 'a', ENS_CTRL);
+    test_ui_key(t, 'v', ENS_CTRL);
+}
+
 static void pasting_a_megabyte_draws_only_what_shows(void **state) {
     test_ui *t = *state;
-    enum { SIZE = 1 << 20 };
-    char *text = calloc(SIZE + 1, 1);
-    assert_non_null(text);
-    for (size_t i = 0; i < SIZE; i++) text[i] = "words and "[i % 10];
+    char *text = words(1 << 20);
     static const char *const fields[] = {"Name", "Notes"};
     for (size_t i = 0; i < ENS_COUNT(fields); i++) {
-        test_ui_set_clipboard(t, text);
         test_ui_click(t, fields[i]);
-        test_ui_key(t, 'a', ENS_CTRL);
-        test_ui_key(t, 'v', ENS_CTRL);
+        paste_over_all(t, text);
         assert_true(ens_ui_stats_of(t->ui).vertices < 10000);
         test_ui_set_clipboard(t, "");
         test_ui_key(t, 'a', ENS_CTRL);
@@ -147,6 +155,51 @@ static void pasting_a_megabyte_draws_only_what_shows(void **state) {
         test_ui_key(t, 'z', ENS_CTRL);
         assert_true(strlen(test_ui_value(t, fields[i])) < 60);
     }
+    free(text);
+}
+
+#define TOO_LONG "A field holds 4,194,304 characters at most."
+
+static size_t length_typed(test_ui *t) {
+    test_ui_key(t, 'a', ENS_CTRL);
+    test_ui_key(t, 'c', ENS_CTRL);
+    test_ui_key(t, ENS_KEY_END, ENS_CTRL);
+    return strlen(t->clipboard);
+}
+
+static void a_full_field_takes_no_more_and_says_so(void **state) {
+    test_ui *t = *state;
+    char *text = words(4194305);
+    test_ui_click(t, "Notes");
+    paste_over_all(t, text);
+    assert_true(test_ui_shows(t, TOO_LONG));
+    assert_contains(test_ui_value(t, "Notes"), "Seen from the harbour");
+    test_ui_picture(t, "too-long");
+
+    paste_over_all(t, text + 1);
+    assert_false(test_ui_shows(t, TOO_LONG));
+    assert_int_equal(length_typed(t), 4194304);
+    test_ui_type(t, "!");
+    assert_true(test_ui_shows(t, TOO_LONG));
+    assert_int_equal(length_typed(t), 4194304);
+    test_ui_key(t, ENS_KEY_ESCAPE, 0);
+    assert_false(test_ui_shows(t, TOO_LONG));
+    free(text);
+}
+
+static void one_field(ens_ui *ui, void *text) {
+    assert_int_equal(ens_ui_text_field(ui, "Long", text, NULL).change, ENS_UI_UNCHANGED);
+}
+
+static void a_value_that_is_too_long_is_left_alone(void **state) {
+    (void)state;
+    char *text = words(4194305);
+    test_ui *t = test_ui_make(&(test_ui_desc){.build = one_field, .user = text});
+    test_ui_click(t, "Long");
+    assert_true(test_ui_shows(t, TOO_LONG));
+    test_ui_type(t, "!");
+    test_ui_key(t, ENS_KEY_ENTER, 0);
+    test_ui_free(t);
     free(text);
 }
 
@@ -161,6 +214,8 @@ int main(void) {
         sampler_test(a_field_survives_300_rebuilds_of_its_form),
         sampler_test(broken_utf8_is_replaced_only_by_an_edit),
         sampler_test(pasting_a_megabyte_draws_only_what_shows),
+        sampler_test(a_full_field_takes_no_more_and_says_so),
+        cmocka_unit_test(a_value_that_is_too_long_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
