@@ -17,6 +17,10 @@ enum {
     MOST_CONTACTS = 12
 };
 
+/* Pairs that touch. In the tightest stack a box has 26 neighbours, which is 13 pairs; only things
+ * that lie inside each other have more, and then the work grows with the square of their number. */
+enum { MOST_PAIRS_A_BOX = 16, SPARE_PAIRS = 5000 };
+
 #define GRAVITY 9.8
 #define FASTEST_FALL 5.0 /* slow enough for a pile to stay one */
 #define THINNEST 0.02
@@ -84,6 +88,7 @@ typedef struct simulation {
     dSpaceID space;
     dJointGroupID contacts;
     dTriMeshDataID mesh;
+    size_t pairs, most_pairs; /* that touch, in one step */
 } simulation;
 
 static ens_vec3 vec3_of(const dReal *v) {
@@ -201,9 +206,10 @@ static void add_contact(simulation *sim, dContactGeom touch, dBodyID first, dBod
 static void collide_pair(void *user, dGeomID a, dGeomID b) {
     simulation *sim = user;
     dBodyID first = sim->ode.dGeomGetBody(a), second = sim->ode.dGeomGetBody(b);
-    if (first == second) return;
+    if (first == second || sim->pairs > sim->most_pairs) return;
     dContactGeom touches[MOST_CONTACTS];
     int count = sim->ode.dCollide(a, b, MOST_CONTACTS, touches, (int)sizeof touches[0]);
+    sim->pairs += count > 0;
     for (int i = 0; i < count; i++) add_contact(sim, touches[i], first, second);
 }
 
@@ -248,7 +254,7 @@ static void collide_with_ground(simulation *sim, const falling_body *body, const
 
 /* ---- Time ---- */
 
-typedef enum pace { AT_REST, MOVING, LOST } pace;
+typedef enum pace { AT_REST, MOVING, FLOWN_APART, CROWDED, OUT_OF_MEMORY } pace;
 
 /* False if it has flown off. */
 static bool hold_back(simulation *sim, const falling_body *body) {
@@ -277,22 +283,27 @@ static bool has_moved(simulation *sim, falling_body *body) {
     return farthest > 0.004;
 }
 
-static bool take_step(simulation *sim) {
+static pace take_step(simulation *sim) {
+    sim->pairs = 0;
     sim->ode.dSpaceCollide(sim->space, sim, collide_pair);
+    if (sim->pairs > sim->most_pairs) return CROWDED;
     for (size_t i = 0; i < sim->desc->body_count; i++) {
         const falling_body *body = &sim->bodies[i];
         for (size_t j = 0; j < body->source->box_count; j++)
             collide_with_ground(sim, body, &body->boxes[j]);
     }
-    bool is_sound = sim->ode.dWorldQuickStep(sim->world, 1.0 / STEPS_A_SECOND);
+    if (!sim->ode.dWorldQuickStep(sim->world, 1.0 / STEPS_A_SECOND)) return OUT_OF_MEMORY;
     sim->ode.dJointGroupEmpty(sim->contacts);
-    for (size_t i = 0; i < sim->desc->body_count; i++) is_sound &= hold_back(sim, &sim->bodies[i]);
-    return is_sound;
+    for (size_t i = 0; i < sim->desc->body_count; i++) {
+        if (!hold_back(sim, &sim->bodies[i])) return FLOWN_APART;
+    }
+    return MOVING;
 }
 
 static pace wait_and_look(simulation *sim) {
     for (int step = 0; step < STEPS_A_LOOK; step++) {
-        if (!take_step(sim)) return LOST;
+        pace latest = take_step(sim);
+        if (latest != MOVING) return latest;
     }
     bool is_moving = false;
     for (size_t i = 0; i < sim->desc->body_count; i++) is_moving |= has_moved(sim, &sim->bodies[i]);
@@ -368,6 +379,7 @@ static bool prepare(simulation *sim, ens_report *report) {
                                 "at most 1,000 things of 10,000 pieces can settle at once, onto "
                                 "2,000,000 triangles");
     }
+    sim->most_pairs = SPARE_PAIRS + MOST_PAIRS_A_BOX * box_count;
     sim->unit = lengths / (double)box_count;
     sim->bodies = ENS_NEW(&sim->arena, falling_body, desc->body_count);
     bool is_sound = sim->bodies && sim->unit > 0;
@@ -390,11 +402,15 @@ static bool run(simulation *sim, bool *is_still, ens_report *report) {
                                 "settling needs the library ODE (libode8), which is not installed");
     }
     bool has_memory = sim->ode.dAllocateODEDataForThread((unsigned)dAllocateMaskAll);
-    pace end = has_memory ? simulate(sim, &mesh) : LOST;
+    pace end = has_memory ? simulate(sim, &mesh) : OUT_OF_MEMORY;
     sim->ode.dCloseODE();
     *is_still = end == AT_REST;
-    if (!has_memory) return ens_report_out_of_memory(report);
-    return end != LOST ||
+    if (end == OUT_OF_MEMORY) return ens_report_out_of_memory(report);
+    if (end == CROWDED) {
+        return ens_report_error(report, "limit-exceeded", NULL,
+                                "too many of these lie inside each other; spread them out first");
+    }
+    return end != FLOWN_APART ||
            ens_report_error(report, "limit-exceeded", NULL, "the bodies flew apart while settling");
 }
 

@@ -132,13 +132,110 @@ static void what_cannot_fall_is_refused(void **state) {
     assert_false(ens_is_modified(workspace));
 }
 
-int main(void) {
+/* ---- Crowds. Those at the limits are for ./dev soak caps. ---- */
+
+typedef struct crowd {
+    size_t things, pieces;
+    size_t slabs; /* of 12 triangles each */
+    bool is_heap; /* every thing is in one spot */
+} crowd;
+
+/* The slabs pave a square of 100 m, to a height of 1. The things hang over it in rows, each a crate
+ * with the rest of the pieces stacked on it as children. */
+static ens_workspace *open_crowd(crowd size) {
+    ens_buffer pieces = {0}, ids = {0};
+    for (size_t i = 0; i < size.pieces; i++) {
+        ens_buffer_format(&pieces, "%s{'id':'p%zu','mesh':'crate',", i ? ",\n" : "", i);
+        if (i < size.things) {
+            size_t spot = size.is_heap ? 0 : i;
+            ens_buffer_format(&pieces, "'at':[%zu,3,%zu]}", 2 + spot % 32 * 3, 2 + spot / 32 * 3);
+            ens_buffer_format(&ids, "p%zu ", i);
+        } else {
+            ens_buffer_format(&pieces, "'parent':'p%zu','at':[0,%g,0],'scale':[1,0.1,1]}",
+                              i % size.things, 0.9 + 0.1 * floor((double)i / (double)size.things));
+        }
+    }
+    size_t across = (size_t)ceil(sqrt((double)size.slabs));
+    for (size_t i = 0; i < size.slabs; i++) {
+        double side = 100.0 / (double)across;
+        size_t column = i % across, row = i / across;
+        ens_buffer_format(&pieces,
+                          ",\n{'id':'s%zu','mesh':'floor','at':[%g,0,%g],'scale':[%g,1,%g]}", i,
+                          (double)column * side, (double)row * side, side, side);
+    }
+    ens_workspace *workspace = open_pieces(ens_buffer_text(&pieces), "");
+    select_ids(ens_buffer_text(&ids));
+    ens_buffer_free(&pieces);
+    ens_buffer_free(&ids);
+    return workspace;
+}
+
+static void assert_refused(crowd size, const char *reason) {
+    ens_workspace *workspace = open_crowd(size);
+    assert_false(ens_settle(workspace));
+    assert_contains(last_log(), reason);
+    assert_false(ens_is_modified(workspace));
+}
+
+static void assert_lands(crowd size) {
+    ens_workspace *workspace = open_crowd(size);
+    assert_true(ens_settle(workspace));
+    assert_string_equal(last_log(), "");
+    for (size_t i = 0; i < size.things; i++) {
+        char id[32];
+        snprintf(id, sizeof id, "p%zu", i);
+        assert_near(corner_of(workspace, id, 0).y, size.slabs > 0, 0.01);
+    }
+}
+
+/* 118 things are 6,903 pairs, and 5,000 and 16 for each are 6,888. */
+static void a_crowd_in_one_spot_is_refused(void **state) {
+    (void)state;
+    if (!ens_can_settle()) skip();
+    assert_refused((crowd){118, 118, .is_heap = true}, "inside each other");
+}
+
+static void the_most_in_one_spot(void **state) {
+    (void)state;
+    assert_refused((crowd){1000, 10000, .is_heap = true}, "inside each other");
+    assert_true(ens_settle(open_crowd((crowd){117, 117, .is_heap = true})));
+}
+
+static void a_thousand_things(void **state) {
+    (void)state;
+    assert_refused((crowd){.things = 1001, .pieces = 1001}, "1,000 things");
+    assert_lands((crowd){.things = 1000, .pieces = 1000});
+}
+
+static void ten_thousand_pieces(void **state) {
+    (void)state;
+    assert_refused((crowd){.things = 1000, .pieces = 10001}, "10,000 pieces");
+    assert_lands((crowd){.things = 1000, .pieces = 10000});
+}
+
+static void two_million_triangles(void **state) {
+    (void)state;
+    assert_refused((crowd){1000, 10000, .slabs = 166667}, "2,000,000 triangles");
+    assert_lands((crowd){1000, 10000, .slabs = 166666});
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest limits[] = {
+        test_with_kit(the_most_in_one_spot),
+        test_with_kit(a_thousand_things),
+        test_with_kit(ten_thousand_pieces),
+        test_with_kit(two_million_triangles),
+    };
+    if (count > 1 && strcmp(arguments[1], "limits") == 0)
+        return cmocka_run_group_tests(limits, NULL, NULL);
+
     const struct CMUnitTest tests[] = {
         test_with_kit(with_nothing_below_it_lies_on_the_floor),
         test_with_kit(crates_lie_flat_on_a_slope),
         test_with_kit(crates_lie_on_terrain),
         test_with_kit(crates_stack_and_children_ride_along),
         test_with_kit(what_cannot_fall_is_refused),
+        test_with_kit(a_crowd_in_one_spot_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
