@@ -124,7 +124,8 @@ static bool add_value(draft *write, ens_ledger_entry *entry, ens_cells *too_larg
     entry->seen = ens_ledger_hash(text);
     size_t size = strlen(text) + FRAMING;
     if (size > ENS_MAX_CLIENT_MESSAGE) {
-        ens_report_warning(room->report, "refused", NULL, "the %s of \"%s\" is too large to share",
+        ens_report_warning(room->report, "refused", NULL,
+                           "the %s of \"%s\" is too large to share: the limit is 60 KiB of JSON",
                            ens_descriptor_of(room->world, cell.component)->name, id);
         return ens_array_push(&room->alloc, too_large, cell);
     }

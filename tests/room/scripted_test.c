@@ -344,13 +344,17 @@ static void the_world_ends_as_stored_in_whatever_order_the_answers_come(void **s
     assert_true(get(statue(), held) == 2 && !client_is_host(me));
 }
 
-static void a_busy_host_keeps_within_the_relays_limits(void **state) {
-    (void)state;
+static ens_component add_page(void) {
     test_path json = spelt("{'name':'Page','version':1,'persistence':'durable','visibility':'all',"
                            "'authority':'host','prediction':'held','fields':[{'name':'text',"
                            "'type':'string','minLength':0,'maxLength':65536}]}");
     ens_component_desc desc = {.json = json.text, .size = sizeof(char *)};
-    ens_component page = ens_register_component(me->world, &desc, &me->report);
+    return ens_register_component(me->world, &desc, &me->report);
+}
+
+static void a_busy_host_keeps_within_the_relays_limits(void **state) {
+    (void)state;
+    ens_component page = add_page();
     join("@A");
     static char words[65537];
     const char *text = words, *const ids[] = {"statue", "switch", "key"};
@@ -366,12 +370,26 @@ static void a_busy_host_keeps_within_the_relays_limits(void **state) {
     }
     assert_in_range(ana.sent.size, 256 << 10, (size_t)(3.5 * (256 << 10)));
     assert_int_equal(sent(&ana, "'statue':{'Page'"), sent(&ana, "'key':{'Page'"));
+}
 
-    memset(words, 'a', 65536);
+static void a_value_of_60_kib_is_shared_and_a_larger_one_taken_back(void **state) {
+    (void)state;
+    ens_component page = add_page();
+    join("@A");
+    static char words[60 << 10];
+    memset(words, 'a', sizeof words - strlen("{'text':''}") + 1);
+    const char *largest = words + 1, *too_large = words;
+    assert_true(ens_set_component(me->world, statue(), page, &largest, NULL));
+    run(&ana, TICK);
+    assert_codes(&me->report, "");
+    assert_int_equal(sent(&ana, "'statue':{'Page'"), 1);
+    assert_in_range(ana.sent.size, 60 << 10, 64 << 10);
+
     ens_entity floor = ens_find_entity(me->world, "floor");
-    assert_true(ens_set_component(me->world, floor, page, &text, NULL));
-    run(&ana, 1.5);
+    assert_true(ens_set_component(me->world, floor, page, &too_large, NULL));
+    run(&ana, TICK);
     assert_codes(&me->report, "refused");
+    assert_contains(me->report.problems[0].message, "60 KiB");
     assert_false(ens_get_component(me->world, floor, page, NULL));
 }
 
@@ -416,6 +434,31 @@ static void a_message_that_breaks_the_protocol_only_ends_the_connection(void **s
         welcome(&ana, "@B", "{}");
     }
     assert_codes(&me->report, "");
+}
+
+/* A message that holds `changes`, and then as many values as fit, in a member that means nothing.
+ */
+static void say_padded(const char *changes, size_t size) {
+    ens_buffer text = {0};
+    ens_buffer_format(&text, "{\"type\":\"changes\",\"changes\":%s,\"more\":[0",
+                      spelt(changes).text);
+    while (text.size + strlen(",0]}") <= size) ens_buffer_add_string(&text, ",0");
+    ens_buffer_add_string(&text, "]}");
+    ens_buffer_repeat(&text, ' ', size - text.size);
+    say_bytes(&ana, text.bytes, text.size);
+    ens_buffer_free(&text);
+    run(&ana, TICK);
+}
+
+static void a_message_of_8_mib_is_heard_and_a_larger_one_ends_the_connection(void **state) {
+    (void)state;
+    ens_component held = add_component("Held", "all", "host", "held");
+    join("@B");
+    say_padded("{'statue':{'Held':{'n':1}}}", 8 << 20);
+    assert_true(client_is_joined(me) && get(statue(), held) == 1);
+    say_padded("{'statue':{'Held':{'n':2}}}", (8 << 20) + 1);
+    assert_string_equal(ens_room_describe(me->room).code, "bad-relay");
+    assert_true(get(statue(), held) == 1);
 }
 
 static void no_host_can_store_what_breaks_the_world(void **state) {
@@ -577,7 +620,9 @@ int main(void) {
         scripted(a_guest_follows_the_host_and_writes_only_its_own),
         scripted(the_world_ends_as_stored_in_whatever_order_the_answers_come),
         scripted(a_busy_host_keeps_within_the_relays_limits),
+        scripted(a_value_of_60_kib_is_shared_and_a_larger_one_taken_back),
         scripted(a_message_that_breaks_the_protocol_only_ends_the_connection),
+        scripted(a_message_of_8_mib_is_heard_and_a_larger_one_ends_the_connection),
         scripted(no_host_can_store_what_breaks_the_world),
         scripted(a_change_that_the_world_refuses_is_a_warning_and_the_rest_holds),
         scripted(what_is_unknown_or_out_of_reach_is_passed_over),
