@@ -12,6 +12,7 @@
 
 enum {
     MAX_SIDE_FILES = 1024,
+    URI_FRAMING = 48, /* a data URI's head, and the padding of a GLB's JSON */
     GLB_LENGTH_AT = 8,
     GLB_JSON_AT = ENS_GLB_HEADER_SIZE + ENS_GLB_CHUNK_HEADER_SIZE
 };
@@ -71,10 +72,7 @@ static const char *make_data_uri(ens_arena *arena, const ens_buffer *file) {
 }
 
 static bool fetch_side_file(fetch *f, const char *list, size_t index, const char *uri) {
-    if (f->edits.count == MAX_SIDE_FILES) {
-        return ens_report_error(f->report, "limit-exceeded", f->url,
-                                "the model names more than %d files", MAX_SIDE_FILES);
-    }
+    f->bytes_left -= f->bytes_left < URI_FRAMING ? f->bytes_left : URI_FRAMING;
     ens_download file = ens_download_run(&(ens_download_desc){.url = uri,
                                                               .base = f->model.url.bytes,
                                                               .max_bytes = f->bytes_left / 4 * 3,
@@ -93,13 +91,30 @@ static bool fetch_side_file(fetch *f, const char *list, size_t index, const char
     return fetched;
 }
 
-static bool fetch_side_files(fetch *f, const ens_json *gltf, const char *list) {
-    const ens_json *items = ens_json_get(gltf, list);
-    if (!ens_json_is(items, ENS_JSON_ARRAY)) return true;
-    for (size_t i = 0; i < items->count; i++) {
-        const char *uri = ens_get_string(ens_json_at(items, i), "uri", NULL);
-        if (!uri || ens_starts_with_nocase(uri, "data:")) continue;
-        if (!fetch_side_file(f, list, i, uri)) return false;
+/* NULL unless that buffer or image is in a file of its own. */
+static const char *side_file_at(const ens_json *items, size_t index) {
+    const char *uri = ens_get_string(ens_json_at(items, index), "uri", NULL);
+    return uri && !ens_starts_with_nocase(uri, "data:") ? uri : NULL;
+}
+
+static bool fetch_side_files(fetch *f, const ens_json *gltf) {
+    static const char *const names[] = {"buffers", "images"};
+    const ens_json *lists[ENS_COUNT(names)];
+    size_t count = 0;
+    for (size_t i = 0; i < ENS_COUNT(names); i++) {
+        lists[i] = ens_json_get(gltf, names[i]);
+        if (!ens_json_is(lists[i], ENS_JSON_ARRAY)) lists[i] = NULL;
+        for (size_t j = 0; j < ens_json_count(lists[i]); j++) count += !!side_file_at(lists[i], j);
+    }
+    if (count > MAX_SIDE_FILES) {
+        return ens_report_error(f->report, "limit-exceeded", f->url,
+                                "the model names more than %d files", MAX_SIDE_FILES);
+    }
+    for (size_t i = 0; i < ENS_COUNT(names); i++) {
+        for (size_t j = 0; j < ens_json_count(lists[i]); j++) {
+            const char *uri = side_file_at(lists[i], j);
+            if (uri && !fetch_side_file(f, names[i], j, uri)) return false;
+        }
     }
     return true;
 }
@@ -159,12 +174,13 @@ static bool embed_side_files(fetch *f) {
     ens_json_doc *doc = parse_json_part(f, &problems);
     bool embedded = !problems.out_of_memory || ens_report_out_of_memory(f->report);
     if (doc && embedded) {
-        embedded = fetch_side_files(f, &doc->root, "buffers") &&
-                   fetch_side_files(f, &doc->root, "images") &&
-                   (f->edits.count == 0 || rewrite_model(f, doc));
+        embedded =
+            fetch_side_files(f, &doc->root) && (f->edits.count == 0 || rewrite_model(f, doc));
     }
     ens_json_free(doc);
     ens_report_free(&problems);
+    ens_array_free(&f->env->alloc, &f->edits);
+    ens_arena_free(&f->scratch);
     return embedded;
 }
 
@@ -209,8 +225,6 @@ size_t ens_fetch_model(const ens_env *env, const char *url, const char *path,
     kept = kept && ens_file_save(&cache, path, file->bytes, file->size, report);
     size_t size = kept ? file->size : 0;
 
-    ens_array_free(&cache.alloc, &f.edits);
-    ens_arena_free(&f.scratch);
     ens_download_free(&f.model);
     return size;
 }

@@ -1,11 +1,8 @@
 // Every server here is our own, on 127.0.0.1, with a certificate made for this run.
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import http from 'node:http';
-import https from 'node:https';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { makeCertificate, serve, serveTrusted } from './https.mjs';
 import { assert, built, check } from './support.mjs';
 
 // ---- Models ----
@@ -50,40 +47,10 @@ function glb(height, files) {
 
 const redirect = (location) => (response) => response.writeHead(302, { location }).end();
 
-/** A site whose `pages` are bodies, or functions that answer for themselves. The rest is 404. */
-async function serve(context, protocol, options) {
-  const site = { pages: {}, requests: [] };
-  const server = (protocol === 'https' ? https : http).createServer(options, (request, response) => {
-    site.requests.push(request.url);
-    const page = site.pages[request.url];
-    if (typeof page === 'function') page(response);
-    else response.writeHead(page === undefined ? 404 : 200).end(page);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  context.after(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  site.url = (path) => `${protocol}://127.0.0.1:${server.address().port}${path}`;
-  return site;
-}
-
-function makeCertificate(folder, name, address = '127.0.0.1') {
-  const request =
-    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 ' +
-    `-subj /CN=${name} -addext subjectAltName=IP:${address} -keyout ${name}.key -out ${name}.pem`;
-  execFileSync('openssl', request.split(' '), { cwd: folder.root, stdio: 'pipe' });
-  return { key: folder.bytes(`${name}.key`), cert: folder.bytes(`${name}.pem`) };
-}
-
 /** A test with an https site that the program trusts, and a level that uses its /kit.glb. */
 function checkWithSite(name, body) {
   check(name, async (folder, context) => {
-    const site = await serve(context, 'https', makeCertificate(folder, 'site'));
-    for (const key of Object.keys(folder.env)) {
-      if (/proxy|^CURL_|^SSL_CERT/i.test(key)) delete folder.env[key];
-    }
-    folder.env.SSL_CERT_FILE = folder.path('site.pem');
+    const site = await serveTrusted(folder, context);
     writeLevel(folder, site.url('/kit.glb'));
     await body(folder, site, context);
   });
@@ -235,6 +202,13 @@ for (const [what, page, code, message] of failures) {
     assert.deepEqual(cached(folder), [glb(2)]);
   });
 }
+
+checkWithSite('a model of too many files is refused before any is asked for', async (folder, site) => {
+  const images = Array.from({ length: 1024 }, (_, i) => ({ uri: `${i}.png` }));
+  site.pages['/kit.glb'] = JSON.stringify({ ...gltf(2, { buffer: 'sail.bin' }), images });
+  await expectRefusal(folder, 'limit-exceeded', /more than 1024 files/);
+  assert.deepEqual(site.requests, ['/kit.glb']);
+});
 
 checkWithSite('nothing but https is ever asked for', async (folder, site, context) => {
   const plain = await serve(context, 'http', {});
