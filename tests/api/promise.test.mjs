@@ -4,8 +4,9 @@ import { test } from 'node:test';
 import { PROGRAM, assert, source } from '../e2e/support.mjs';
 import { declaredIn } from './headers.mjs';
 import { compare, currentLines, promisedLines } from './public.mjs';
+import { shapeOf } from './shapes.mjs';
 
-const { broken, added } = compare(promisedLines(), currentLines());
+const { broken, added } = compare(promisedLines(), await currentLines());
 
 test('all that was promised is still there', () => {
   assert.ok(
@@ -74,4 +75,17 @@ test('each kind of break is noticed, and harmless changes are not', () => {
   ];
   assert.deepEqual(harmful.filter(breaks), harmful);
   assert.deepEqual(harmless.filter(breaks), []);
+});
+
+test('a shape has a line for each member, and none for what users name', () => {
+  const value = { hit: null, pieces: [{ at: [1, 2] }, { id: 'a', values: { mine: 1 } }] };
+  assert.deepEqual(shapeOf(value, ['values']), [
+    '.hit is null',
+    '.pieces is array',
+    '.pieces[] is object',
+    '.pieces[].at is array',
+    '.pieces[].at[] is number',
+    '.pieces[].id is string',
+    '.pieces[].values is object',
+  ]);
 });

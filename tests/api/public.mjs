@@ -1,8 +1,11 @@
 // The public API as it is now, and as promised.txt has it: a line for each thing.
-import { readFileSync, readdirSync } from 'node:fs';
-import { PROGRAM, built, source } from '../e2e/support.mjs';
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
+import { Folder, PROGRAM, built, source } from '../e2e/support.mjs';
+import { answerLines } from './answers.mjs';
+import { codeLines } from './codes.mjs';
 import { commandsOf } from './commands.mjs';
 import { HEADERS, declarationsOf } from './headers.mjs';
+import { protocolLines } from './protocol.mjs';
 
 export const LIST = source('tests/api/promised.txt');
 
@@ -52,14 +55,31 @@ function elementLines(script) {
   ].map((line) => `<${tag}>: ${line}`);
 }
 
-export const currentLines = () => [
-  ...new Set([
+/** Gives `body` a folder and a context like a test's, since record.mjs is no test. */
+async function inScratch(body) {
+  const folder = new Folder();
+  const endings = [];
+  try {
+    return await body(folder, { after: (ending) => endings.push(ending) });
+  } finally {
+    for (const ending of endings) ending();
+    rmSync(folder.root, { recursive: true, force: true });
+  }
+}
+
+export async function currentLines() {
+  const commands = commandsOf(PROGRAM);
+  const lines = [
     ...HEADERS.flatMap((header) => declarationsOf(header).map((line) => `${header}: ${line}`)),
-    ...commandsOf(PROGRAM).flatMap(commandLines),
+    ...commands.flatMap(commandLines),
+    ...(await inScratch((folder, context) => answerLines(folder, context, commands))),
+    ...(await inScratch(protocolLines)),
+    ...codeLines(promisedLines()),
     ...cmakeLines(),
     ...['view.js', 'editor.js'].flatMap(elementLines),
-  ]),
-];
+  ];
+  return [...new Set(lines)];
+}
 
 export const promisedLines = () =>
   read(LIST)

@@ -6,7 +6,7 @@ const HEADING = `# No line may leave or change: see "Two promises" in docs/devel
 # To record an addition: ENSEMBLE=build/test/ensemble node tests/api/record.mjs
 `;
 
-const current = currentLines();
+const current = await currentLines();
 const { broken, added } = compare(promisedLines(), current);
 if (broken.length > 0) {
   console.error(`Nothing was recorded, since these have left or changed:\n${broken.join('\n')}`);

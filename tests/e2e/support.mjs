@@ -41,7 +41,7 @@ export function checkWithData(name, body) {
   else test(name, { skip: `skipped: there is no ${data()}` }, () => {});
 }
 
-class Folder {
+export class Folder {
   root = mkdtempSync(join(tmpdir(), 'ensemble-'));
 
   /** Programs run with no display, and a cache of their own. */
