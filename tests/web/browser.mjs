@@ -14,6 +14,13 @@ const TYPES = {
   '.wasm': 'application/wasm',
 };
 
+/** More may be added until the first page is opened. */
+export const browserFlags = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-background-networking',
+];
+
 let browser;
 const servers = [];
 
@@ -62,11 +69,7 @@ export const html = (body) => (request, response) => {
 export async function openPage(options = {}) {
   browser ??= chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-    args: [
-      '--use-angle=swiftshader',
-      '--enable-unsafe-swiftshader',
-      '--disable-background-networking',
-    ],
+    args: browserFlags,
   });
   const context = await (
     await browser

@@ -126,3 +126,24 @@ export function storeSmallLayout(page, key, panels) {
     [key, JSON.stringify(smallLayout(panels))],
   );
 }
+
+/** Runs `change` on the element, which is made if need be, and waits for what it opens. */
+export async function opening(editor, change, argument) {
+  const element = await editor.page.evaluateHandle(
+    () => document.querySelector('ensemble-editor') ?? document.createElement('ensemble-editor'),
+  );
+  await element.evaluate(
+    (it) => void (window.opened = new Promise((resolve) => it.addEventListener('ready', resolve))),
+  );
+  await element.evaluate(change, argument);
+  await element.evaluate((it) => (it.isConnected || document.body.append(it), window.opened));
+  await editor.settle();
+}
+
+export const addElement = (editor, attributes = '') =>
+  editor.page.evaluate(
+    (text) => (document.body.innerHTML = text),
+    `<ensemble-editor ${attributes}></ensemble-editor>`,
+  );
+
+export const notice = (editor) => editor.page.getByRole('status');

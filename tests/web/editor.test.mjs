@@ -14,7 +14,7 @@ import {
 } from '../e2e/editor.mjs';
 import { assert, check } from '../e2e/support.mjs';
 import { html, openPage, serve } from './browser.mjs';
-import { driveEditor, storeSmallLayout } from './canvas.mjs';
+import { addElement, driveEditor, notice, opening, storeSmallLayout } from './canvas.mjs';
 
 const SIZE = { viewport: { width: 880, height: 560 } };
 const PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
@@ -38,27 +38,8 @@ async function visit(folder, context, routes) {
   return Object.assign(driveEditor(page), { origin });
 }
 
-/** Runs `change` on the element, which is made if need be, and waits for what it opens. */
-async function opening(editor, change, argument) {
-  const element = await editor.page.evaluateHandle(
-    () => document.querySelector('ensemble-editor') ?? document.createElement('ensemble-editor'),
-  );
-  await element.evaluate(
-    (it) => void (window.opened = new Promise((resolve) => it.addEventListener('ready', resolve))),
-  );
-  await element.evaluate(change, argument);
-  await element.evaluate((it) => (it.isConnected || document.body.append(it), window.opened));
-  await editor.settle();
-}
-
-const addElement = (editor, attributes = '') =>
-  editor.page.evaluate(
-    (text) => (document.body.innerHTML = text),
-    `<ensemble-editor ${attributes}></ensemble-editor>`,
-  );
 const openYard = (editor) =>
   opening(editor, (element) => element.setAttribute('src', '/yard/level.json'));
-const notice = (editor) => editor.page.getByRole('status');
 const nextSave = (editor) =>
   editor.element.evaluate((element) => {
     window.saved = new Promise((resolve) =>

@@ -20,7 +20,7 @@ export class PickedProjects {
   #keys = new Shelf(location.pathname, 'keys');
 
   async last() {
-    return (await this.#projects.all()).get(await this.#lastKey());
+    return this.#projects.get(await this.#lastKey());
   }
 
   /**
@@ -28,7 +28,8 @@ export class PickedProjects {
    * @param {boolean} isLast Whether a reload is to open it.
    */
   async keep(picked, isLast) {
-    const writes = [this.#projects.put(picked.key, picked)];
+    const isKept = picked.tree && (await this.#projects.keys()).includes(picked.key);
+    const writes = isKept ? [] : [this.#projects.put(picked.key, picked)];
     if (isLast) writes.push(this.#keys.put('last', picked.key));
     await Promise.allSettled(writes);
   }
@@ -38,17 +39,19 @@ export class PickedProjects {
    * @param {string} shown The key of the project that has just been opened here.
    */
   async leftBehind(shown) {
-    const projects = await this.#projects.all();
+    const keys = await this.#projects.keys();
     const [last, held] = await Promise.all([this.#lastKey(), heldLocks()]);
     const left = [];
-    for (const [key, picked] of projects) {
+    for (const key of keys) {
       if (key === shown || held.has(key)) continue;
       const [state, unsent] = await Promise.all(
-        ['state', 'unsent'].map((part) => new Shelf(key, part).all()),
+        ['state', 'unsent'].map((part) => new Shelf(key, part).keys()),
       );
-      const hasWork = unsent.size > 0 || [...state.keys()].some(isJournal);
-      if (picked.tree && hasWork) left.push(picked);
-      else if (key !== last) await this.#projects.put(key, undefined);
+      const hasWork = unsent.length > 0 || state.some(isJournal);
+      const picked = hasWork ? await this.#projects.get(key) : undefined;
+      // One that could not be read is not forgotten.
+      if (picked?.tree) left.push(picked);
+      else if (key !== last && (picked || !hasWork)) await this.#projects.put(key, undefined);
     }
     return left;
   }
@@ -57,12 +60,12 @@ export class PickedProjects {
   async discard({ key }) {
     if ((await heldLocks()).has(key)) throw new Error('another tab has that open');
     for (const shelf of [new Shelf(key, 'state'), new Shelf(key, 'unsent')]) {
-      for (const path of (await shelf.all()).keys()) await shelf.put(path, undefined);
+      for (const path of await shelf.keys()) await shelf.put(path, undefined);
     }
     await this.#projects.put(key, undefined);
   }
 
   async #lastKey() {
-    return (await this.#keys.all()).get('last') ?? '';
+    return (await this.#keys.get('last')) ?? '';
   }
 }

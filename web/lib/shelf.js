@@ -24,6 +24,19 @@ function openDatabase() {
   return resultOf(request);
 }
 
+/**
+ * @template T
+ * @param {T} nothing The result where the browser keeps nothing.
+ * @param {(store: IDBObjectStore) => Promise<T>} read
+ */
+async function reading(nothing, read) {
+  try {
+    return await read((await (database ??= openDatabase())).transaction(STORE).objectStore(STORE));
+  } catch {
+    return nothing;
+  }
+}
+
 /** @template T */
 export class Shelf {
   /** @param {string[]} name */
@@ -31,22 +44,28 @@ export class Shelf {
     this.name = name;
   }
 
-  /** Empty where the browser keeps nothing. @returns {Promise<Map<string, T>>} */
-  async all() {
-    try {
-      const store = (await (database ??= openDatabase())).transaction(STORE).objectStore(STORE);
-      // An array sorts after every string.
-      const range = IDBKeyRange.bound([...this.name, ''], [...this.name, []]);
+  /** @returns {Promise<Map<string, T>>} */
+  all() {
+    return reading(new Map(), async (store) => {
       const [keys, values] = await Promise.all([
-        resultOf(store.getAllKeys(range)),
-        resultOf(store.getAll(range)),
+        this.#keysIn(store),
+        resultOf(store.getAll(this.#range)),
       ]);
-      return new Map(
-        keys.map((key, index) => [/** @type {string[]} */ (key)[this.name.length], values[index]]),
-      );
-    } catch {
-      return new Map();
-    }
+      return new Map(keys.map((key, index) => [key, values[index]]));
+    });
+  }
+
+  /** It reads no value, which for many picked files takes seconds. @returns {Promise<string[]>} */
+  keys() {
+    return reading([], (store) => this.#keysIn(store));
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Promise<T | undefined>}
+   */
+  get(key) {
+    return reading(undefined, (store) => resultOf(store.get([...this.name, key])));
   }
 
   /**
@@ -65,5 +84,16 @@ export class Shelf {
       transaction.oncomplete = () => resolve();
       transaction.onabort = () => reject(transaction.error);
     });
+  }
+
+  /** An array sorts after every string. */
+  get #range() {
+    return IDBKeyRange.bound([...this.name, ''], [...this.name, []]);
+  }
+
+  /** @param {IDBObjectStore} store */
+  async #keysIn(store) {
+    const keys = /** @type {string[][]} */ (await resultOf(store.getAllKeys(this.#range)));
+    return keys.map((key) => key[this.name.length]);
   }
 }
