@@ -10,6 +10,19 @@ typedef struct diff_printer {
     size_t count;
 } diff_printer;
 
+/* Two long numbers that are one double would else read the same. */
+static void write_version(diff_printer *printer, const char *key, const ens_json *value,
+                          ens_slice digits) {
+    bool is_long = digits.size > 0 && ens_json_is(value, ENS_JSON_NUMBER);
+    const char *text =
+        is_long ? ens_arena_text(&printer->call->arena, digits.at, digits.size) : NULL;
+    if (text) {
+        ens_write_raw(&printer->writer, key, text);
+    } else if (value) {
+        ens_write_value(&printer->writer, key, value);
+    }
+}
+
 static void print_difference(void *user, const ens_difference *difference) {
     static const char *const kinds[] = {"added", "removed", "changed", "renamed", "reordered"};
     diff_printer *printer = user;
@@ -27,8 +40,8 @@ static void print_difference(void *user, const ens_difference *difference) {
     ens_write_string(writer, "id", difference->id);
     ens_write_string(writer, "field", difference->field);
     if (difference->kind != ENS_DIFF_REORDERED) {
-        if (difference->before) ens_write_value(writer, "before", difference->before);
-        if (difference->after) ens_write_value(writer, "after", difference->after);
+        write_version(printer, "before", difference->before, difference->digits[0]);
+        write_version(printer, "after", difference->after, difference->digits[1]);
     }
     ens_write_string(writer, "message", ens_buffer_text(&printer->sentence));
     ens_write_object_end(writer);

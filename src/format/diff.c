@@ -48,7 +48,7 @@ static ens_difference step_into(ens_arena *arena, ens_difference where, const en
 
 static bool pair_for_diff(ens_pairing *pairing) {
     ens_pair_successors(pairing);
-    ens_pair_renamed(pairing);
+    ens_pair_renamed(pairing, ENS_RENAMED);
     return !pairing->arena->failed;
 }
 

@@ -52,8 +52,8 @@ static bool has_new_context(const merge_planner *planner, size_t side, size_t in
     return now->above != was->above && now->below != was->below;
 }
 
-/* A new id is a removal and an addition, unless the other side touched that item too: then the
- * two are paired, lest the item come out twice, or come back. */
+/* Where the other side touched a renamed item too, its id is a conflict, lest the item come out
+ * twice, or come back. */
 static void pair_contested_renames(merge_planner *planner, size_t side) {
     ens_pairing *pairing = &planner->with_base[side];
     for (size_t i = 0; i < planned_count(planner, ENS_BASE); i++) {
@@ -62,10 +62,21 @@ static void pair_contested_renames(merge_planner *planner, size_t side) {
         const ens_json_entry *other = planned_entry(planner, !side, index);
         if (other && ens_same_entry(other, planned_entry(planner, ENS_BASE, i)) &&
             !has_new_context(planner, !side, index)) {
-            pairing->partners[0][i].likeness = ENS_LEFT_OUT;
+            pairing->partners[0][i].likeness = ENS_PUT_OFF;
         }
     }
-    ens_pair_renamed(pairing);
+    ens_pair_renamed(pairing, ENS_RENAMED);
+}
+
+/* The other renames are edits like any, so those items keep their neighbours. */
+static void pair_plain_renames(merge_planner *planner, size_t side) {
+    ens_pairing *pairing = &planner->with_base[side];
+    for (size_t i = 0; i < planned_count(planner, ENS_BASE); i++) {
+        ens_likeness *likeness = &pairing->partners[0][i].likeness;
+        if (*likeness == ENS_UNPAIRED) *likeness = ENS_LEFT_OUT;
+        if (*likeness == ENS_PUT_OFF) *likeness = ENS_UNPAIRED;
+    }
+    ens_pair_renamed(pairing, ENS_CERTAIN);
 }
 
 /* Two people may mend a repeated id or key, each by removing the entry that the other keeps. What
@@ -107,8 +118,8 @@ static bool pair_versions(merge_planner *planner) {
         ens_pair_successors(pairing);
     }
     pair_what_both_added(planner);
-    pair_contested_renames(planner, ENS_OURS);
-    pair_contested_renames(planner, ENS_THEIRS);
+    for (size_t side = 0; side < 2; side++) pair_contested_renames(planner, side);
+    for (size_t side = 0; side < 2; side++) pair_plain_renames(planner, side);
     return !arena->failed;
 }
 

@@ -220,7 +220,7 @@ void ens_pair_additions(ens_pairing *pairing) {
     pair_by_clue(pairing, clue_of_item_identity, false, ENS_GUESSED);
 }
 
-void ens_pair_renamed(ens_pairing *pairing) {
+void ens_pair_renamed(ens_pairing *pairing, ens_likeness likeness) {
     if (!ens_list_has_ids(pairing->versions[0]->kind)) return;
-    pair_by_clue(pairing, clue_of_all_but_id, true, ENS_RENAMED);
+    pair_by_clue(pairing, clue_of_all_but_id, true, likeness);
 }

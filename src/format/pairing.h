@@ -48,6 +48,7 @@ bool ens_version_read(ens_version *version, ens_arena *arena, const ens_json_doc
 typedef enum ens_likeness {
     ENS_UNPAIRED,
     ENS_LEFT_OUT, /* set by the caller, for an entry that must get no partner */
+    ENS_PUT_OFF,  /* likewise, for one that must get none yet */
     ENS_CERTAIN,  /* the one entry of its id; or one of several, with an equal value */
     ENS_GUESSED,  /* by their order alone, among those with no id or a repeated one */
     ENS_RENAMED   /* equal but for their ids */
@@ -69,9 +70,9 @@ bool ens_pairing_begin(ens_pairing *pairing, ens_arena *arena, const ens_version
                        const ens_version *second);
 
 /* Each pairs what it can of the entries that are still unpaired: where the second version was made
- * from the first; where each side added its own; and those that are ENS_RENAMED. */
+ * from the first; where each side added its own; and those equal but for their ids. */
 void ens_pair_successors(ens_pairing *pairing);
 void ens_pair_additions(ens_pairing *pairing);
-void ens_pair_renamed(ens_pairing *pairing);
+void ens_pair_renamed(ens_pairing *pairing, ens_likeness likeness);
 
 #endif

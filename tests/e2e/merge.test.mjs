@@ -171,3 +171,9 @@ check('diff tells content from comments and layout', async (folder) => {
   assert.equal(await says('[]'), 'the file changed from {"a":1,"b":2} to []\n');
   assert.equal(await says('{', 1), '');
 });
+
+check('diff --json tells two long numbers apart', async (folder) => {
+  for (const last of [79, 80]) folder.write(`${last}.json`, `{"guid": 765611980123456${last}}`);
+  const { stdout } = await folder.run(['diff', '--json', '79.json', '80.json']);
+  assert.match(stdout, /"before": 76561198012345679,\s+"after": 76561198012345680,/);
+});
