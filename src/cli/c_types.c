@@ -178,6 +178,10 @@ static bool gives_shape(const ens_schema_node *node) {
 /* Values of one identity share a type. It is only ever looked up, so no output depends on it. */
 static const char *identity_of(ens_arena *arena, const shape *value, c_kind kind) {
     const char *identity = c_format(arena, "%d", (int)kind);
+    if (kind == C_STRUCT) { /* a tuple's length says which items are required */
+        identity = c_format(arena, "%s %g %zu", identity,
+                            ens_as_number(keyword(value, "minItems"), 0), tuple_length(value));
+    }
     bool has_shape = false;
     for (size_t i = 0; i < value->count; i++) {
         if (!gives_shape(value->facets[i])) continue;

@@ -32,6 +32,7 @@ typedef struct c_member {
     const ens_json *fallback; /* its default, or NULL */
     bool is_required, is_nullable;
     const char *initializer; /* of its default, once the header has written that */
+    bool is_being_written;
 } c_member;
 
 struct c_type {

@@ -1,7 +1,7 @@
 // `ensemble schema --c` before the compilers. tests/cli/c_header_test.c checks what it decodes.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { assert, check, source } from './support.mjs';
+import { assert, built, check, source } from './support.mjs';
 
 const TYPED = JSON.parse(readFileSync(source('tests/cli/typed/ensemble.project.json'), 'utf8'));
 const WARNINGS = ['all', 'extra', 'pedantic', 'conversion', 'shadow', 'cast-qual', 'error'];
@@ -72,4 +72,40 @@ check('a wrong call, a wrong project or too many members print no header', async
   const numbers = Array.from({ length: 100_001 }, (_, i) => `${i}`);
   const tooMany = { properties: { b: { enum: numbers } } };
   assert.match(await refusal(tooMany), /100000 members.*limit-exceeded/);
+});
+
+check('defaults, tuples and colours are right where types recur or are shared', async (folder) => {
+  const pair = { type: 'array', prefixItems: [{ type: 'number' }, { type: 'number' }] };
+  const colour = { type: 'string', 'x-widget': 'color' };
+  const properties = {
+    kids: { type: 'array', items: { $ref: '#' }, default: [{ kids: [] }] },
+    size: { type: 'number', default: 5 },
+    tag: { type: 'string', default: 'x' },
+    both: { $ref: '#/$defs/pair', minItems: 2 },
+    some: { $ref: '#/$defs/pair' },
+    tint: colour,
+    tints: { type: 'array', items: colour },
+  };
+  const features = { bush: { type: 'object', properties, $defs: { pair } } };
+  folder.write('settings.h', await header(folder, { presets: [], features }));
+  const settings = { some: [1], tint: '#0b7fc3', tints: ['#0b7fc3'] };
+  folder.write('level.json', { name: 'a', pieces: [{ id: 'a', features: { bush: settings } }] });
+  folder.write(
+    'game.c',
+    `#include "ensemble.h"
+     #include "settings.h"
+     #include <stdio.h>
+     int main(void) {
+         feature_bush kid = feature_bush_kids_at(feature_bush_read(NULL).kids, 0);
+         ens_level *level = ens_load(&(ens_load_desc){.path = "level.json"}, NULL);
+         const ens_json *piece = ens_json_at(ens_json_get(ens_level_document(level), "pieces"), 0);
+         feature_bush bush = feature_bush_read(ens_json_get(ens_json_get(piece, "features"), "bush"));
+         ens_vec3 tint = feature_bush_tints_at(bush.tints, 0);
+         printf("%g %s, %d %d, %d", kid.size, kid.tag, bush.some.has_item0, bush.some.has_item1,
+                memcmp(&tint, &bush.tint, sizeof tint));
+     }`,
+  );
+  const dropIn = built('drop-in');
+  await folder.exec('cc', [`-I${dropIn}`, 'game.c', `${dropIn}/ensemble.c`, '-lm', '-o', 'game']);
+  assert.equal((await folder.exec('./game', [])).stdout, '5 x, 1 0, 0');
 });
