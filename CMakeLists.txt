@@ -23,6 +23,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/glob.cmake)
 include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 if(EMSCRIPTEN)

@@ -35,6 +35,7 @@ set(headers ${PROJECT_SOURCE_DIR}/include/ensemble)
 ensemble_shared(core_shared ensemble-core HEADERS ${headers}/core.h ${headers}/scenario.h
   LIBRARIES core)
 
-file(GLOB every_header CONFIGURE_DEPENDS ${headers}/*.h)
+ensemble_glob(every_header ${headers} *.h)
+list(TRANSFORM every_header PREPEND ${headers}/)
 ensemble_desktop_libraries(every_library)
 ensemble_shared(all_shared ensemble HEADERS ${every_header} LIBRARIES ${every_library})

@@ -25,8 +25,7 @@ target_link_libraries(standard_scene PRIVATE ensemble::vocab_scene)
 
 # These levels look for the kit at ../kits/starter, so they go beside it and the harbour.
 foreach(example botanic-garden crypt dungeon fortress museum ocean-rig standard-scene village)
-  file(GLOB_RECURSE documents RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-    ${example}/*.json)
+  ensemble_glob(documents ${CMAKE_CURRENT_SOURCE_DIR} RECURSE ${example}/*.json)
   foreach(document ${documents})
     configure_file(${document} ${PROJECT_BINARY_DIR}/starter/${document} COPYONLY)
   endforeach()

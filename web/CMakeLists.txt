@@ -46,15 +46,14 @@ endmacro()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(modules ${PROJECT_SOURCE_DIR}/node_modules)
-file(GLOB files RELATIVE ${here} CONFIGURE_DEPENDS
-  *.js *.css *.html *.md package.json lib/*.js contracts/* licenses/*)
+ensemble_glob(files ${here} *.js *.css *.html *.md package.json lib/*.js contracts/* licenses/*)
 list(REMOVE_ITEM files view.js)
 foreach(file IN LISTS files)
   web_copy(${here}/${file} ${file})
 endforeach()
 web_copy(${PROJECT_SOURCE_DIR}/LICENSE LICENSE)
 
-file(GLOB scripts CONFIGURE_DEPENDS *.js lib/*.js)
+ensemble_glob(scripts ${here} *.js lib/*.js)
 add_custom_command(OUTPUT ${package}/view.js DEPENDS ${scripts} tools/bundle.mjs VERBATIM
   COMMAND node ${here}/tools/bundle.mjs ${package}/view.js)
 add_custom_command(TARGET web_view POST_BUILD VERBATIM

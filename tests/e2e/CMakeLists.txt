@@ -1,4 +1,4 @@
-file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
+ensemble_glob(scripts ${CMAKE_CURRENT_SOURCE_DIR} *.test.mjs)
 foreach(script ${scripts})
   ensemble_node_test(${script})
 endforeach()

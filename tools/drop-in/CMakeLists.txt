@@ -1,7 +1,8 @@
 # The target drop_in leaves ensemble.h and ensemble.c in BUILD/drop-in.
 include(files.cmake)
 list(TRANSFORM drop_in_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
-file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/src/*.h)
+ensemble_glob(headers ${PROJECT_SOURCE_DIR} RECURSE include/*.h src/*.h)
+list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/)
 
 set(folder ${PROJECT_BINARY_DIR}/drop-in)
 add_custom_command(OUTPUT ${folder}/ensemble.h ${folder}/ensemble.c

@@ -1,9 +1,10 @@
 # The sources of ensemble.c, in order. They are the same whatever libraries this machine has.
 get_filename_component(drop_in_root ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
+include(${drop_in_root}/cmake/glob.cmake)
 
 set(drop_in_sources "")
 foreach(folder base json format build kit vocab/*)
-  file(GLOB found RELATIVE ${drop_in_root}/src ${drop_in_root}/src/${folder}/*.c)
+  ensemble_glob(found ${drop_in_root}/src ${folder}/*.c)
   list(APPEND drop_in_sources ${found})
 endforeach()
 list(REMOVE_ITEM drop_in_sources base/shared_library.c)

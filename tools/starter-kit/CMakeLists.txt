@@ -19,10 +19,8 @@ set(tilesets ${CMAKE_CURRENT_SOURCE_DIR}/ensemble.kit.json)
 set(folder ${PROJECT_BINARY_DIR}/starter)
 set(source ${CMAKE_CURRENT_BINARY_DIR}/starter_files.c)
 set(examples ${PROJECT_SOURCE_DIR}/examples)
-file(GLOB_RECURSE documents RELATIVE ${examples} CONFIGURE_DEPENDS
-  ${examples}/botanic-garden/*.json
-  ${examples}/dungeon/*.json ${examples}/fortress/*.json ${examples}/ocean-rig/*.json
-  ${examples}/village/*.json)
+ensemble_glob(documents ${examples} RECURSE
+  botanic-garden/*.json dungeon/*.json fortress/*.json ocean-rig/*.json village/*.json)
 list(TRANSFORM documents PREPEND ${examples}/ OUTPUT_VARIABLE document_paths)
 add_custom_command(OUTPUT ${source} ${folder}/level.json
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kits/starter

@@ -1,6 +1,6 @@
 // ensemble.h and ensemble.c with gcc, with clang and from C++. ../windows has MinGW.
-import { readFileSync } from 'node:fs';
-import { assert, check } from '../../e2e/support.mjs';
+import { cpSync, readFileSync } from 'node:fs';
+import { assert, built, check, source } from '../../e2e/support.mjs';
 import { WARNINGS, compareMatrices, copyGame } from './support.mjs';
 
 // With this a compiler fuses multiplies and adds, unless the file itself forbids it.
@@ -103,4 +103,12 @@ check('C++ and fast maths are refused in so many words', async (folder) => {
     (await folder.exec('gcc', [...flags, '-E', 'ensemble.c', '-o', 'ensemble.i'], 1)).stderr;
   assert.match(await refusalOf('-x', 'c++'), /Compile ensemble.c as C\./);
   assert.match(await refusalOf('-ffast-math'), /with -fno-fast-math/);
+});
+
+check('they come out the same from a folder with brackets in its name', async (folder) => {
+  for (const name of ['CMakeLists.txt', 'LICENSE', 'cmake', 'include', 'src', 'tools/drop-in'])
+    cpSync(source(name), folder.path(`game [old]/${name}`), { recursive: true });
+  await folder.exec('cmake', ['-DOUTPUT=vendor', '-P', 'game [old]/tools/drop-in/join.cmake']);
+  for (const name of ['ensemble.h', 'ensemble.c'])
+    assert.ok(folder.bytes(`vendor/${name}`).equals(readFileSync(built('drop-in', name))), name);
 });
