@@ -112,18 +112,6 @@ ens_quat ens_quat_from_degrees(ens_vec3 rot) {
     return ens_quat_mul(ens_quat_mul(yaw, pitch), roll);
 }
 
-ens_mat4 ens_mat4_mul(const ens_mat4 *a, const ens_mat4 *b) {
-    ens_mat4 product;
-    for (size_t column = 0; column < 4; column++) {
-        const double *v = &b->m[4 * column];
-        for (size_t row = 0; row < 4; row++) {
-            const double *m = &a->m[row];
-            product.m[4 * column + row] = m[0] * v[0] + m[4] * v[1] + m[8] * v[2] + m[12] * v[3];
-        }
-    }
-    return product;
-}
-
 static inline ens_mat4 from_columns(ens_vec3 x, ens_vec3 y, ens_vec3 z, ens_vec3 at) {
     return (ens_mat4){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, at.x, at.y, at.z, 1}};
 }

@@ -65,7 +65,6 @@ ens_quat ens_quat_from_degrees(ens_vec3 rot); /* R = Ry * Rx * Rz, as in an ense
 ens_quat ens_quat_about(ens_vec3 unit_axis, double degrees);
 ens_quat ens_quat_from_axes(ens_vec3 x, ens_vec3 y, ens_vec3 z); /* unit, and right-handed */
 
-ens_mat4 ens_mat4_mul(const ens_mat4 *a, const ens_mat4 *b);
 ens_mat4 ens_mat4_mul_affine(const ens_mat4 *a, const ens_mat4 *b); /* last rows are 0 0 0 1 */
 ens_mat4 ens_mat4_from_pose(const ens_pose *pose);                  /* of a unit rotation */
 ens_mat4 ens_mat4_from_degrees(ens_vec3 at, ens_vec3 rot, ens_vec3 scale);

@@ -8,7 +8,7 @@ ensemble_program(ensemble
   backdrop.c c_header.c c_text.c c_types.c check.c completion.c diff.c edit.c edit_browser.c
   examples.c export.c fetch.c flatten.c fmt.c inspect.c kit.c level.c main.c man_page.c manual.c
   merge.c new.c options.c output.c pack.c play.c progress.c relay.c run.c schema.c web.c web_needs.c
-  web_output.c web_package.c world.c world_apply.c world_attach_model.c world_catalog.c
+  web_output.c web_package.c web_paths.c world.c world_apply.c world_attach_model.c world_catalog.c
   world_compile.c world_export.c world_files.c world_import_model.c world_prepare.c world_raycast.c
   world_simulate.c world_transforms.c)
 set_target_properties(ensemble PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -16,6 +16,8 @@ extern const char cli_start_page[];
 /* The members of site.json that say how to load a level. Its paths are the page's. */
 void cli_write_load_options(ens_json_writer *writer, const ens_load_desc *load);
 
+/* ---- Paths as a page sees them (web_paths.c) ---- */
+
 /* A path from the top of the disk with no "." or ".." steps, which go by the text alone, as they
  * do in a page. Running out of memory gives "/". */
 const char *cli_plain_path(ens_arena *arena, const char *folder, const char *path);

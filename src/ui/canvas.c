@@ -32,7 +32,6 @@ ens_ui_canvas_input ens_ui_canvas(ens_ui *ui, const char *label) {
         input.event = made_event(ui, state, ENS_EVENT_BLUR);
     } else if (ui->acts.raw == id && !touch.disabled) {
         input.event = &ui->event;
-        input.clicks = ui->event.kind == ENS_EVENT_PRESS ? ui->clicks : 0;
         state->has_pointer = true;
     } else if (state->has_pointer && !touch.held && ui->hot != id) {
         input.event = made_event(ui, state, ENS_EVENT_LEAVE);

@@ -48,8 +48,7 @@ static bool clear_button(ens_ui *ui, ens_ui_id id, ens_ui_rect rect) {
 }
 
 static ens_ui_text_result result_of(ens_ui_typed typed) {
-    ens_ui_text_result result = {.entered = typed.ending == ENS_UI_ENTERS,
-                                 .is_typing = !typed.ending};
+    ens_ui_text_result result = {.entered = typed.ending == ENS_UI_ENTERS};
     if (!typed.ending) {
         result.change = typed.edited ? ENS_UI_CHANGING : ENS_UI_UNCHANGED;
     } else if (typed.differs) {

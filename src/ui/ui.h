@@ -337,7 +337,6 @@ typedef struct ens_ui_text_result {
     ens_ui_change change;
     const char *text; /* with a change or `entered`, else NULL; valid until the pass ends */
     bool entered;     /* by Enter, whether or not it changed */
-    bool is_typing;
 } ens_ui_text_result;
 
 /* While it is typing it shows its own copy and ignores `text`. Enter, Tab or a click elsewhere
@@ -421,7 +420,6 @@ typedef struct ens_ui_canvas_input {
      * when it loses held buttons with no release. While a button is held it gets the pointer
      * everywhere, and every key too. */
     const ens_event *event;
-    int clicks; /* of a press: 2 for the second of a double click */
 } ens_ui_canvas_input;
 
 /* It fills its parent and draws nothing. A press on it takes the focus from every widget. */
@@ -462,7 +460,6 @@ void ens_ui_record_number(ens_ui *ui, const char *kind, const char *label, ens_u
 void ens_ui_record_bool(ens_ui *ui, const char *kind, const char *label, ens_ui_rect rect,
                         bool value);
 
-/* For tests. */
 typedef struct ens_ui_stats {
     ens_ui_id captured, focused, typing;
     bool is_dragging;

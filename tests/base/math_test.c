@@ -63,9 +63,7 @@ static void a_pose_scales_then_turns_about_z_x_and_y_then_moves(void **state) {
         assert_vec3(ens_mat4_point(&inverse, expected), point, 1e-11);
 
         ens_vec3 twice = ens_mat4_point(&matrix, expected);
-        ens_mat4 product = ens_mat4_mul(&matrix, &posed);
-        assert_vec3(ens_mat4_point(&product, point), twice, 1e-11);
-        product = ens_mat4_mul_affine(&matrix, &posed);
+        ens_mat4 product = ens_mat4_mul_affine(&matrix, &posed);
         assert_vec3(ens_mat4_point(&product, point), twice, 1e-11);
     }
 }

@@ -419,12 +419,12 @@ static void assert_same_matrix(const ens_mat4 *a, const ens_mat4 *b) {
 static void assert_tree(built *b, random_piece (*tree)[PIECES_EACH], int number, ens_mat4 frame,
                         const char *prefix) {
     ens_mat4 scale = ens_mat4_from_degrees((ens_vec3){0}, (ens_vec3){0}, (ens_vec3){1.5, 1.5, 1.5});
-    frame = ens_mat4_mul(&frame, &scale);
+    frame = ens_mat4_mul_affine(&frame, &scale);
     for (int i = 0; i < PIECES_EACH; i++) {
         const random_piece *piece = &tree[number][i];
         ens_mat4 matrix =
-            piece->parent == 0 ? ens_mat4_mul(&frame, &tree[number][0].matrix) : frame;
-        matrix = ens_mat4_mul(&matrix, &piece->matrix);
+            piece->parent == 0 ? ens_mat4_mul_affine(&frame, &tree[number][0].matrix) : frame;
+        matrix = ens_mat4_mul_affine(&matrix, &piece->matrix);
         char id[64];
         snprintf(id, sizeof id, "%sp%d%s", prefix, i, piece->child >= 0 ? "/" : "");
         if (piece->child >= 0) {

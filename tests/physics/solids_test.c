@@ -222,10 +222,10 @@ static void add_faces(face_list *faces, const ens_piece_info *piece) {
     double scale = piece->mesh->scale;
     ens_mat4 matrix =
         ens_mat4_from_degrees((ens_vec3){0}, (ens_vec3){0}, (ens_vec3){scale, scale, scale});
-    matrix = ens_mat4_mul(&piece->matrix, &matrix);
+    matrix = ens_mat4_mul_affine(&piece->matrix, &matrix);
     for (size_t i = 0; i < count; i++) {
         const ens_model_primitive *primitive = draws[i].primitive;
-        ens_mat4 whole = ens_mat4_mul(&matrix, &draws[i].matrix);
+        ens_mat4 whole = ens_mat4_mul_affine(&matrix, &draws[i].matrix);
         for (size_t j = 0; j < 3 * primitive->triangle_count; j += 3) {
             ens_vec3 at[3];
             for (size_t k = 0; k < 3; k++) {

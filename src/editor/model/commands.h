@@ -120,7 +120,7 @@ typedef struct ens_cells {
 typedef struct ens_tile_grid {
     const char *feature; /* NULL if the piece has no cells to paint */
     ens_mat4 matrix;     /* from cells, where (x, 0, z) is a centre, to the world */
-    const ens_json *area, *sides;
+    const ens_json *area;
 } ens_tile_grid;
 
 ens_tile_grid ens_tile_grid_of(ens_workspace *workspace, ens_item piece);

@@ -112,7 +112,7 @@ typedef struct ens_doc_interaction {
 
 /* Indices are into the document's arrays, and ENS_NONE is none. */
 typedef struct ens_doc_object {
-    const char *id, *name;
+    const char *id;
     const ens_json *source;
     uint32_t place, parent;
     ens_doc_mesh mesh;
@@ -141,13 +141,6 @@ typedef struct ens_doc_light {
     ens_light light; /* its direction has unit length */
 } ens_doc_light;
 
-/* Every object of one place that collides as the triangles of one model. */
-typedef struct ens_doc_solid {
-    uint32_t model;
-    const uint32_t *objects; /* each stands at its matrix * Scale(model_scale); none is flat */
-    size_t object_count;
-} ens_doc_solid;
-
 typedef struct ens_doc_place {
     const char *id;
     const ens_json *source;
@@ -160,8 +153,6 @@ typedef struct ens_doc_place {
     /* Or NULL. Its frame is checked here, and what is inside by the registry that binds it. Each of
      * its `pieces` with a "mesh" or an "entityId" stands for the object "entityId", or "id". */
     const ens_json *ensemble;
-    const ens_doc_solid *solids; /* in the order of their models */
-    size_t solid_count;
     uint64_t draws, triangles;
     ens_bounds bounds; /* of its meshes at rest */
 } ens_doc_place;

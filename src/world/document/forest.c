@@ -137,41 +137,6 @@ static void measure_object(doc_forest *forest, ens_doc_place *place, uint32_t in
     }
 }
 
-typedef struct solid_placement {
-    uint32_t model, object;
-} solid_placement;
-
-static int compare_placements(const void *a, const void *b) {
-    const solid_placement *left = a, *right = b;
-    if (left->model != right->model) return left->model < right->model ? -1 : 1;
-    return (left->object > right->object) - (left->object < right->object);
-}
-
-static void gather_solids(doc_forest *forest, ens_doc_place *place) {
-    ens_doc_compiler *compiler = forest->compiler;
-    solid_placement *found = ENS_NEW(&compiler->scratch, solid_placement, place->object_count);
-    size_t count = 0, models = 0;
-    for (uint32_t i = 0; found && i < place->object_count; i++) {
-        const ens_doc_object *object = &forest->objects[place->first_object + i];
-        if (!collides_as_model(object) || object->is_flat) continue;
-        found[count++] = (solid_placement){object->model, place->first_object + i};
-    }
-    if (count == 0) return;
-    ens_sort(found, count, sizeof *found, compare_placements);
-    for (size_t i = 0; i < count; i++) models += i == 0 || found[i].model != found[i - 1].model;
-
-    uint32_t *objects = ENS_DOC_KEEP(compiler, uint32_t, count);
-    ens_doc_solid *solids = ENS_DOC_KEEP(compiler, ens_doc_solid, models);
-    place->solids = solids;
-    for (size_t i = 0; objects && solids && i < count; i++) {
-        if (i == 0 || found[i].model != found[i - 1].model) {
-            solids[place->solid_count++] = (ens_doc_solid){found[i].model, &objects[i], 0};
-        }
-        objects[i] = found[i].object;
-        solids[place->solid_count - 1].object_count++;
-    }
-}
-
 static void compile_forest(doc_forest *forest, ens_doc_place *place) {
     ens_doc_compiler *compiler = forest->compiler;
     if (!place_objects(forest, place)) return;
@@ -189,7 +154,6 @@ static void compile_forest(doc_forest *forest, ens_doc_place *place) {
     ENS_DOC_USE(compiler, place->source, "draws in one place", place->draws, draws);
     ENS_DOC_USE(compiler, place->source, "imported triangles in one place", place->triangles,
                 triangles);
-    gather_solids(forest, place);
 }
 
 void ens_doc_compile_forests(ens_doc_compiler *compiler) {

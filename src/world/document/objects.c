@@ -243,7 +243,6 @@ static void read_object(ens_doc_compiler *compiler, uint32_t index) {
     ens_doc_object *object = &compiler->doc->objects[index];
     const ens_json *json = object->source, *rotation = ens_json_get(json, "rotation");
     ens_doc_check_object(compiler, json);
-    object->name = ens_get_string(json, "name", "");
     object->parent = ens_doc_parent(compiler, ens_json_get(json, "parent"), object->place);
     object->mesh = mesh_of(json);
     object->model = find_alias(compiler, ens_json_get(json, "model"));

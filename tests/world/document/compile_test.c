@@ -100,9 +100,6 @@ static void rotations_are_xyz_and_children_follow_mirrors(void **state) {
     assert_int_equal(place->parents_first[0], 1);
     assert_true(object_of(doc, "under")->is_flat);
     assert_int_equal(place->draws, 3);
-    assert_int_equal(place->solid_count, 1);
-    assert_int_equal(place->solids[0].object_count, 1);
-    assert_int_equal(place->solids[0].objects[0], 0);
     ens_world_doc_free(doc);
 }
 

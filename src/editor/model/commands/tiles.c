@@ -83,8 +83,7 @@ ens_tile_grid ens_tile_grid_of(ens_workspace *workspace, ens_item piece) {
     ens_job_end(&job);
     ens_mat4 matrix = ens_item_matrix(workspace, piece);
     for (size_t i = 0; i < 12; i++) matrix.m[i] *= size > 0 ? size : 1;
-    return (ens_tile_grid){tiles.feature->name, matrix, setting_of(&tiles, "area"),
-                           setting_of(&tiles, "sides")};
+    return (ens_tile_grid){tiles.feature->name, matrix, setting_of(&tiles, "area")};
 }
 
 /* ---- Painting ---- */
