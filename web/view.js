@@ -146,13 +146,17 @@ export class EnsembleView extends HTMLElement {
       const made = await showing.prepare(options, signal);
       if (signal.aborted) return showing.drop(made);
       if (made.view) {
-        this.#replace(showing);
         showing.onProblems = (problems) => (made.problems = [...made.problems, ...problems]);
       } else {
         showing.drop(made);
       }
       const isShown = made.view !== 0 && showing.show(made, this.#root);
-      if (isShown) this.#follow(showing);
+      if (isShown) {
+        this.#replace(showing);
+        this.#follow(showing);
+      } else if (showing !== this.#showing) {
+        showing.close();
+      }
       this.#tell(made.problems, isShown);
       if (!isShown) throw new Error(summarize(made.problems) || 'There is not enough memory');
       this.dispatchEvent(new Event('ready'));
