@@ -253,6 +253,7 @@ static ens_file_status fill_and_close(HANDLE file, const char *bytes, size_t siz
 static ens_io move_file(const wide_path *from, const wide_path *to, DWORD flags) {
     for (DWORD pause = 1;; pause *= 2) {
         if (MoveFileExW(from->text, to->text, flags | MOVEFILE_WRITE_THROUGH)) return ENS_IO_OK;
+        if (GetLastError() == ERROR_INVALID_NAME) return ENS_IO_FAILED; /* its folder is there */
         ens_io status = name_was_taken() ? ENS_IO_EXISTS : (ens_io)status_of_last_error();
         if (status != ENS_IO_DENIED || pause > 256) return status;
         Sleep(pause);

@@ -59,6 +59,10 @@ static ens_io confine(const ens_env *env, const char *path) {
     if (ens_path_is_on_other_share(path, root) && ens_path_is_on_other_share(path, env->root)) {
         return ENS_IO_OUTSIDE_ROOT;
     }
+    /* And \\?\C:\..\UNC\server leads to one. */
+    if (strspn(path, ENS_SLASHES) > 1 && climbs_out(path + ens_path_root_length(path))) {
+        return ENS_IO_OUTSIDE_ROOT;
+    }
 #endif
     ens_io status = ens_file_resolve(env, path, file);
     if (status != ENS_IO_OK) return status;

@@ -26,7 +26,11 @@ bool ens_path_is_absolute(const char *path) {
 size_t ens_path_root_length(const char *path) {
     size_t length = HAS_DRIVES && starts_with_drive(path) ? 2 : 0;
     if (starts_with_share(path)) {
-        length = 2 + strcspn(path + 2, ENS_SLASHES);
+        /* Windows writes a long path on a share as \\?\UNC\server\share\... */
+        bool is_long = path[2] == '?' && is_slash(path[3]) &&
+                       ens_starts_with_nocase(path + 4, "UNC") && is_slash(path[7]);
+        length = is_long ? 8 : 2;
+        length += strcspn(path + length, ENS_SLASHES);
         if (path[length]) length += 1 + strcspn(path + length + 1, ENS_SLASHES);
     }
     return length + is_slash(path[length]);

@@ -26,7 +26,7 @@ bool cli_open_backdrop(cli_call *call, ens_level *level, ens_build_desc *build) 
     cli_progress(call, "reading %s", path);
     ens_report problems = {0};
     backdrop->level = ens_load(&desc, &problems);
-    if (backdrop->level) {
+    if (backdrop->level && cli_spares(call, "-o", ens_level_files(backdrop->level))) {
         backdrop->scene =
             ens_build(backdrop->level, &(ens_build_desc){.host = build->host}, &problems);
     }

@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "format/project.h"
 
 /* A fix can bring the next to light, such as a point that only now has an owner's id. */
 enum { MOST_ROUNDS_OF_FIXES = 4 };
@@ -61,11 +63,21 @@ static void sum_up(cli_call *call, const char *file, const ens_report *found, si
     ens_buffer_free(&line);
 }
 
+/* Such as ensemble.project.json, which "*.json" finds beside the levels. */
+static bool is_tools_file(const char *path) {
+    static const char *const names[] = {ENS_PROJECT_FILE, "ensemble.kit.json", CLI_SCHEMA_FILE};
+    return ens_is_among(ens_path_name(path), names, ENS_COUNT(names));
+}
+
 static void run_check(cli_call *call) {
     ens_load_desc desc;
     if (!cli_load_desc(call, NULL, &desc)) return;
     for (size_t i = 0; i < call->operand_count; i++) {
         desc.path = call->operands[i];
+        if (call->operand_count > 1 && is_tools_file(desc.path)) {
+            if (!call->wants_json) cli_say(call, "%s: passed over, as it is no level", desc.path);
+            continue;
+        }
         cli_progress(call, "checking %s", desc.path);
         ens_report found = {0};
         ens_level *level = ens_load(&desc, &found);

@@ -90,6 +90,12 @@ bool cli_choice(cli_call *call, const char *option, const char *const *choices, 
 bool cli_choose(cli_call *call, const char *option, const char *text, const char *const *choices,
                 size_t count, size_t *chosen);
 
+/* Whether the two paths lead to one file that exists. */
+bool cli_is_same_file(const char *a, const char *b);
+
+/* False after a wrong call, if the option names one of the files that its output is made from. */
+bool cli_spares(cli_call *call, const char *option, ens_string_list sources);
+
 /* Adds the problem "wrong-call". Returns false. */
 bool cli_wrong_call(cli_call *call, const char *format, ...) ENS_PRINTF(2, 3);
 
@@ -105,7 +111,7 @@ bool cli_insertion(cli_call *call, ens_insertion *insertion);
 ens_level *cli_load(cli_call *call, const char *path);
 
 /* Builds at the insertion of the shared options, and lands on --on, which is built in the same host
- * (see backdrop.h). NULL for a NULL level. */
+ * (see backdrop.h). NULL for a NULL level, and where -o names a file of the level. */
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host);
 
 /* Whether cli_load has just refused a file for being a world document. If so, that is forgotten. */
@@ -146,6 +152,8 @@ void cli_progress_end(cli_call *call);
 /* ---- The commands ---- */
 
 extern const cli_command cli_new;
+
+#define CLI_SCHEMA_FILE "ensemble.schema.json"
 
 extern const cli_command cli_check;
 

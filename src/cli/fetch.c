@@ -143,7 +143,7 @@ const cli_command cli_fetch = {
     .name = "fetch",
     .operands = "FILE",
     .summary = "Download a level's https libraries into the cache.",
-    .details = "Only this and the editor's Download button use the network. A download, with the\n"
+    .details = "Only this and the editor's Download button fetch anything. A download, with the\n"
                "buffers and textures that it names, replaces the cached copy only if it is whole\n"
                "and is a model. The cache is ensemble/ in XDG_CACHE_HOME. SSL_CERT_FILE names\n"
                "other certificates to trust.",

@@ -208,9 +208,10 @@ static void run_kit(cli_call *call) {
     ens_library library = {.name = "", .path = call->operands[0], .scale = 1};
     row_list rows = {0};
     bool is_listed = find_rows(call, &shelf, &library, &rows);
+    ens_string_list read = {shelf.files.present.items, shelf.files.present.count};
     if (shelf.arena.failed) {
         ens_report_out_of_memory(&call->report);
-    } else if (is_listed) {
+    } else if (is_listed && cli_spares(call, "--sheet", read)) {
         if (cli_has(call, "--sheet")) draw_rows(call, &rows, cli_value(call, "--sheet"));
         (call->wants_json ? write_rows : say_rows)(call, &rows);
     }

@@ -78,6 +78,7 @@ ens_level *cli_load(cli_call *call, const char *path) {
 ens_scene *cli_build(cli_call *call, ens_level *level, ens_host host) {
     ens_build_desc desc = {.host = host};
     if (!level || !cli_insertion(call, &desc.insertion)) return NULL;
+    if (!cli_spares(call, "-o", ens_level_files(level))) return NULL;
     if (!cli_open_backdrop(call, level, &desc)) return NULL;
     cli_progress(call, "building");
     return ens_build(level, &desc, &call->report);

@@ -19,8 +19,8 @@ static void list_commands(cli_call *call) {
         cli_say(call, "  %-9s %s", commands[i]->name, commands[i]->summary);
     }
     ens_buffer_add_string(&call->out, "\nEach command has --help. To begin:\n"
-                                      "  ensemble new my-game\n"
-                                      "  ensemble edit my-game/level.json\n");
+                                      "  ensemble new my-game\n");
+    if (cli_system_has(NULL, &cli_edit)) cli_say(call, "  ensemble edit my-game/level.json");
 }
 
 static const cli_command *find_command(cli_call *call, const char *name) {
@@ -88,7 +88,7 @@ static void run_command(cli_call *call, const cli_command *command, bool asks_he
         call->command = command;
         if (asks_help) {
             cli_parse(call, 1, (char *[]){"--help"});
-        } else if (cli_parse(call, count, words) && cli_system_has(call, command)) {
+        } else if (cli_parse(call, count, words) && cli_system_has(&call->report, command)) {
             command->run(call);
         }
     } else if (count > 0 && (is_help(words[0]) || ens_same(words[0], "--json"))) {

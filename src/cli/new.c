@@ -12,7 +12,6 @@
 
 #define LEVEL_FILE "level.json"
 #define ATTRIBUTES_FILE ".gitattributes"
-#define SCHEMA_FILE "ensemble.schema.json"
 
 static const char project_text[] = "{\n"
                                    "  \"presets\": [\"scene\", \"interactive\"],\n"
@@ -37,7 +36,7 @@ static bool plan_file(new_project *project, const char *name, const char *bytes,
 /* The harbour, with "$schema" as its first field. */
 static bool plan_level(new_project *project, const ens_starter_file *harbour) {
     const char *text = ens_arena_format(&project->call->arena, "{\n  \"$schema\": \"./%s\",%s",
-                                        SCHEMA_FILE, strchr(harbour->bytes, '{') + 1);
+                                        CLI_SCHEMA_FILE, strchr(harbour->bytes, '{') + 1);
     return text && plan_file(project, LEVEL_FILE, text, strlen(text));
 }
 
@@ -63,7 +62,7 @@ static bool plan_schema(new_project *project) {
     desc.env.files = (ens_files){.info = project_info, .read = project_read};
     ens_buffer *text = &project->schema;
     return ens_export_schema(&desc, ENS_SCHEMA_OF_ENSEMBLE, text, &project->call->report) &&
-           plan_file(project, SCHEMA_FILE, text->bytes, text->size);
+           plan_file(project, CLI_SCHEMA_FILE, text->bytes, text->size);
 }
 
 static bool plan_attributes(new_project *project) {
@@ -165,18 +164,23 @@ static void extend_attributes(cli_call *call, const char *path) {
 
 static void say_what_next(cli_call *call, const char *folder) {
     ens_buffer word = {0};
-    cli_add_shell_word(&word, folder);
+    bool can_be_typed = cli_add_shell_word(&word, folder);
     cli_say(call, "Made a project in %s:", folder);
     ens_buffer_add_string(&call->out,
                           "  " LEVEL_FILE "             a harbour, for you to change\n"
                           "  kits/starter/          its models; put other kits beside them\n"
                           "  " ENS_PROJECT_FILE "  presets, libraries and features of your own\n"
-                          "  " SCHEMA_FILE "   completion and checking in a text editor\n"
+                          "  " CLI_SCHEMA_FILE "   completion and checking in a text editor\n"
                           "  " ATTRIBUTES_FILE "         has git merge levels by id, not by line\n"
-                          "\nNext:\n");
-    if (!ens_same(folder, ".")) cli_say(call, "  cd %s", ens_buffer_text(&word));
-    cli_say(call, "  ensemble edit level.json");
-    cli_say(call, "  ensemble render level.json -o level.png");
+                          "\n");
+    cli_say(call, "Next%s:", can_be_typed ? "" : ", in that folder");
+    if (can_be_typed && !ens_same(folder, ".")) cli_say(call, "  cd %s", ens_buffer_text(&word));
+    if (cli_system_has(NULL, &cli_edit)) {
+        cli_say(call, "  ensemble edit level.json");
+        cli_say(call, "  ensemble render level.json -o level.png");
+    } else {
+        cli_say(call, "  ensemble web --editor level.json -o site");
+    }
     cli_say(call, "  ensemble kit kits/starter");
     cli_say(call, "  ensemble check level.json");
     ens_buffer_add_string(&call->out, "\nTo switch those merges on, run this once in each clone:\n"

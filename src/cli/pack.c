@@ -1,27 +1,13 @@
 #include "cli/cli.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "ensemble/world_pack.h"
 
-/* Losing a level to a slip of the hand would hurt, and -o replaces a file. */
-static bool spares_the_levels(cli_call *call, ens_level *const *levels, const char *output) {
-    char target[ENS_MAX_PATH], source[ENS_MAX_PATH];
-    if (ens_file_resolve(NULL, output, target) != ENS_IO_OK) return true;
-    for (size_t i = 0; i < call->operand_count; i++) {
-        ens_string_list files = ens_level_files(levels[i]);
-        for (size_t j = 0; j < files.count; j++) {
-            if (ens_file_resolve(NULL, files.items[j], source) == ENS_IO_OK &&
-                ens_same(source, target))
-                return cli_wrong_call(call, "-o names %s, which the world is made from", output);
-        }
-    }
-    return true;
-}
-
 static void pack_levels(cli_call *call, ens_level *const *levels) {
     const char *output = cli_value(call, "-o");
-    if (!spares_the_levels(call, levels, output)) return;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        if (!cli_spares(call, "-o", ens_level_files(levels[i]))) return;
+    }
     cli_progress(call, "packing");
     ens_pack_desc desc = {levels, call->operand_count, .id = cli_value(call, "--id")};
     ens_world_doc *doc = ens_pack(&desc, &call->report);

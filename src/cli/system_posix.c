@@ -18,8 +18,8 @@ int main(int count, char **words) {
     return cli_main(count, words);
 }
 
-bool cli_system_has(cli_call *call, const cli_command *command) {
-    (void)call, (void)command;
+bool cli_system_has(ens_report *report, const cli_command *command) {
+    (void)report, (void)command;
     return true;
 }
 
@@ -58,7 +58,7 @@ bool cli_program_path(char path[ENS_MAX_PATH]) {
     return ens_file_resolve(NULL, "/proc/self/exe", path) == ENS_IO_OK;
 }
 
-void cli_add_shell_word(ens_buffer *out, const char *path) {
+bool cli_add_shell_word(ens_buffer *out, const char *path) {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
                                 "_-+./";
     bool needs_quotes = path[strspn(path, plain)] != '\0';
@@ -69,6 +69,7 @@ void cli_add_shell_word(ens_buffer *out, const char *path) {
         ens_buffer_add_char(out, *at);
     }
     if (needs_quotes) ens_buffer_add_char(out, '\'');
+    return true;
 }
 
 /* The browser is in a group of its own, so that Ctrl+C here does not end it. */

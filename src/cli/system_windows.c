@@ -45,15 +45,15 @@ int wmain(int count, wchar_t **wide_words) {
     return status;
 }
 
-bool cli_system_has(cli_call *call, const cli_command *command) {
+bool cli_system_has(ens_report *report, const cli_command *command) {
     if (command == &cli_edit || command == &cli_play || command == &cli_render) {
-        return ens_report_error(&call->report, "no-graphics", NULL,
+        return ens_report_error(report, "no-graphics", NULL,
                                 "%s needs graphics, which Ensemble for Windows lacks; \"ensemble "
                                 "web\" writes a site that shows, walks or edits a level",
                                 command->name);
     }
     if (command == &cli_fetch || command == &cli_relay) {
-        return ens_report_error(&call->report, "no-network", NULL,
+        return ens_report_error(report, "no-network", NULL,
                                 "%s needs a network, which Ensemble for Windows does not use",
                                 command->name);
     }
@@ -137,12 +137,14 @@ bool cli_program_path(char path[ENS_MAX_PATH]) {
            ens_file_resolve(NULL, name, path) == ENS_IO_OK;
 }
 
-/* Both cmd and PowerShell take double quotes, and no name of a file has one in it. */
-void cli_add_shell_word(ens_buffer *out, const char *path) {
+/* Both cmd and PowerShell take double quotes, and no name of a file has one in it. Each
+ * expands some signs even there. */
+bool cli_add_shell_word(ens_buffer *out, const char *path) {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
                                 "_-+./\\:";
     const char *quote = path[strspn(path, plain)] ? "\"" : "";
     ens_buffer_format(out, "%s%s%s%s", quote, path[0] == '-' ? "./" : "", path, quote);
+    return !strpbrk(path, "$%`");
 }
 
 /* Nothing is served here: see cli_system_has. */

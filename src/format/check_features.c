@@ -128,6 +128,14 @@ static void check_widget(feature_check *feature, const ens_finding *finding) {
     }
 }
 
+/* Of a setting that the owner did not write. */
+static const char *origin_of(const feature_check *feature, const char *pointer) {
+    const ens_entry *role = find_registered(feature->check, ENS_ROLES, feature->role);
+    const ens_json *given = role ? ens_json_get(role->json, "features") : NULL;
+    if (ens_json_find(ens_json_get(given, feature->name), pointer)) return " (from the role)";
+    return pointer[0] ? " (its schema's default)" : "";
+}
+
 static void report_finding(void *user, const ens_finding *finding) {
     feature_check *feature = user;
     ens_checker *checker = &feature->check->checker;
@@ -146,7 +154,7 @@ static void report_finding(void *user, const ens_finding *finding) {
                            ? ens_hint(checker, subject, wanted, offer_choices, finding->choices)
                            : "";
     bool is_written = ens_json_find(feature->own, finding->pointer) != NULL;
-    const char *origin = !is_written && feature->role && finding->value ? " (from the role)" : "";
+    const char *origin = !is_written && finding->value ? origin_of(feature, finding->pointer) : "";
 
     ens_json_fault fault = place_of_setting(feature, finding->pointer);
     fault.on_key = is_key && is_written;

@@ -1,7 +1,7 @@
 // What every command shares, and check and inspect.
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
-import { PROGRAM, assert, built, check } from './support.mjs';
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { PROGRAM, assert, built, check, source } from './support.mjs';
 
 const libraries = [{ name: 'starter', url: built('starter/kits/starter') }];
 const level = (pieces, rest = {}) => ({ name: 'test', libraries, pieces, ...rest });
@@ -109,5 +109,56 @@ check("a user's names cannot drive the terminal", async (folder) => {
   for (const command of ['check', 'inspect']) {
     const { stdout, stderr } = await folder.run([command, '\x1b[2J.json'], 1);
     assert.ok(stdout && stderr && !(stdout + stderr).includes('\x1b'), command);
+  }
+});
+
+check('no output replaces a file that it is made from', async (folder) => {
+  cpSync(source('tests/stored/project-1'), folder.root, { recursive: true });
+  folder.write('blocks/barrel.glb', readFileSync(source('tests/stored/export-1.glb')));
+  const post = JSON.parse(folder.text('blocks/post.gltf'));
+  post.materials = [{ emissiveTexture: { index: 0 } }];
+  post.meshes[0].primitives[0].material = 0;
+  folder.write('blocks/post.gltf', { ...post, textures: [{ source: 0 }], images: [{ uri: 'a.png' }] });
+  folder.write('blocks/a.png', readFileSync(source('tests/kit/images/six.png')));
+  const meshes = ['barrel', 'post'].map((mesh) => ({ id: mesh, mesh }));
+  folder.write('part.json', { name: 'part', pieces: meshes });
+  folder.write('top.json', { name: 'top', pieces: [{ id: 'p', ensemble: 'part' }] });
+  folder.write('sky.json', { name: 'sky', pieces: [{ id: 'sky', features: { sky: {} } }] });
+  for (const call of [
+    'flatten top.json -o ./part.json',
+    'flatten top.json -o ensemble.project.json',
+    'pack top.json -o top.json',
+    'export top.json -o blocks/barrel.glb',
+    'export sky.json --on top.json -o blocks/barrel.glb',
+    'render top.json -o blocks/a.png',
+    'kit blocks --sheet blocks/a.png',
+  ]) {
+    const args = call.split(' ');
+    const before = folder.bytes(args.at(-1));
+    assert.match((await folder.run(args, 2)).stderr, /which the result is made from/, call);
+    assert.deepEqual(folder.bytes(args.at(-1)), before, call);
+  }
+
+  // An earlier export may lie in the kit, and a level may be flattened in place.
+  for (let i = 0; i < 2; i++) await folder.run(['export', 'top.json', '-o', 'blocks/top.glb']);
+  await folder.run(['flatten', 'top.json', '-o', 'top.json']);
+  assert.doesNotMatch(folder.text('top.json'), /"ensemble"/);
+});
+
+check('check passes over the files that are no levels, among others', async (folder) => {
+  await folder.run(['new', '.']);
+  const names = ['ensemble.project.json', 'ensemble.schema.json', 'level.json'];
+  const { stdout } = await folder.run(['check', '--strict', ...names]);
+  assert.match(stdout, /^ensemble\.project\.json: passed over.*\n.*\nlevel\.json: no problems\n$/);
+  await folder.run(['check', names[0]], 1);
+});
+
+check("a wrong default is not passed off as the level's or the role's", async (folder) => {
+  const features = { f: { properties: { e: { enum: ['a', 'b'], default: 'B' } } } };
+  folder.write('ensemble.project.json', { features, roles: { r: { features: { f: {} } } } });
+  for (const piece of [{ features: { f: {} } }, { role: 'r' }]) {
+    folder.write('level.json', { name: 'a', pieces: [{ id: 'a', ...piece }] });
+    const { problems } = await folder.json(['check', '--json', 'level.json'], 1);
+    assert.match(problems[0].message, /^f\.e \(its schema's default\) must be/);
   }
 });

@@ -39,6 +39,8 @@ checkInWine('it needs only DLLs that Windows has', async (folder) => {
 checkInWine('it makes, checks and merges a level at a path that is not ASCII', async (folder) => {
   const made = await run(folder, ['new', `work\\${GAME}`]);
   assert.ok(made.stdout.includes(`  cd "work\\${GAME}"\n`), made.stdout);
+  assert.doesNotMatch(made.stdout, /ensemble (edit|render)/);
+  assert.doesNotMatch((await run(folder, ['new', 'a$b'])).stdout, / cd /);
   await folder.run(['new', 'linux']);
   assert.deepEqual(contents(folder.path(`work/${GAME}`)), contents(folder.path('linux')));
   assert.match((await run(folder, ['new', `work/${GAME}`], 2)).stderr, /already there/);
@@ -161,6 +163,17 @@ checkInWine('--root holds, however a path is written', async (folder, context) =
     const [problem] = await check(url, 1, '--root', 'G:\\game');
     assert.match(problem.message, /outside the root/, url);
   }
+  // Had the share been asked, these would be missing.
+  for (const url of ['//nas/art/none', '//?/UNC/nas/art/none', '//?/G:/../UNC/nas/art/none']) {
+    const [problem] = await check(url, 1, '--root', 'G:\\game');
+    assert.match(problem.message, /outside the root/, url);
+  }
+  mount(folder, context, 'unc/other/art', 'other');
+  const libraries = [{ name: 'kit', url: '//?/UNC/other/art/none' }];
+  folder.write('share/level.json', { name: 'a', libraries, pieces: [{ id: 'a', mesh: 'crate' }] });
+  const root = '\\\\?\\UNC\\nas\\art';
+  const [problem] = await problemsOf(folder, ['check', `${root}\\level.json`, '--root', root], 1);
+  assert.match(problem.message, /outside the root/);
 });
 
 checkInWine('a file that cannot be read or replaced is a problem', async (folder) => {
