@@ -73,6 +73,29 @@ export function model(folder, members) {
   });
 }
 
+/** A .gltf file whose positions, normals and indices take that much. No two seeds give the same. */
+export function mebibyteOfGeometry(folder, name, seed) {
+  const [vertices, indices] = [32_768, 131_070];
+  const corners = Float32Array.from({ length: 3 * vertices }, (_, i) => Math.sin(i + seed));
+  const normals = Float32Array.from({ length: 3 * vertices }, (_, i) => (i % 3 === 1 ? 1 : 0));
+  const order = Uint16Array.from({ length: indices }, (_, i) => i % vertices);
+  const parts = [corners, normals, order].map(({ buffer }) => Buffer.from(buffer));
+  const file = model(folder, {
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, indices: 2 }] }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: vertices, type: 'VEC3' },
+      { bufferView: 1, componentType: 5126, count: vertices, type: 'VEC3' },
+      { bufferView: 2, componentType: 5123, count: indices, type: 'SCALAR' },
+    ],
+    bufferViews: parts.map(({ length }, buffer) => ({ buffer, byteLength: length })),
+    buffers: parts.map((part) => ({
+      byteLength: part.length,
+      uri: `data:;base64,${part.toString('base64')}`,
+    })),
+  });
+  folder.write(name, folder.bytes(file));
+}
+
 export const namedNodes = (count) => ({
   scenes: [{ nodes: times(count, (i) => i) }],
   nodes: times(count, (i) => ({ name: `n${i}`, mesh: 0 })),

@@ -12,6 +12,7 @@ import {
   instead,
   keyed,
   level,
+  mebibyteOfGeometry,
   model,
   namedNodes,
   scenario,
@@ -260,6 +261,18 @@ export const limits = {
       return ['kit', model(folder, { accessors, ...namedNodes(size > 1 ? 1000 : 30) })];
     },
   },
+  'the size of an export': {
+    size: 511, // in MiB of geometry, beside which the JSON needs room
+    seconds: 30,
+    mebibytes: 3072,
+    refusalSeconds: 15,
+    past: [/limit-exceeded/, /512 MiB/],
+    make(folder, size) {
+      for (let i = 0; i < size; i++) mebibyteOfGeometry(folder, `kit/m${i}.gltf`, i);
+      const pieces = cubes(size, (i) => ({ mesh: `m${i}` }));
+      return instead(level(folder, { pieces }), 'export', '-o', 'a.glb');
+    },
+  },
   'the seconds of a scenario': {
     size: 3600,
     past: [/limit-exceeded/, /3,?600/],
@@ -280,6 +293,25 @@ export const limits = {
       scenario(folder, {
         steps: times(size, (i) => ({ at: 0, do: 'spawn', id: `a${i}`, center: [i, 0, 0] })),
       }),
+  },
+  'the lines of a log': {
+    size: 1_000_000,
+    seconds: 20,
+    refusalSeconds: 20, // they are counted as they come
+    past: [/scenario-failed/, /1,?000,?000 lines/],
+    make(folder, size) {
+      // Such a step is one line, and one more for each piece that it hits.
+      const hits = times(Math.floor(size / 1000), () => ({
+        do: 'damageRole',
+        role: 'power',
+        amount: 1,
+      }));
+      const rest = times(size % 1000, () => ({ do: 'log', text: 'a' }));
+      const args = scenario(folder, { steps: [...hits, ...rest] });
+      const pieces = cubes(999, () => ({ role: 'power', features: { destroyable: { hp: 5000 } } }));
+      level(folder, { pieces }, { presets: ['combat'] });
+      return args;
+    },
   },
   'the aliases of a world': {
     size: 32,
@@ -337,6 +369,35 @@ export const limits = {
     size: 10_000,
     past: [/invalid-value/, /10,?000/],
     make: (folder, x) => world(folder, { objects: [box(0, { scale: [x, 1, 1] })] }),
+  },
+  'the elements of a matrix': {
+    size: 10,
+    past: [/matrix-too-large/, /1e\+?0?9|1,?000,?000,?000/],
+    make: (folder, last) =>
+      world(folder, {
+        objects: [10_000, 10_000, last].map((x, i) => ({
+          entityId: `e${i}`,
+          mesh: 'none',
+          parent: i > 0 ? `e${i - 1}` : undefined,
+          scale: [x, 1, 1],
+        })),
+      }),
+  },
+  'the rectangles that merge by cell': {
+    size: 2048,
+    past: [/merge-conflict/],
+    make(folder, size) {
+      // On a diagonal, no two share an edge. Each side adds one, after the same last one.
+      const area = times(size - 2, (i) => [2 * i, 2 * i, 1, 1]);
+      const version = (name, more) =>
+        child(folder, name, { pieces: [tiles('t', { area: [...area, ...more] })] });
+      return [
+        'merge',
+        version('base.json', []),
+        version('ours.json', [[-2, -2, 1, 1]]),
+        version('theirs.json', [[-4, -4, 1, 1]]),
+      ];
+    },
   },
   'the draws of a place': {
     size: 4096,

@@ -80,6 +80,21 @@ static void ensembles_are_those_that_can_be_nested(void **state) {
     assert_contains(last_log(), "cannot hold itself");
 }
 
+static void the_search_for_ensembles_stops_at_its_limits(void **state) {
+    (void)state;
+    const char *empty = "{\"name\": \"a\", \"pieces\": []}";
+    test_write("a/b/c/d/near.json", empty);
+    test_write("a/b/c/d/e/far.json", empty);
+    test_write("large.json", ens_arena_format(&arena, "%-*s", (16 << 20) + 1, empty));
+    assert_string_equal(listing_of(open_pieces("", ""), "ensembles"), "a/b/c/d:near ");
+
+    for (int i = 0; i < 4096; i++) test_write(ens_arena_format(&arena, "%d.json", i), empty);
+    ens_thing_list things = ens_list_things(open_pieces("", ""), &arena);
+    size_t count = 0;
+    for (size_t i = 0; i < things.count; i++) count += things.items[i].kind == ENS_THING_ENSEMBLE;
+    assert_int_equal(count, 4096);
+}
+
 static void utilities_come_from_the_registry(void **state) {
     (void)state;
     assert_string_equal(
@@ -212,6 +227,7 @@ int main(void) {
         test_with_kit(families_come_from_folders_or_first_words),
         test_with_kit(a_kit_may_name_its_families),
         test_with_kit(ensembles_are_those_that_can_be_nested),
+        test_with_kit(the_search_for_ensembles_stops_at_its_limits),
         test_with_kit(utilities_come_from_the_registry),
         test_with_kit(every_thing_is_inserted_and_sampled_without_a_problem),
         test_with_kit(what_is_written_is_short),
