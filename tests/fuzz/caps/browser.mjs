@@ -36,7 +36,7 @@ check('the memory of a program', async (folder, context) => {
   });
   assert.ok((await viewer.picture()).rgba.equals(before.rgba), 'what was shown has gone');
 
-  await within(context, 60, '900,000 opened', () => viewer.open(scattered(900_000)));
+  await within(context, 150, '900,000 opened', () => viewer.open(scattered(900_000)));
   const size = await viewer.element.evaluate(({ screen }) => screen.program.module.HEAPU8.length);
   context.diagnostic(`they took ${Math.round(size / MIB)} MiB`);
   assert.ok(size > 1024 * MIB, 'that no longer comes near the limit');

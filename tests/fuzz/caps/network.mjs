@@ -20,11 +20,12 @@ async function fetching(folder, context, pages) {
 /** With no Content-Length, so that the size shows only as it comes. */
 const streamed = (bytes) => (response) => response.write(bytes, () => response.end());
 
-function withBuffers(folder, sizes) {
+function withBuffers(folder, count, byteLength) {
   const { buffers } = JSON.parse(folder.text(model(folder, {})));
-  const more = sizes.map((byteLength, i) => ({ byteLength, uri: `${i}.bin` }));
+  const more = times(count, (i) => ({ byteLength, uri: `${i}.bin` }));
   model(folder, { buffers: [...buffers, ...more] });
-  return Object.fromEntries(sizes.map((size, i) => [`/${i}.bin`, streamed(Buffer.alloc(size, 1))]));
+  const page = streamed(Buffer.alloc(byteLength, 1));
+  return Object.fromEntries(more.map(({ uri }) => [`/${uri}`, page]));
 }
 
 const halfAGibibyte = {
@@ -48,30 +49,14 @@ export const network = {
   'the size of a fetched model with its files': {
     ...halfAGibibyte,
     size: 383, // in MiB, which as base64 take a third more
-    make: (folder, size, context) =>
-      fetching(
-        folder,
-        context,
-        withBuffers(
-          folder,
-          times(size, () => MIB),
-        ),
-      ),
+    make: (folder, count, context) => fetching(folder, context, withBuffers(folder, count, MIB)),
   },
   'the files of a fetched model': {
     size: 1024,
     seconds: 30,
     refusalSeconds: 1,
     past: [/limit-exceeded/, /1,?024/],
-    make: (folder, size, context) =>
-      fetching(
-        folder,
-        context,
-        withBuffers(
-          folder,
-          times(size, () => 4),
-        ),
-      ),
+    make: (folder, count, context) => fetching(folder, context, withBuffers(folder, count, 4)),
   },
   'a save from a browser': {
     size: 256 * MIB,
