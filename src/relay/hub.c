@@ -33,8 +33,6 @@ bool ens_hub_open(ens_hub *hub, ens_live *live, const ens_relay_desc *desc, ens_
                      .max_players = desc->max_players ? desc->max_players : 64,
                      .max_rooms = desc->max_rooms ? desc->max_rooms : 256,
                      .handoff_seconds = desc->handoff_seconds != 0 ? desc->handoff_seconds : 10,
-                     .max_players_in_all = ENS_MAX_PLAYERS,
-                     .max_queues = ENS_MAX_ALL_QUEUES,
                      .warnings.alloc = desc->alloc,
                      .text.alloc = desc->alloc};
     if (!check_desc(desc, report)) return false;

@@ -111,7 +111,6 @@ typedef struct ens_hub {
     bool has_token;
     ens_digest token;
     uint32_t max_players, max_rooms;
-    size_t max_players_in_all, max_queues;
     double handoff_seconds;
     ens_storage *storage;
     bool store_is_failing;

@@ -71,7 +71,7 @@ void ens_hub_limit_queues(ens_hub *hub) {
             total += queue_of(peer);
             if (!longest || queue_of(peer) > queue_of(longest)) longest = peer;
         }
-        if (total <= hub->max_queues) return;
+        if (total <= ENS_MAX_ALL_QUEUES) return;
         ens_hub_cut(longest);
     }
 }

@@ -235,8 +235,7 @@ static bool seat(ens_hub *hub, ens_hub_room *room, ens_hub_peer *peer, ens_repor
 
 static ens_hub_room *open_room(ens_hub *hub, const char *name, ens_report *report) {
     ens_hub_room *room = find_room(hub, name);
-    if (hub->player_count >= hub->max_players_in_all ||
-        (!room && hub->rooms.count >= hub->max_rooms)) {
+    if (hub->player_count >= ENS_MAX_PLAYERS || (!room && hub->rooms.count >= hub->max_rooms)) {
         ens_report_error(report, "relay-full", NULL, "the relay has %zu players in %zu rooms",
                          hub->player_count, hub->rooms.count);
         return NULL;

@@ -110,13 +110,12 @@ static void rooms_and_players_are_counted_and_leave_nothing(void **state) {
     assert_false(admits(&r, 256));
     assert_hears(&r, 'z', "relay-full and closed");
 
-    r.hub.max_players_in_all = r.hub.player_count + 1;
-    assert_true(admits(&r, 1));
+    for (int i = 64 + 255; i < 4096; i++) assert_true(admits(&r, 1 + i % 255));
     assert_false(admits(&r, 1));
     assert_hears(&r, 'z', "relay-full and closed");
 
     while (r.hub.peers.count > 0) ens_hub_disconnect(&r.hub, r.hub.peers.items[0]);
-    assert_true(heap.live_bytes < 64 << 10);
+    assert_true(heap.live_bytes - r.hub.peers.capacity * sizeof(void *) < 64 << 10);
     rig_free(&r);
 }
 
@@ -162,16 +161,38 @@ static void a_client_that_does_not_read_is_cut(void **state) {
     }
     assert_contains(rig_hear(&r, 'a'), "{'type':'left','playerId':'@c'");
     assert_true(heap.peak_bytes < 2 << 20);
+    rig_free(&r);
+}
 
-    rig_join(&r, "d");
-    r.hub.max_queues = 150000;
-    for (int i = 0; i < 2; i++) {
-        ens_hub_sent(rig_peer(&r, 'b'), 0);
-        write_long(&r, 'a', 1, "door", "Part0", 50000);
-        rig_pass(&r, 0.25);
+static size_t queued_in_all(const rig *r) {
+    size_t total = 0;
+    for (size_t i = 0; i < r->hub.peers.count; i++) {
+        const ens_hub_peer *peer = r->hub.peers.items[i];
+        if (peer->stage == ENS_PEER_PLAYING) total += peer->outbox.size;
     }
-    assert_int_equal(rig_peer(&r, 'b')->stage, ENS_PEER_PLAYING);
-    assert_int_equal(rig_peer(&r, 'd')->stage, ENS_PEER_CUT);
+    return total;
+}
+
+/* Five full rooms, in which nobody reads, and nobody reaches the limit for one client. */
+static void all_queues_together_have_a_limit(void **state) {
+    (void)state;
+    enum { ROOMS = 5, PLAYERS = 64 * ROOMS, VALUE = 50000 };
+    rig r = {0};
+    start_with_parts(&r, 1, "transient", (ens_relay_desc){0});
+    for (int i = 0; i < PLAYERS; i++) {
+        assert_true(admits(&r, i % ROOMS));
+        if (i < ROOMS) r.peers[i] = rig_peer(&r, 'z');
+    }
+    for (size_t i = 0; i < PLAYERS; i++) ens_hub_sent(r.hub.peers.items[i], 0);
+    for (int round = 1; round <= 19; round++) {
+        for (int i = 0; i < ROOMS; i++)
+            write_long(&r, (char)('a' + i), round, "door", "Part0", VALUE);
+        rig_pass(&r, 0.25);
+        bool fits = round * VALUE * (PLAYERS - ROOMS) < 256 << 20;
+        assert_int_equal(r.hub.player_count == PLAYERS, fits);
+        if (!fits) assert_in_range(queued_in_all(&r), 254 << 20, 256 << 20);
+    }
+    for (int i = 0; i < ROOMS; i++) assert_int_equal(r.peers[i]->stage, ENS_PEER_PLAYING);
     rig_free(&r);
 }
 
@@ -300,6 +321,7 @@ int main(void) {
         test_in_folder(rooms_and_players_are_counted_and_leave_nothing),
         test_in_folder(state_has_a_size_and_does_not_count_as_a_queue),
         test_in_folder(a_client_that_does_not_read_is_cut),
+        test_in_folder(all_queues_together_have_a_limit),
         test_in_folder(requests_wait_only_so_many),
         test_in_folder(a_full_store_takes_the_whole_round_back),
         test_in_folder(no_memory_costs_a_connection_and_no_more),
