@@ -49,7 +49,7 @@ check('the files of a picked folder', async (folder, context) => {
   await page.goto(await serve({ '/': PAGE }));
   const editor = driveEditor(page);
   await addElement(editor);
-  await page.evaluate(() => (window.showDirectoryPicker = undefined));
+  await page.evaluate(() => (globalThis.showDirectoryPicker = undefined));
 
   let written = 5; // those of `level`
   async function pick(count, name) {
