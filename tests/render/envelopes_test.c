@@ -262,7 +262,7 @@ static void the_large_budget_is_2_gibibytes(void **state) {
     ens_model_primitive big = {vertices, zeros, zeros, {zeros}, .indices = indices};
     big.triangle_count = 8;
     ens_model_primitive last = big;
-    char keys[COUNT][8];
+    char keys[COUNT][12];
     ens_geometry items[COUNT];
     for (int i = 0; i < COUNT; i++) {
         snprintf(keys[i], sizeof keys[i], "%d", i);
