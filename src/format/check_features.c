@@ -18,8 +18,9 @@ typedef struct feature_check {
     feature_pass pass;
     const ens_json *owner;
     const char *name;
-    const ens_json *own; /* what the owner wrote, if anything */
-    const char *role;    /* if the role gives the feature */
+    const ens_json *own;   /* what the owner wrote, if anything */
+    const char *role;      /* if the role gives the feature */
+    const ens_json *given; /* and what that gives */
     const ens_json *settings;
     const ens_json *changed; /* a deep copy of them, once something is rewritten */
     bool has_bad_shape;
@@ -130,9 +131,7 @@ static void check_widget(feature_check *feature, const ens_finding *finding) {
 
 /* Of a setting that the owner did not write. */
 static const char *origin_of(const feature_check *feature, const char *pointer) {
-    const ens_entry *role = find_registered(feature->check, ENS_ROLES, feature->role);
-    const ens_json *given = role ? ens_json_get(role->json, "features") : NULL;
-    if (ens_json_find(ens_json_get(given, feature->name), pointer)) return " (from the role)";
+    if (ens_json_find(feature->given, pointer)) return " (from the role)";
     return pointer[0] ? " (its schema's default)" : "";
 }
 
@@ -218,9 +217,9 @@ static bool validate_feature(feature_check *feature, const ens_entry *entry) {
 
 /* ENS_JSON_ABSENT if the feature is switched off, is wrong, or belongs to another pass. `true` is
  * a feature with no settings given. */
-static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
+static ens_json resolve_feature(feature_check *feature) {
     ens_level_check *check = feature->check;
-    const ens_json *last = feature->own ? feature->own : given;
+    const ens_json *last = feature->own ? feature->own : feature->given;
     const ens_entry *entry = find_registered(check, ENS_FEATURES, feature->name);
     bool generates = entry && entry->generator.expand;
     if (!last || !ens_as_bool(last, true) || generates == (feature->pass == OTHER_FEATURES))
@@ -228,7 +227,7 @@ static ens_json resolve_feature(feature_check *feature, const ens_json *given) {
     if (feature->pass != GENERATORS_QUIETLY) warn_of_feature(feature, entry);
 
     const ens_json *layers[] = {entry && entry->schema ? ens_schema_defaults(entry->schema) : NULL,
-                                given, feature->own};
+                                feature->given, feature->own};
     bool has_keys = last->type == ENS_JSON_OBJECT || last->type == ENS_JSON_BOOL;
     ens_json settings =
         has_keys ? ens_json_overlay(check->arena, layers, ENS_COUNT(layers)) : *last;
@@ -275,8 +274,9 @@ static const ens_json *resolve_features(ens_level_check *check, feature_pass pas
                                  .owner = owner,
                                  .name = written.key,
                                  .own = written.type == ENS_JSON_ABSENT ? NULL : &written,
-                                 .role = role && i < given_count ? role->name : NULL};
-        members.items[i] = resolve_feature(&feature, ens_json_index_get(&of_role, written.key));
+                                 .role = role && i < given_count ? role->name : NULL,
+                                 .given = ens_json_index_get(&of_role, written.key)};
+        members.items[i] = resolve_feature(&feature);
     }
     ens_json_index_free(&of_role);
     ens_json features = ens_members_end(&members);
