@@ -36,6 +36,20 @@ ens_io ens_file_resolve(const ens_env *env, const char *path, char resolved[ENS_
     return ENS_IO_OK;
 }
 
+bool ens_file_is_among(const ens_env *env, const char *path, ens_string_list others) {
+    char target[ENS_MAX_PATH], other[ENS_MAX_PATH];
+    if (ens_file_resolve(env, path, target) != ENS_IO_OK) return false;
+    for (size_t i = 0; i < others.count; i++) {
+        if (ens_file_resolve(env, others.items[i], other) == ENS_IO_OK && ens_same(other, target))
+            return true;
+    }
+    return false;
+}
+
+bool ens_is_same_file(const ens_env *env, const char *a, const char *b) {
+    return ens_file_is_among(env, a, (ens_string_list){&b, 1});
+}
+
 /* Whether a relative path climbs above its start. Only hooks with no `resolve` leave ".." in. */
 static bool climbs_out(const char *path) {
     for (ptrdiff_t depth = 0; *path;) {

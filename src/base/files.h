@@ -45,6 +45,10 @@ ens_io ens_folder_list(const ens_env *env, ens_arena *arena, const char *folder,
 /* The absolute path with links followed; the path itself where the hooks cannot tell. */
 ens_io ens_file_resolve(const ens_env *env, const char *path, char resolved[ENS_MAX_PATH]);
 
+/* Whether a path resolves to the same as one of the others, or as the one other. */
+bool ens_file_is_among(const ens_env *env, const char *path, ens_string_list others);
+bool ens_is_same_file(const ens_env *env, const char *a, const char *b);
+
 /* Finds what a document in `folder` means by a path as people write it: with backslashes, with
  * percent-escapes, or in another letter case than the one file that matches. Where nothing
  * matches, it is the path as written. NULL only if the arena fails. */

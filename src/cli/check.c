@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "format/library.h"
 #include "format/project.h"
 
 /* A fix can bring the next to light, such as a point that only now has an owner's id. */
@@ -65,7 +66,7 @@ static void sum_up(cli_call *call, const char *file, const ens_report *found, si
 
 /* Such as ensemble.project.json, which "*.json" finds beside the levels. */
 static bool is_tools_file(const char *path) {
-    static const char *const names[] = {ENS_PROJECT_FILE, "ensemble.kit.json", CLI_SCHEMA_FILE};
+    static const char *const names[] = {ENS_PROJECT_FILE, ENS_KIT_FILE, CLI_SCHEMA_FILE};
     return ens_is_among(ens_path_name(path), names, ENS_COUNT(names));
 }
 

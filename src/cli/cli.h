@@ -90,9 +90,6 @@ bool cli_choice(cli_call *call, const char *option, const char *const *choices, 
 bool cli_choose(cli_call *call, const char *option, const char *text, const char *const *choices,
                 size_t count, size_t *chosen);
 
-/* Whether the two paths lead to one file that exists. */
-bool cli_is_same_file(const char *a, const char *b);
-
 /* False after a wrong call, if the option names one of the files that its output is made from. */
 bool cli_spares(cli_call *call, const char *option, ens_string_list sources);
 

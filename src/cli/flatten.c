@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/files.h"
 #include "base/path.h"
 #include "format/flatten.h"
 #include "format/level.h"
@@ -30,7 +31,7 @@ static bool loads_cleanly(cli_call *call, const ens_level *level, const char *pa
 
 static void flatten_level(cli_call *call, const ens_level *level) {
     const char *output = cli_value(call, "-o");
-    bool is_in_place = output && cli_is_same_file(output, level->desc.path);
+    bool is_in_place = output && ens_is_same_file(NULL, output, level->desc.path);
     if (!is_in_place && !cli_spares(call, "-o", ens_level_files(level))) return;
     /* Printed text is most often sent to a file in the working folder. */
     const char *folder = output ? ens_path_folder(&call->arena, output) : "";

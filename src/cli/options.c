@@ -205,18 +205,8 @@ bool cli_choose(cli_call *call, const char *option, const char *text, const char
     return false;
 }
 
-bool cli_is_same_file(const char *a, const char *b) {
-    char first[ENS_MAX_PATH], second[ENS_MAX_PATH];
-    return ens_file_resolve(NULL, a, first) == ENS_IO_OK &&
-           ens_file_resolve(NULL, b, second) == ENS_IO_OK && ens_same(first, second);
-}
-
 bool cli_spares(cli_call *call, const char *option, ens_string_list sources) {
     const char *output = cli_value(call, option);
-    for (size_t i = 0; output && i < sources.count; i++) {
-        if (cli_is_same_file(output, sources.items[i]))
-            return cli_wrong_call(call, "%s names %s, which the result is made from", option,
-                                  output);
-    }
-    return true;
+    if (!output || !ens_file_is_among(NULL, output, sources)) return true;
+    return cli_wrong_call(call, "%s names %s, which the result is made from", option, output);
 }

@@ -111,7 +111,7 @@ static void add_papers(search *found, const ens_env *env, const char *folder) {
     add_path(found, &found->libraries, folder);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (ens_same(name, "ensemble.kit.json") || ens_starts_with_nocase(name, "licen"))
+        if (ens_same(name, ENS_KIT_FILE) || ens_starts_with_nocase(name, "licen"))
             add_path(found, &found->files, ens_path_join(found->arena, folder, name));
     }
 }
@@ -128,7 +128,7 @@ static void search_level(search *found, ens_level *level, bool is_whole, ens_rep
     if (content->project.doc) open_named_meshes(content, &content->project.doc->root);
     for (size_t i = 0; i < content->other_docs.count; i++) {
         const ens_json_doc *doc = content->other_docs.items[i];
-        if (!ens_same(ens_path_name(doc->file), "ensemble.kit.json"))
+        if (!ens_same(ens_path_name(doc->file), ENS_KIT_FILE))
             open_named_meshes(content, &doc->root);
     }
     for (size_t i = 0; i < content->libraries.count; i++) {
@@ -172,12 +172,6 @@ static const char *in_page(const search *found, const char *path) {
     return below ? cli_plain_path(found->arena, "/", below) : plain;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    char first[ENS_MAX_PATH], second[ENS_MAX_PATH];
-    return ens_file_resolve(NULL, a, first) == ENS_IO_OK &&
-           ens_file_resolve(NULL, b, second) == ENS_IO_OK && ens_same(first, second);
-}
-
 static bool drop_repeats(cli_needs *needs, ens_report *report) {
     size_t kept = 0;
     for (size_t i = 0; i < needs->file_count; i++) {
@@ -185,7 +179,7 @@ static bool drop_repeats(cli_needs *needs, ens_report *report) {
                               *last = kept ? &needs->files[kept - 1] : NULL;
         if (!last || !ens_same(last->path, file->path)) {
             needs->files[kept++] = *file;
-        } else if (!is_same_file(last->source, file->source)) {
+        } else if (!ens_is_same_file(NULL, last->source, file->source)) {
             return ens_report_error(report, "path-clash", file->source,
                                     "in a site, this would have the same path as %s", last->source);
         }

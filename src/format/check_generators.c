@@ -158,7 +158,7 @@ static const ens_json_doc *read_kit_notes(ens_level_check *check, const ens_libr
                                          ens_json_adopt(model->path, &text, check->checker.report))
                       : NULL;
     }
-    const char *path = ens_path_join(&check->checker.scratch, library->path, "ensemble.kit.json");
+    const char *path = ens_path_join(&check->checker.scratch, library->path, ENS_KIT_FILE);
     bool exists = path && ens_shelf_look(&content->shelf, path).status == ENS_IO_OK;
     return exists ? ens_content_load(content, path, check->checker.report) : NULL;
 }

@@ -92,10 +92,7 @@ static bool is_same_library(const ens_env *env, const ens_library *a, const ens_
     if (!a->path || !b->path || a->scale != b->scale ||
         !ens_json_equal(a->own_tilesets, b->own_tilesets))
         return false;
-    char first[ENS_MAX_PATH], second[ENS_MAX_PATH];
-    return ens_same(a->path, b->path) ||
-           (ens_file_resolve(env, a->path, first) == ENS_IO_OK &&
-            ens_file_resolve(env, b->path, second) == ENS_IO_OK && ens_same(first, second));
+    return ens_same(a->path, b->path) || ens_is_same_file(env, a->path, b->path);
 }
 
 /* Documents that mean the same by a name share the library. Otherwise the later gets its prefix. */

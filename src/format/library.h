@@ -5,6 +5,8 @@
 
 #include "format/shelf.h"
 
+#define ENS_KIT_FILE "ensemble.kit.json"
+
 typedef enum ens_library_state {
     ENS_LIBRARY_UNAVAILABLE,
     ENS_LIBRARY_LISTED,

@@ -87,19 +87,6 @@ void ens_play_show_problem(ens_play *play, const char *preface) {
     play->venue.walk->problem = ens_buffer_text(&play->problem);
 }
 
-static bool is_among_files(ens_play *play, const char *path) {
-    const ens_env *env = &play->desc.load.env;
-    char target[ENS_MAX_PATH], other[ENS_MAX_PATH];
-    ens_string_list files = ens_source_paths(&play->source);
-    if (ens_file_resolve(env, path, target) != ENS_IO_OK) return false;
-    for (size_t i = 0; i < files.count; i++) {
-        if (ens_file_resolve(env, files.items[i], other) == ENS_IO_OK && ens_same(other, target)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_folder(const ens_env *env, const char *path) {
     ens_arena arena = {.alloc = env->alloc};
     const char *folder = ens_path_folder(&arena, path);
@@ -112,7 +99,8 @@ static bool has_folder(const ens_env *env, const char *path) {
 static bool load_tapes(ens_play *play, ens_report *report) {
     const ens_play_extras *extras = &play->extras;
     play->replay.alloc = play->record.alloc = play->alloc;
-    if (extras->record && is_among_files(play, extras->record)) {
+    if (extras->record &&
+        ens_file_is_among(&play->desc.load.env, extras->record, ens_source_paths(&play->source))) {
         return ens_report_error(
             report, "cannot-write", extras->record,
             "the world is made from this file, so a recording may not replace it");

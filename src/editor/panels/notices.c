@@ -94,10 +94,7 @@ static void offer_library(ens_editor *editor, ens_ui *ui) {
 static bool is_of_open_level(ens_editor *editor, const char *path) {
     const ens_env *env = &editor->desc.load.env;
     const char *own = ens_workspace_path(editor->workspace);
-    char ours[ENS_MAX_PATH], theirs[ENS_MAX_PATH];
-    return own && (ens_same(own, path) ||
-                   (ens_file_resolve(env, own, ours) == ENS_IO_OK &&
-                    ens_file_resolve(env, path, theirs) == ENS_IO_OK && ens_same(ours, theirs)));
+    return own && (ens_same(own, path) || ens_is_same_file(env, own, path));
 }
 
 /* With a level open, those of other files wait until they are. */

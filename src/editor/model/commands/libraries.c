@@ -100,7 +100,7 @@ const ens_json_doc *ens_kit_notes(ens_job *job, ens_kit_use *kit) {
     const ens_library *library = ens_kit_listing(job, kit);
     if (library->state != ENS_LIBRARY_LISTED) return NULL;
     const ens_model_file *model = ens_mesh_file(kit->shelf, &(ens_mesh){.path = library->path});
-    if (!model) return ens_job_load(job, ens_job_text(job, "%s/ensemble.kit.json", library->path));
+    if (!model) return ens_job_load(job, ens_job_text(job, "%s/" ENS_KIT_FILE, library->path));
     const char *extras = model->outline.extras;
     return extras ? ens_job_parse(job, extras, strlen(extras), NULL) : NULL;
 }
