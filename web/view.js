@@ -156,6 +156,8 @@ export class EnsembleView extends HTMLElement {
         this.#follow(showing);
       } else if (showing !== this.#showing) {
         showing.close();
+      } else if (made.view) {
+        this.#replace(showing); // its earlier view has gone, and so must that one's signs
       }
       this.#tell(made.problems, isShown);
       if (!isShown) throw new Error(summarize(made.problems) || 'There is not enough memory');

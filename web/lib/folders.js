@@ -21,7 +21,9 @@ const stampOf = (file) => `${file.lastModified} ${file.size}`;
  */
 function addFile(tree, path, file) {
   if (tree.size === MOST_FILES)
-    throw new Error(`that holds more than ${MOST_FILES.toLocaleString('en')} files; choose a folder inside it`);
+    throw new Error(
+      `that holds more than ${MOST_FILES.toLocaleString('en')} files; choose a folder inside it`,
+    );
   tree.set(normalize(path), file);
 }
 
