@@ -1,13 +1,11 @@
 // The codes of problems and refusals, which programs match on.
-import { readFileSync, readdirSync } from 'node:fs';
-import { source } from '../e2e/support.mjs';
+import { readFileSync } from 'node:fs';
+import { filesBelow, source } from '../e2e/support.mjs';
 
 const textsBelow = (folder, pattern) =>
-  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = `${folder}/${entry.name}`;
-    if (entry.isDirectory()) return textsBelow(path, pattern);
-    return pattern.test(entry.name) ? [readFileSync(path, 'utf8')] : [];
-  });
+  filesBelow(folder)
+    .filter((path) => pattern.test(path))
+    .map((path) => readFileSync(path, 'utf8'));
 
 /** The words in each column of a page's tables that is headed "Code" or "Codes". */
 function codesIn(page) {

@@ -1,6 +1,6 @@
 // The public API as it is now, and as promised.txt has it: a line for each thing.
-import { readFileSync, readdirSync, rmSync } from 'node:fs';
-import { Folder, PROGRAM, built, source } from '../e2e/support.mjs';
+import { readFileSync, readdirSync } from 'node:fs';
+import { PROGRAM, built, inFolder, source } from '../e2e/support.mjs';
 import { answerLines } from './answers.mjs';
 import { codeLines } from './codes.mjs';
 import { commandsOf } from './commands.mjs';
@@ -56,16 +56,15 @@ function elementLines(script) {
 }
 
 /** Gives `body` a folder and a context like a test's, since record.mjs is no test. */
-async function inScratch(body) {
-  const folder = new Folder();
-  const endings = [];
-  try {
-    return await body(folder, { after: (ending) => endings.push(ending) });
-  } finally {
-    for (const ending of endings) ending();
-    rmSync(folder.root, { recursive: true, force: true });
-  }
-}
+const inScratch = (body) =>
+  inFolder(async (folder) => {
+    const endings = [];
+    try {
+      return await body(folder, { after: (ending) => endings.push(ending) });
+    } finally {
+      for (const ending of endings) ending();
+    }
+  });
 
 export async function currentLines() {
   const commands = commandsOf(PROGRAM);

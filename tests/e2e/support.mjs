@@ -2,7 +2,15 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { test } from 'node:test';
@@ -23,16 +31,24 @@ export const built = (...parts) => join(dirname(PROGRAM), ...parts);
 export const data = (...parts) =>
   resolve(process.env.ENSEMBLE_TEST_DATA ?? source('../shared/data'), ...parts);
 
+export const filesBelow = (folder) =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? filesBelow(join(folder, entry.name)) : [join(folder, entry.name)],
+  );
+
+/** Gives `body` a scratch Folder for as long as it runs. */
+export async function inFolder(body) {
+  const folder = new Folder();
+  try {
+    return await body(folder);
+  } finally {
+    rmSync(folder.root, { recursive: true, force: true });
+  }
+}
+
 /** Declares a test. Its body gets a scratch Folder, and node:test's context. */
 export function check(name, body) {
-  test(name, async (context) => {
-    const folder = new Folder();
-    try {
-      await body(folder, context);
-    } finally {
-      rmSync(folder.root, { recursive: true, force: true });
-    }
-  });
+  test(name, (context) => inFolder((folder) => body(folder, context)));
 }
 
 /** The same, but skipped without the outside data, unless ENSEMBLE_REQUIRE_DATA is set. */
@@ -41,7 +57,7 @@ export function checkWithData(name, body) {
   else test(name, { skip: `skipped: there is no ${data()}` }, () => {});
 }
 
-export class Folder {
+class Folder {
   root = mkdtempSync(join(tmpdir(), 'ensemble-'));
 
   /** Programs run with no display, and a cache of their own. */

@@ -65,6 +65,8 @@ export const html = (body) => (request, response) => {
   response.end(`<!doctype html><style>html, body { margin: 0; height: 100% }</style>${body}`);
 };
 
+export const EDITOR_PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
+
 /** A page with storage of its own. `page.errors` gathers what its scripts throw. */
 export async function openPage(options = {}) {
   browser ??= chromium.launch({

@@ -1,5 +1,6 @@
 // Drives an element's canvas with Chromium's own mouse and keyboard, through the same methods as
 // ../e2e/window.mjs has. Each action resolves once the program has settled.
+import { readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { methods, smallLayout } from '../e2e/editor.mjs';
 import { assert } from '../e2e/support.mjs';
@@ -147,3 +148,12 @@ export const addElement = (editor, attributes = '') =>
   );
 
 export const notice = (editor) => editor.page.getByRole('status');
+
+/** Saves, where that is a download, and gives its text. */
+export async function downloaded(editor) {
+  const [download] = await Promise.all([
+    editor.page.waitForEvent('download'),
+    editor.key('ctrl+s'),
+  ]);
+  return readFileSync(await download.path(), 'utf8');
+}

@@ -1,5 +1,5 @@
 // <ensemble-editor> in Chromium: editing, and each way in which files come and go.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import {
   NO_BOTTOM,
   add,
@@ -13,11 +13,10 @@ import {
   writeKit,
 } from '../e2e/editor.mjs';
 import { assert, check } from '../e2e/support.mjs';
-import { html, openPage, serve } from './browser.mjs';
-import { addElement, driveEditor, notice, opening, storeSmallLayout } from './canvas.mjs';
+import { EDITOR_PAGE, openPage, serve } from './browser.mjs';
+import { addElement, downloaded, driveEditor, notice, opening, storeSmallLayout } from './canvas.mjs';
 
 const SIZE = { viewport: { width: 880, height: 560 } };
-const PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
 const YARD = levelText([crate('a', [0, 0, 0]), crate('b', [-6, 0, -6])]);
 
 /** The folder is at /yard/, and `route`s come before it. */
@@ -30,7 +29,7 @@ async function visit(folder, context, routes) {
       'crane.glb': folder.bytes('kit/crane.glb').length,
     },
   });
-  const origin = await serve({ '/yard/': folder.root, '/': PAGE, ...routes });
+  const origin = await serve({ '/yard/': folder.root, '/': EDITOR_PAGE, ...routes });
   const page = await openPage(SIZE);
   context.after(() => page.context().close());
   await page.goto(origin);
@@ -135,14 +134,7 @@ check('work on a site outlives the page', async (folder, context) => {
   await editor.click('Recover');
   assert.deepEqual(editor.labels('row', 'Outliner').slice(1), [id, 'b']);
 
-  const [download] = await Promise.all([
-    editor.page.waitForEvent('download'),
-    editor.key('ctrl+s'),
-  ]);
-  assert.equal(
-    readFileSync(await download.path(), 'utf8'),
-    YARD.replace('"a"', JSON.stringify(id)),
-  );
+  assert.equal(await downloaded(editor), YARD.replace('"a"', JSON.stringify(id)));
   await editor.page.reload();
   await openYard(editor);
   assert(!editor.has('Recover'));

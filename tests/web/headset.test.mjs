@@ -16,7 +16,7 @@ import {
 } from '../e2e/editor.mjs';
 import { assert, check } from '../e2e/support.mjs';
 import { findWidgets } from '../e2e/window.mjs';
-import { html, openPage, serve } from './browser.mjs';
+import { EDITOR_PAGE, openPage, serve } from './browser.mjs';
 import { driveEditor } from './canvas.mjs';
 
 const [WIDTH, HEIGHT] = [480, 240];
@@ -252,7 +252,7 @@ check('a level is edited in a headset', async (folder, context) => {
   folder.write('kit/ensemble.files.json', { files: sizes });
   const origin = await serve({
     '/yard/': folder.root,
-    '/': html('<script type="module" src="/ensemble/editor.js"></script>'),
+    '/': EDITOR_PAGE,
   });
   const page = await openPage({ viewport: { width: WIDTH, height: HEIGHT } });
   page.on(

@@ -1,7 +1,7 @@
 // <ensemble-editor> in a window the size of a phone.
 import { crate, levelText, parseLevel, writeKit } from '../e2e/editor.mjs';
 import { assert, check } from '../e2e/support.mjs';
-import { html, openPage, serve } from './browser.mjs';
+import { EDITOR_PAGE, openPage, serve } from './browser.mjs';
 import { driveEditor, storeSmallLayout } from './canvas.mjs';
 
 const viewport = { width: 380, height: 640 };
@@ -12,8 +12,7 @@ async function openYard(folder, context) {
   const sized = (name) => [name, folder.bytes(`kit/${name}`).length];
   const files = Object.fromEntries(['crate.glb', 'crane.glb'].map(sized));
   folder.write('kit/ensemble.files.json', { files });
-  const script = html('<script type="module" src="/ensemble/editor.js"></script>');
-  const origin = await serve({ '/yard/': folder.root, '/': script });
+  const origin = await serve({ '/yard/': folder.root, '/': EDITOR_PAGE });
   const page = await openPage({ viewport });
   context.after(() => page.context().close());
   await page.goto(origin);

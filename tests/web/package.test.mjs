@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { crate, levelText, writeKit } from '../e2e/editor.mjs';
-import { assert, check, source } from '../e2e/support.mjs';
+import { assert, check, filesBelow, source } from '../e2e/support.mjs';
 import { PACKAGE } from './browser.mjs';
-import { filesBelow, openViewer, writeListing } from './viewer.mjs';
+import { openViewer, writeListing } from './viewer.mjs';
 
 /** Of the editor's panels, its commands and its journal, of its script, and of the fonts. */
 const EDITORS_WORDS = [

@@ -1,12 +1,11 @@
 // The editor finds all the work that an earlier release left in a browser.
 import { readFileSync } from 'node:fs';
 import { assert, check, source } from '../e2e/support.mjs';
-import { html, openPage, serve } from './browser.mjs';
-import { driveEditor, notice, opening } from './canvas.mjs';
+import { EDITOR_PAGE, openPage, serve } from './browser.mjs';
+import { downloaded, driveEditor, notice, opening } from './canvas.mjs';
 
 const SAMPLE = readFileSync(source('tests/stored/browser-1.json'), 'utf8');
 const { origin: FIRST_ORIGIN, site, disk } = JSON.parse(SAMPLE);
-const PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
 
 /** In the page. It uses none of the package's code, which may have changed. */
 async function fillStorage(text) {
@@ -47,17 +46,9 @@ async function recover(editor) {
   await editor.click('Recover');
 }
 
-async function downloaded(editor) {
-  const [download] = await Promise.all([
-    editor.page.waitForEvent('download'),
-    editor.key('ctrl+s'),
-  ]);
-  return readFileSync(await download.path(), 'utf8');
-}
-
 check('what is in browser-1.json opens', async (folder, context) => {
   for (const [path, text] of Object.entries(site)) folder.write(path, text);
-  const origin = await serve({ '/yard/': folder.path('yard'), '/': PAGE });
+  const origin = await serve({ '/yard/': folder.path('yard'), '/': EDITOR_PAGE });
   const page = await openPage({ viewport: { width: 880, height: 560 } });
   context.after(() => page.context().close());
   await page.goto(origin);

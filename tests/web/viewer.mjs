@@ -1,18 +1,13 @@
 // Opens and drives <ensemble-view>.
-import { readdirSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { statSync } from 'node:fs';
+import { relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { decode } from '../e2e/pictures.mjs';
-import { assert } from '../e2e/support.mjs';
+import { assert, filesBelow } from '../e2e/support.mjs';
 import { html, openPage, serve } from './browser.mjs';
 
 export const [WIDTH, HEIGHT] = [320, 240];
 const PATIENCE_MS = 90_000;
-
-export const filesBelow = (folder) =>
-  readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesBelow(join(folder, entry.name)) : [join(folder, entry.name)],
-  );
 
 /** Lets a site list a folder of the scratch folder. */
 export function writeListing(folder, name) {

@@ -2,13 +2,12 @@
 // heap and the time of each step have the caps below.
 import { writeFileSync } from 'node:fs';
 import { assert, check } from '../../e2e/support.mjs';
-import { browserFlags, html, openPage, serve } from '../../web/browser.mjs';
+import { EDITOR_PAGE, browserFlags, openPage, serve } from '../../web/browser.mjs';
 import { addElement, driveEditor, notice } from '../../web/canvas.mjs';
 import { openViewer, writeListing } from '../../web/viewer.mjs';
 import { MIB, level, square } from './files.mjs';
 
 browserFlags.push('--js-flags=--max-old-space-size=512');
-const PAGE = html('<script type="module" src="/ensemble/editor.js"></script>');
 
 async function within(context, seconds, what, step) {
   const start = performance.now();
@@ -46,7 +45,7 @@ check('the memory of a program', async (folder, context) => {
 check('the files of a picked folder', async (folder, context) => {
   const page = await openPage({ viewport: { width: 880, height: 560 } });
   context.after(() => page.context().close());
-  await page.goto(await serve({ '/': PAGE }));
+  await page.goto(await serve({ '/': EDITOR_PAGE }));
   const editor = driveEditor(page);
   await addElement(editor);
   await page.evaluate(() => (globalThis.showDirectoryPicker = undefined));

@@ -182,6 +182,10 @@ checkInWine('a file that cannot be read or replaced is a problem', async (folder
   assert.match(await reasonFor('.'), /it is a folder/);
   assert.match(await reasonFor('NUL'), /not a regular file/);
 
+  folder.write('sun.json', { name: 'a', pieces: [{ id: 'sun', features: { sun: {} } }] });
+  const { stderr } = await run(folder, ['flatten', 'sun.json', '-o', 'a|b.json'], 2);
+  assert.match(stderr, /the system reported a fault.*cannot-write/);
+
   const untidy = '{"name":"yard",\n\n\n"pieces":[]}';
   folder.write('locked/level.json', untidy);
   chmodSync(folder.path('locked/level.json'), 0o444);
